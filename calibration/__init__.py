@@ -1,0 +1,1 @@
+"""What is learned about one table or deck, and advice on setting up."""

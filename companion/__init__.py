@@ -1,0 +1,1 @@
+"""Table Companion: a camera referee for word card games."""

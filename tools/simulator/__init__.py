@@ -1,0 +1,1 @@
+"""Draws decks, tables, cameras and arms, for training, fixtures and the demo."""

@@ -1,0 +1,1 @@
+"""Trains the reader's networks on simulated tables."""

@@ -1,0 +1,64 @@
+"""What the reader finds in one picture. Places are in pixels, angles in degrees clockwise from upright."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+Image = np.ndarray  # rows x columns x BGR, 8 bits
+Point = tuple[float, float]
+Box = tuple[int, int, int, int]  # left, top, right, bottom
+
+BUTTERFLY = "?"
+UNREAD = ""
+
+
+@dataclass(frozen=True)
+class Card:
+    """A face-up card or tile; in a row of overlapping strips, one showing character."""
+
+    ranked: tuple[tuple[str, float], ...]  # readings with their probabilities, best first; never empty
+    x: float  # the centre of the main letter
+    y: float
+    size: float  # the letter's height
+    angle: float
+    outline: tuple[Point, ...] = ()  # estimated corners, clockwise from the card's top left, covered ones too
+
+    @property
+    def letter(self) -> str:
+        return self.ranked[0][0]
+
+    @property
+    def confidence(self) -> float:
+        return self.ranked[0][1]
+
+    @property
+    def centre(self) -> Point:
+        return self.x, self.y
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A multiplier printed beneath a character or a pair."""
+
+    factor: int
+    x: float
+    y: float
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Pile:
+    """A face-down card, or a stack of them."""
+
+    x: float
+    y: float
+    width: float  # of the short side
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Reading:
+    cards: tuple[Card, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    piles: tuple[Pile, ...] = ()
+    mirrored: bool = False  # the letters are mirror images; they are read correctly all the same

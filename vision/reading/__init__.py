@@ -1,0 +1,1 @@
+"""Finds cards in a picture and reads their letters."""
