@@ -1,0 +1,40 @@
+"""What lies on the table, in order: one shape for every layout."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from vision.cards import Card, Reading
+
+UNREADABLE = "_"
+GAP = "."
+
+Reread = Callable[[Sequence[Card]], Sequence[Card]]  # names the given places of the same picture, in order
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    cards: tuple[Card, ...] = ()  # every card to report: those in order first, then the strays
+    order: tuple[Card | None, ...] = ()  # from first to last; None is a gap
+    factors: tuple[int, ...] | None = None  # the multiplier at each place of `order`; None where a layout has none
+
+    @property
+    def sequence(self) -> str:
+        return "".join(GAP if card is None else card.letter or UNREADABLE for card in self.order)
+
+    @property
+    def marks(self) -> str | None:
+        return None if self.factors is None else "".join(map(str, self.factors))
+
+
+class Arrange(Protocol):
+    def __call__(self, reading: Reading, reread: Reread | None = None) -> Arrangement:
+        """Puts the cards in order. With `reread`, places where the layout misses a card get a second look."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A way of laying cards."""
+
+    row: bool  # the reader's flag: overlapping strips, rather than one letter to a card
+    arrange: Arrange
