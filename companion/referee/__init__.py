@@ -1,0 +1,1 @@
+"""Turns observations of the table into commands, or into a question when unsure."""
