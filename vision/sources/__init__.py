@@ -1,0 +1,1 @@
+"""Where frames come from: webcams, streams, video files, pushed frames and pictures, behind one interface."""
