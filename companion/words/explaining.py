@@ -1,0 +1,48 @@
+"""The sentence that ends the argument: the verdict, the rule and the evidence."""
+
+from collections.abc import Sequence
+
+from companion.messages import say
+from companion.words.verdict import Reason, Verdict
+
+
+def sentence(verdict: Verdict, language: str = "en", nearest: Sequence[str] = ()) -> str:
+    """As in "APT counts: suitable; also short for apartment". `language` is the reader's, not the word's."""
+    grounds = [_grounds(verdict, language)]
+    if verdict.also:
+        grounds.append(say(f"words.also_{_name(verdict.also.reason)}", language, text=verdict.also.text))
+    if verdict.rare and verdict.valid:
+        grounds.append(say("words.uncommon", language))
+    if nearest:
+        grounds.append(say("words.nearest", language, words=", ".join(nearest)))
+    joined = say("words.separator", language).join(filter(None, grounds))
+    return say(f"words.{_outcome(verdict)}", language, word=verdict.word, grounds=joined)
+
+
+def _outcome(verdict: Verdict) -> str:
+    if verdict.valid:
+        return "counts"
+    return "table_decides" if verdict.rare and verdict.reason is Reason.UNKNOWN else "does_not_count"
+
+
+def _grounds(verdict: Verdict, language: str) -> str:
+    if verdict.house:
+        return say("words.house_allowed" if verdict.valid else "words.house_banned", language)
+    if verdict.reason is Reason.WORD:
+        if verdict.lemma and verdict.language != "en":
+            return say("words.form_of", language, written=verdict.written, lemma=verdict.lemma)
+        return verdict.definition or say("words.listed", language)
+    if verdict.reason is Reason.UNKNOWN:
+        if verdict.rare:
+            return verdict.definition or say("words.large_dictionaries", language)
+        return say("words.roman_numeral" if verdict.written else "words.unknown", language)
+    code = f"words.{_name(verdict.reason)}"
+    if verdict.reason is Reason.ABBREVIATION and not verdict.valid:
+        code = "words.abbreviation_refused"
+    elif verdict.reason is Reason.ACRONYM and not verdict.stands_for:
+        code = "words.acronym_unexplained"
+    return say(code, language, written=verdict.written, stands_for=verdict.stands_for or verdict.written)
+
+
+def _name(reason: Reason) -> str:
+    return reason.replace("-", "_")

@@ -1,0 +1,48 @@
+"""The allowed words that an unknown spelling was probably meant to be."""
+
+from difflib import get_close_matches
+from string import ascii_uppercase
+
+from companion.words.judge import UNRANKED, Judge
+from companion.words.spelling import fits_on_cards, spell
+
+LONGEST = 32
+SHORTEST_WITH_TWO_SLIPS = 6
+
+
+def nearest(judge: Judge, word: str, limit: int = 3) -> tuple[str, ...]:
+    """Words one slip away, the likeliest first; failing those, common words that look alike. None is offensive."""
+    spelling = spell(word)
+    if not fits_on_cards(spelling) or len(spelling) > LONGEST:
+        return ()
+    slips = _one_slip_from(spelling)
+    known = [one for one in slips if judge.allows(one)]
+    known.sort(key=lambda one: (judge.rank(one) == UNRANKED, slips[one], judge.rank(one), one))
+    if not known and len(spelling) >= SHORTEST_WITH_TWO_SLIPS:
+        known = list(filter(judge.allows, _alike(judge, spelling)))
+    return tuple(one for one in known if not judge.is_offensive(one))[:limit]
+
+
+def _one_slip_from(spelling: str) -> dict[str, int]:
+    """Each neighbour, with 0 for the slips that spellers make most: a swap, a doubled letter, the wrong vowel."""
+    slips: dict[str, int] = {}
+    likely = set()
+    for at in range(len(spelling) + 1):
+        before, here, after = spelling[:at], spelling[at : at + 1], spelling[at + 1 :]
+        likely |= {before + after[:1] + here + after[1:], before + here * 2 + after}
+        if here and after.startswith(here):
+            likely.add(before + after)
+        if here and here in "AEIOUY":
+            likely |= {before + vowel + after for vowel in "AEIOUY"}
+        slips[before + after] = 1
+        for letter in ascii_uppercase:
+            slips[before + letter + after] = slips[before + letter + here + after] = 1
+    slips |= dict.fromkeys(likely, 0)
+    del slips[spelling]
+    return slips
+
+
+def _alike(judge: Judge, spelling: str) -> list[str]:
+    first, size = spelling[0], len(spelling)
+    common = {word for words in judge.lists for word in words.ranks if word[0] == first and abs(len(word) - size) <= 2}
+    return get_close_matches(spelling, common - {spelling}, n=6, cutoff=0.75)

@@ -1,0 +1,55 @@
+"""Finds the words that fit a pattern with butterflies, fast enough to try every way of laying a hand."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from companion.words.spelling import BUTTERFLY
+
+
+class _SameLength:
+    """Words of one length. A set of them is an integer whose bit n stands for the nth word."""
+
+    def __init__(self, words: list[str], length: int) -> None:
+        self._letters = "".join(words).encode()
+        self._length = length
+        self._all = (1 << len(words)) - 1
+        self._with_letter: dict[tuple[int, str], int] = {}
+
+    def starting_with(self, pattern: str) -> int:
+        found = self._all
+        for place_and_letter in enumerate(pattern):
+            if place_and_letter[1] != BUTTERFLY:
+                if place_and_letter not in self._with_letter:
+                    self._with_letter[place_and_letter] = self._scan(*place_and_letter)
+                found &= self._with_letter[place_and_letter]
+                if not found:
+                    break
+        return found
+
+    def words(self, chosen: int) -> Iterator[str]:
+        bits = f"{chosen:b}"[::-1]
+        number = -1
+        while (number := bits.find("1", number + 1)) >= 0:
+            yield self._letters[number * self._length : (number + 1) * self._length].decode()
+
+    def _scan(self, place: int, letter: str) -> int:
+        to_bits = bytes(b"01"[code == ord(letter)] for code in range(256))
+        return int(self._letters[place :: self._length].translate(to_bits)[::-1], 2)
+
+
+class PatternIndex:
+    def __init__(self, words: Iterable[str]) -> None:
+        """Matches come out in the order in which the words go in."""
+        by_length = defaultdict(list)
+        for word in words:
+            by_length[len(word)].append(word)
+        self._by_length = {length: _SameLength(by_length[length], length) for length in sorted(by_length)}
+
+    def matching(self, pattern: str) -> Iterator[str]:
+        if group := self._by_length.get(len(pattern)):
+            found = group.starting_with(pattern)
+            if found:
+                yield from group.words(found)
+
+    def any_starts_with(self, pattern: str) -> bool:
+        return any(group.starting_with(pattern) for length, group in self._by_length.items() if length >= len(pattern))
