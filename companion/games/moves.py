@@ -1,0 +1,168 @@
+"""What can happen at the table. In a command, an empty `player` means whoever's turn it is."""
+
+from dataclasses import dataclass
+
+UNREAD = "_"
+BUTTERFLY = "?"
+
+Counts = tuple[tuple[str, int], ...]  # a number for each of some players
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where the camera saw a card, in the referee's table coordinates."""
+
+    x: float
+    y: float
+    angle: float = 0.0
+    size: float = 0.0
+
+
+@dataclass(frozen=True)
+class Card:
+    face: str  # "F" in a chain, "AB3-ST" in a row; UNREAD stands for a character that nobody has read
+    slot: int = 0  # in a row, the card's leftmost slot
+    place: Place | None = None
+    read: str = ""  # what the camera read there, which stays when a person corrects the face
+
+
+@dataclass(frozen=True)
+class Start:
+    """A round begins: with one card, with all that lies there if joined late, with none if only hands are counted."""
+
+    cards: tuple[Card, ...] = ()
+    first: str = ""  # who takes the next turn, when that is not the player on the dealer's left
+
+
+@dataclass(frozen=True)
+class Play:
+    player: str
+    cards: tuple[Card, ...]
+    named: str = ""  # the word that the player said
+    accepted: bool | None = None  # the table's own verdict, which outranks the judge's
+
+
+@dataclass(frozen=True)
+class Draw:
+    player: str = ""
+
+
+@dataclass(frozen=True)
+class Flip:
+    player: str
+    cards: tuple[Card, ...]  # exactly one
+
+
+@dataclass(frozen=True)
+class Pass:
+    player: str = ""
+
+
+@dataclass(frozen=True)
+class Trade:
+    player: str
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """Against the latest play. In a command, `stands=None` leaves it to the judge; the log holds the outcome."""
+
+    player: str = ""  # the challenger; empty when nobody knows, as when it was settled aloud
+    stands: bool | None = None
+    named: str = ""  # the reading that the table says was meant
+    play: str = ""  # the play's id; `decide` fills it in, or checks it if given
+
+
+@dataclass(frozen=True)
+class Clear:
+    """Older cards leave the table: WordSpiel's reshuffle, Otto's cleared row."""
+
+    keep: int | None = None  # how many cards stay, when that is not what the rules say
+
+
+@dataclass(frozen=True)
+class Count:
+    """These players hold this many cards now, whatever the log says."""
+
+    hands: Counts
+
+
+@dataclass(frozen=True)
+class Pile:
+    """The pile holds this many cards before the next turn. In Otto, 0 ends the game and 1 leaves a last turn."""
+
+    count: int = 0
+
+
+@dataclass(frozen=True)
+class Out:
+    """This player's hand is empty, whatever the log says."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class Confirm:
+    """The round ends on these counts. Players who are left out keep the count that the log gives them."""
+
+    hands: Counts = ()
+
+
+@dataclass(frozen=True)
+class Join:
+    player: str
+    after: str = ""  # the neighbour who plays just before; by default the last seat, or one's old seat
+
+
+@dataclass(frozen=True)
+class Leave:
+    player: str
+
+
+@dataclass(frozen=True)
+class Seats:
+    """The same people sit in this clockwise order from now on."""
+
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Finish:
+    """The game ends now, on the rounds completed."""
+
+
+Turn = Play | Draw | Flip | Pass
+Move = Turn | Start | Trade | Challenge | Clear | Count | Pile | Out | Confirm | Join | Leave | Seats | Finish
+
+# Stored logs and reports use these names, so they never change.
+ACTIONS: dict[type[Move], str] = {
+    Start: "start",
+    Play: "play",
+    Draw: "draw",
+    Flip: "flip",
+    Pass: "pass",
+    Trade: "trade",
+    Challenge: "challenge",
+    Clear: "clear",
+    Count: "count",
+    Pile: "pile",
+    Out: "out",
+    Confirm: "confirm",
+    Join: "join",
+    Leave: "leave",
+    Seats: "seats",
+    Finish: "finish",
+}
+
+
+def action_of(move: Move) -> str:
+    return ACTIONS[type(move)]
+
+
+def player_of(move: Move) -> str:
+    return move.player if isinstance(move, Turn | Trade | Challenge | Out | Join | Leave) else ""
+
+
+def cards_of(move: Move) -> tuple[Card, ...]:
+    return move.cards if isinstance(move, Start | Play | Flip) else ()

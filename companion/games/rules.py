@@ -1,0 +1,51 @@
+"""What a game has to say about itself. Seats, turn order, rounds, verdicts and corrections are shared."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from companion.games.errors import Fault
+from companion.games.header import HouseRules
+from companion.games.moves import Card, Draw, Move, Pass
+from companion.games.position import Position, Span
+
+
+class Rules(ABC):
+    defaults: HouseRules
+    settings: tuple[str, ...]  # the fields of HouseRules that this game lets a table change
+    moves: tuple[type[Move], ...]  # its own, beside those that every game has
+    idle_turn: type[Draw] | type[Pass]  # the turn of someone who lays nothing
+    lowest_wins: bool
+    words_score: bool  # points come from words, and count before the round is over
+    abbreviations: bool  # they are allowed words
+    fallen_play_leaves: bool  # its cards are taken back after a challenge
+    clear_word: str  # what a record calls `Clear`
+
+    @abstractmethod
+    def parse_cards(self, text: str) -> tuple[Card, ...]:
+        """Cards as people type them; raises BadInput."""
+
+    @abstractmethod
+    def write_cards(self, cards: tuple[Card, ...]) -> str: ...
+
+    @abstractmethod
+    def sequence(self, position: Position) -> str:
+        """The chain or row as the game report gives it."""
+
+    @abstractmethod
+    def spans(self, position: Position, cards: tuple[Card, ...], house: HouseRules) -> tuple[Span, ...]:
+        """Where a word could lie once these cards are laid, best first."""
+
+    @abstractmethod
+    def fault(self, position: Position, move: Move) -> Fault | None:
+        """The rule of this game that the move breaks."""
+
+    @abstractmethod
+    def apply(self, position: Position, move: Move, span: Span | None, house: HouseRules) -> Position:
+        """Moves the cards. It has to cope with a move that breaks a rule, since such moves are kept."""
+
+    @abstractmethod
+    def round_ends(self, position: Position) -> bool: ...
+
+    @abstractmethod
+    def round_scores(self, position: Position) -> Mapping[str, int]:
+        """What each player scores if the round ends here."""
