@@ -1,0 +1,33 @@
+"""Every failure reaches the screen as one sentence in its language."""
+
+from flask import Flask, Response, render_template
+from werkzeug.exceptions import HTTPException
+
+from companion.errors import BadInput
+from companion.web.language import explained, t
+from companion.web.replies import fetched
+from vision.errors import VisionError
+
+SENTENCES = {404: "web.not-found", 413: "web.too-large", 500: "web.our-fault"}
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(BadInput, _bad_input)
+    app.register_error_handler(VisionError, _bad_input)
+    app.register_error_handler(HTTPException, _http_error)
+
+
+def _bad_input(error: BadInput | VisionError) -> Response:
+    sentence = explained(error)
+    return _tell(sentence[:1].upper() + sentence[1:], 400)
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    return _tell(t(SENTENCES.get(status, "web.bad-request")), status)
+
+
+def _tell(sentence: str, status: int) -> Response:
+    if fetched():
+        return Response(sentence, status, mimetype="text/plain")
+    return Response(render_template("error.html", sentence=sentence), status)

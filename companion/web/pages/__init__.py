@@ -1,0 +1,1 @@
+"""One blueprint a concern. Routes submit commands and read snapshots; they hold no game logic."""

@@ -1,0 +1,34 @@
+"""The menu, with this screen's own language and colours."""
+
+from flask import Blueprint, Response, render_template, request
+
+from companion.messages import LANGUAGES
+from companion.web import language
+from companion.web.replies import go
+
+pages = Blueprint("menu", __name__)
+
+THEME_COOKIE = "companion_theme"
+THEMES = ("auto", "light", "dark")
+A_YEAR = 365 * 24 * 3600
+
+
+@pages.app_template_global()
+def theme() -> str:
+    picked = request.cookies.get(THEME_COOKIE)
+    return picked if picked in THEMES else THEMES[0]
+
+
+@pages.get("/menu")
+def show() -> str:
+    return render_template("menu.html", themes=THEMES)
+
+
+@pages.post("/menu")
+def choose() -> Response:
+    came_from = request.referrer or ""
+    response = go(came_from if came_from.startswith(request.host_url) and came_from.isprintable() else "/")
+    for field, cookie, choices in (("language", language.COOKIE, LANGUAGES), ("theme", THEME_COOKIE, THEMES)):
+        if request.form.get(field) in choices:
+            response.set_cookie(cookie, request.form[field], max_age=A_YEAR, samesite="Lax", httponly=True)
+    return response

@@ -1,0 +1,54 @@
+// What every page does: links that open a sheet, and forms that are sent without losing what was typed.
+//
+// A posted form, or one with `data-into`, is sent by script. The answer decides what happens:
+//   a Location header   go there           HTML   fill the element that `data-into` names, or else the sheet
+//   204                 close the sheet    error  show its sentence
+import { attempt } from "./request.js";
+import { closeSheet, openSheet, showSheet } from "./sheet.js";
+import { clearToast } from "./toast.js";
+
+async function send(form, submitter) {
+  const fields = new FormData(form);
+  if (submitter?.name) fields.set(submitter.name, submitter.value);
+  const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+  const posted = form.getAttribute("method") === "post";
+  const response = await (posted ? attempt(url, { method: "POST", body: fields }) : attempt(`${url}?${new URLSearchParams(fields)}`));
+  for (const file of form.querySelectorAll("[type=file]")) file.value = ""; // so that the same file can be picked again
+  if (!response) return;
+  clearToast();
+  if (response.headers.has("Location")) return location.assign(response.headers.get("Location"));
+  if (response.status === 204) {
+    if (sheetHolds(form)) closeSheet();
+  } else if (form.dataset.into) {
+    document.getElementById(form.dataset.into).innerHTML = await response.text();
+  } else {
+    showSheet(await response.text());
+  }
+  document.dispatchEvent(new Event("sent"));
+}
+
+const sheetHolds = (element) => element.closest("dialog") !== null;
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (form.getAttribute("method") !== "post" && !("into" in form.dataset)) return;
+  event.preventDefault();
+  if (form.getAttribute("aria-busy")) return;
+  form.setAttribute("aria-busy", "true");
+  try {
+    await send(form, event.submitter);
+  } finally {
+    form.removeAttribute("aria-busy");
+  }
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-send]") && target.value) target.form.requestSubmit();
+});
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-sheet]");
+  if (!link) return;
+  event.preventDefault();
+  openSheet(link.getAttribute("href"));
+});
