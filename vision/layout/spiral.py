@@ -1,18 +1,81 @@
 """The chain of cards that winds out around a deck."""
 
-import math
+from collections.abc import Sequence
 
-from vision.cards import Reading
+import numpy as np
+
+from vision.cards import UNREAD, Card, Reading
 from vision.layout.arrangement import Arrangement, Reread
+from vision.layout.direction import runs_backwards
+from vision.layout.path import likeliest_path
+from vision.layout.plane import Plane, centres
+from vision.layout.probing import card_at, second_look
+
+MOST_CARDS = 200  # twice the longest chain; past this, the least sure cards are taken for strays
+CARD_REWARD = 6.0
+HOLE = 1.6  # a step this many times those beside it has room for a card that was not found
+UNEVEN = 1.5  # and more where the steps are uneven anyway
 
 
 def arrange_spiral(reading: Reading, reread: Reread | None = None) -> Arrangement:
-    left = list(reading.cards)
-    if not left:
+    cards = sorted(reading.cards, key=lambda card: -card.confidence)[:MOST_CARDS]
+    if not cards:
         return Arrangement()
-    middle = sum(card.x for card in left) / len(left), sum(card.y for card in left) / len(left)
-    chain = []
-    while left:
-        chain.append(min(left, key=lambda card: math.dist(card.centre, chain[-1].centre if chain else middle)))
-        left.remove(chain[-1])
-    return Arrangement(tuple(chain), tuple(chain))
+    plane = Plane.under(cards)
+    points, directions = plane.flatten(centres(cards)), plane.directions(cards)
+    if reading.mirrored:
+        directions = -directions
+    path = likeliest_path(points, directions, _rewards(cards, points))
+    piles = plane.flatten(np.array([complex(pile.x, pile.y) for pile in reading.piles]))
+    if runs_backwards(points[path], directions[path], piles):
+        path.reverse()
+    chain = [cards[index] for index in path]
+    strays = [card for card in reading.cards if card not in chain]
+    order = _with_holes_filled(chain, plane, strays, reread)
+    seen = [card for card in order if card.letter != UNREAD or card in chain]
+    return Arrangement(tuple(seen + [card for card in strays if card not in order]), tuple(order))
+
+
+def _rewards(cards: Sequence[Card], points: np.ndarray) -> np.ndarray:
+    """What the chain gains by each card: less for one that is unread, unsure or not of its neighbours' size."""
+    sizes = np.log([max(card.size, 1.0) for card in cards])
+    nearest = np.argsort(abs(points[:, None] - points[None, :]), axis=1)[:, :9]
+    odd = np.maximum(0, abs(sizes - np.median(sizes[nearest], axis=1)) - 0.3)
+    doubt = np.array([1.0 if card.letter == UNREAD else 1 - card.confidence for card in cards])
+    return CARD_REWARD - 2.0 * doubt - np.minimum(12 * odd, 6.0)
+
+
+def _with_holes_filled(chain: list[Card], plane: Plane, strays: list[Card], reread: Reread | None) -> list[Card]:
+    """The chain with a card in each hole: what a second look finds there, else an unread one."""
+    if len(chain) < 4:
+        return chain
+    points = centres(chain)
+    steps = abs(np.diff(plane.flatten(points)))
+    unevenness = float(np.median(abs(np.diff(np.log(np.maximum(steps, 1e-6))))))
+    order = [chain[0]]
+    for index, step in enumerate(steps):
+        around = np.delete(steps, index)[max(0, index - 2) : index + 2]
+        ratio = step / max(float(np.median(around)), 1e-6)
+        missed = round(ratio) - 1 if ratio > 1.5 else 0
+        for number in range(1, missed + 1):
+            guess = _between(chain, points, index, number / (missed + 1))
+            found = second_look(guess, reread, chain + strays)
+            if found or ratio > HOLE + UNEVEN * unevenness:
+                order.append(found or guess)
+        order.append(chain[index + 1])
+    for end, inner, further in ((0, 1, 2), (-1, -2, -3)):
+        step, before = points[end] - points[inner], points[inner] - points[further]
+        ahead = points[end] + step * np.exp(0.7j * np.angle(step * np.conj(before)))
+        if found := second_look(card_at(ahead, like=chain[end]), reread, order + strays):
+            order.insert(len(order) if end else 0, found)
+    return order
+
+
+def _between(chain: list[Card], points: np.ndarray, index: int, share: float) -> Card:
+    """A place part of the way along a step, on the arc that the steps on either side suggest."""
+    steps = np.diff(points)
+    before, step, after = steps[max(index - 1, 0)], steps[index], steps[min(index + 1, len(steps) - 1)]
+    bend = np.angle(after * np.conj(before)) * 2 / 3
+    return card_at(
+        points[index] + step * (share - 0.5j * bend * share * (1 - share)), like=chain[index + (share > 0.5)]
+    )
