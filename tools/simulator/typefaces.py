@@ -1,0 +1,126 @@
+"""Typefaces for simulated cards: a few that every machine has, and all that are installed on this one."""
+
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Protocol
+
+import cv2
+import numpy as np
+import reportlab
+from PIL import Image, ImageDraw, ImageFont
+
+from tools.simulator import handwriting
+
+CAP_HEIGHT = 64
+FONT_FOLDERS = (Path("/usr/share/fonts/truetype"), Path("/usr/share/fonts/opentype"))
+PORTABLE_FOLDER = Path(reportlab.__file__).parent / "fonts"
+HELD_OUT_ONE_IN = 7
+LEGIBLE_LETTERS = 22
+
+
+class Typeface(Protocol):
+    def ink(self, text: str) -> np.ndarray:
+        """A tight mask of the text, with capitals CAP_HEIGHT tall."""
+
+
+Families = tuple[tuple[Typeface, ...], ...]
+
+
+def trimmed(mask: np.ndarray) -> np.ndarray:
+    x, y, width, height = cv2.boundingRect(mask)
+    return mask[y : y + height, x : x + width] if width else np.zeros((2, 2), np.uint8)
+
+
+@lru_cache(maxsize=512)
+def _sized(path: Path) -> ImageFont.FreeTypeFont:
+    _, top, _, bottom = ImageFont.truetype(path, 100).getbbox("H")
+    return ImageFont.truetype(path, min(400, round(100 * CAP_HEIGHT / max(bottom - top, 1))))
+
+
+@lru_cache(maxsize=60_000)
+def _printed(path: Path, text: str) -> np.ndarray:
+    font = _sized(path)
+    left, top, right, bottom = map(int, font.getbbox(text))
+    page = Image.new("L", (right - left + 4, bottom - top + 4))
+    ImageDraw.Draw(page).text((2 - left, 2 - top), text, 255, font)
+    return trimmed(np.array(page))
+
+
+@dataclass(frozen=True)
+class Font:
+    path: Path
+
+    def ink(self, text: str) -> np.ndarray:
+        return _printed(self.path, text)
+
+
+PLAIN = Font(PORTABLE_FOLDER / "Vera.ttf")
+BOLD = Font(PORTABLE_FOLDER / "VeraBd.ttf")
+
+
+class Hand:
+    """One person's capitals."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self._rng = np.random.default_rng(rng.integers(2**32))
+        self._pen = rng.uniform(0.05, 0.2)
+
+    def ink(self, text: str) -> np.ndarray:
+        if not all(letter in handwriting.STROKES for letter in text):
+            return PLAIN.ink(text)
+        letters = [handwriting.write(letter, CAP_HEIGHT, self._pen, self._rng) for letter in text]
+        columns = [np.pad(letter[:, letter.any(axis=0)], ((0, 0), (4, 4))) for letter in letters]
+        return trimmed(np.hstack(columns))
+
+
+PORTABLE: Families = ((PLAIN, BOLD, BOLD, Font(PORTABLE_FOLDER / "VeraBI.ttf")),)
+
+
+def pick(rng: np.random.Generator, families: Families) -> Typeface:
+    if rng.random() < 0.1:
+        return Hand(rng)
+    family = families[rng.integers(len(families))]
+    return family[rng.integers(len(family))]
+
+
+def _shapes(font: Font) -> np.ndarray:
+    small = [cv2.resize(font.ink(letter), (16, 16), interpolation=cv2.INTER_AREA) for letter in ascii_uppercase]
+    shapes = np.array([cv2.GaussianBlur(shape, (0, 0), 1).ravel() for shape in small], np.float32)
+    shapes -= shapes.mean(axis=1, keepdims=True)
+    return shapes / (np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-6)
+
+
+def _is_legible(font: Font) -> bool:
+    """Symbol fonts and wild display faces would teach the reader wrong letters."""
+    try:
+        if font.ink("H").shape[0] < 0.9 * CAP_HEIGHT:
+            return False
+        shapes = _shapes(font)
+    except OSError:
+        return False
+    likeness = np.maximum.reduce([shapes @ known.T for known in _known_shapes()])
+    return int((likeness.argmax(axis=1) == np.arange(26)).sum()) >= LEGIBLE_LETTERS
+
+
+@cache
+def _known_shapes() -> list[np.ndarray]:
+    serifs = [path for folder in FONT_FOLDERS for path in sorted(folder.rglob("DejaVuSerif.ttf"))]
+    italics = [path for folder in FONT_FOLDERS for path in sorted(folder.rglob("LiberationSerif-*.ttf"))]
+    return [_shapes(font) for font in (PLAIN, BOLD, *map(Font, serifs + italics))]
+
+
+@cache
+def installed(*, held_out: bool) -> Families:
+    """The legible font families of this machine: those for training, or those that training never sees."""
+    families = defaultdict(list)
+    for path in sorted(path for folder in FONT_FOLDERS for path in folder.rglob("*.[ot]tf")):
+        if "Emoji" in path.name:
+            continue
+        name = (ImageFont.truetype(path).getname()[0] or path.stem).split()[0]
+        if (zlib.crc32(name.encode()) % HELD_OUT_ONE_IN == 0) == held_out and _is_legible(Font(path)):
+            families[name].append(Font(path))
+    return tuple(tuple(fonts) for fonts in families.values()) or PORTABLE
