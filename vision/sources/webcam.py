@@ -1,4 +1,4 @@
-"""A camera that is plugged into this computer. Exposure and focus are left alone: some cannot be made automatic again."""
+"""A camera plugged into this computer. Exposure and focus are left alone: some cannot be made automatic again."""
 
 import sys
 import zlib

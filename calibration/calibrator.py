@@ -1,0 +1,137 @@
+"""Stands between a source and the watcher: gives it the table from above, and finds out how as it goes."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from calibration.advice import Advice, Aim, advise
+from calibration.camera_profile import CameraProfile
+from calibration.cameras import Cameras
+from calibration.decks import Decks
+from calibration.lens import Lens, Polygon, frame_corners, project, size_of
+from calibration.plane import Plane, Size, plane_of_cards
+from calibration.survey import revised, survey
+from calibration.turning import Steadier
+from vision.cards import Image
+from vision.errors import VisionError
+from vision.observation import Observation
+from vision.reading.reader import Reader
+
+AIMING_SECONDS = 1.0  # between surveys while no game is followed
+# A new view makes the referee find its place again, so in a game it has to be worth more.
+WRONG_IN_PLAY, STEEP_IN_PLAY = 12.0, 38.0
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    image: Image
+    shown: Polygon  # the part of it that is table; the rest is filler
+    changed: bool = False  # places in earlier views do not compare with places in this one
+
+
+@dataclass(frozen=True)
+class Status:
+    aim: Aim | None = None  # None during a game, and until a picture has come
+    notices: tuple[Advice, ...] = ()
+
+    @property
+    def advice(self) -> tuple[Advice, ...]:
+        return self.aim.advice if self.aim else ()
+
+
+class Calibrator:
+    """For one thread at a time, but for `status`. With no folder, no profile is read or saved."""
+
+    def __init__(self, reader: Reader, folder: Path | None = None) -> None:
+        self.reader = reader
+        self.cameras, self.decks = Cameras(folder), Decks(reader, folder)
+        self.use_camera("")
+
+    def use_camera(self, name: str) -> None:
+        self.cameras.switch(name)
+        self.picture: Image | None = None  # the latest, before straightening
+        self._steadier = Steadier()
+        self._lens: Lens | None = None
+        self._optics: tuple[Size, bool, Plane | None, Polygon | None] | None = None
+        self._aim: Aim | None = None
+        self._fault: VisionError | None = None
+        self._surveyed: float | None = None
+        self._cards_checked = 0
+        self.status = Status(None, self._notices())
+
+    def prepare(self, image: Image, time: float, *, row: bool = False, seen: Observation | None = None) -> View:
+        """`seen` is what the watcher made of the previous view; None while no game is followed."""
+        image = self._steadier.steady(image)
+        if self.picture is not None and image.shape != self.picture.shape:
+            self.cameras.switch(self.cameras.name)
+            self._surveyed = None
+        self.picture = image
+        try:
+            if self._surveyed is None or (seen is None and not 0 <= time - self._surveyed < AIMING_SECONDS):
+                self._survey(image, time, row)
+            elif seen is not None:
+                self._aim = None
+                self._check_in_play(image, seen, row)
+        except VisionError as fault:  # a profile that cannot be saved must not stop the game
+            self._fault = fault
+        changed = self._focus(size_of(image), self.cameras.in_use)
+        self.status = Status(self._aim, self._notices())
+        if self._lens is None:
+            return View(image, frame_corners(size_of(image)), changed)
+        return View(self._lens.live_view(image), self._lens.shown, changed)
+
+    def _survey(self, image: Image, time: float, row: bool) -> None:
+        self._surveyed, self._cards_checked = time, 0
+        self.cameras.recognise(image, time)
+        known = self.cameras.in_use
+        plane, mirrored = (known.plane, known.mirrored) if known else (None, False)
+        seen = survey(self.reader, image, row=row, plane=plane, mirrored=mirrored)
+        self.decks.recognise(seen.view, seen.reading.cards)
+        aim = advise(image, seen, row=row, area=known and known.area_in(size_of(image)))
+        self._aim = replace(aim, advice=tuple(self._as_shown(advice, size_of(image)) for advice in aim.advice))
+        if (seen.plane, seen.mirrored) != (plane, mirrored):
+            self.cameras.learn(image, seen.plane, seen.mirrored)
+
+    def _check_in_play(self, image: Image, seen: Observation, row: bool) -> None:
+        """Costs next to nothing: it uses the watcher's cards, each time that their number has doubled."""
+        cards = [one.card for one in seen.cards if not one.covered]
+        if seen.whole or seen.shift or len(seen.cards) < self._cards_checked / 2:
+            self._cards_checked = 0
+        if seen.arm_in_view or len(cards) < max(1, 2 * self._cards_checked):
+            return
+        self._cards_checked = len(cards)
+        view = self._lens.live_view(image) if self._lens else image
+        self.decks.recognise(view, cards)
+        known = self.cameras.in_use
+        plane, mirrored = (known.plane, known.mirrored) if known else (None, False)
+        in_picture = [self._lens.to_picture(card) for card in cards] if self._lens else cards
+        better = revised(plane, plane_of_cards(in_picture, size_of(image), row=row), WRONG_IN_PLAY, STEEP_IN_PLAY)
+        if better != plane:
+            self.cameras.learn(image, better, mirrored)
+
+    def _focus(self, size: Size, profile: CameraProfile | None) -> bool:
+        """Builds the lens anew if it has to change, and says whether it did."""
+        optics = (size, profile.mirrored, profile.plane, profile.area) if profile else (size, False, None, None)
+        before, self._optics = self._optics, optics
+        if optics != before:
+            self._lens = profile.lens(size) if profile else None
+        return before not in (None, optics)
+
+    def _as_shown(self, advice: Advice, size: Size) -> Advice:
+        if self._lens is None:
+            return advice
+        spots, (width, height) = [], self._lens.size
+        for x, y, radius in advice.spots:
+            centre, rim = project(
+                self._lens.matrix, [(x * size[0], y * size[1]), ((x + radius) * size[0], y * size[1])]
+            )
+            spots.append((float(centre[0] / width), float(centre[1] / height), float(abs(rim - centre).max() / width)))
+        return replace(advice, spots=tuple(spots))
+
+    def _notices(self) -> tuple[Advice, ...]:
+        faults = [*self.cameras.shelf.faults, *self.decks.shelf.faults, *([self._fault] if self._fault else [])]
+        notices = [Advice(fault.code, fault.values) for fault in faults]
+        if self.cameras.set_aside:
+            notices.append(Advice("profiles.camera_set_aside"))
+        if self.decks.set_aside:
+            notices.append(Advice("profiles.deck_set_aside"))
+        return tuple(notices)

@@ -1,0 +1,96 @@
+"""The taught decks, and which of them the reader is using."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from calibration.deck_profile import DeckProfile, Example, checked_letter, crop_of
+from calibration.profiles import Shelf, new_id
+from calibration.teaching import SAME_DECK, Teacher, likeness
+from vision.cards import Card, Image
+from vision.errors import VisionError
+from vision.reading.reader import Reader
+
+LEAST_CARDS = 3  # to tell one deck from another
+LONGEST_NAME = 60
+
+
+class Decks:
+    def __init__(self, reader: Reader, folder: Path | None) -> None:
+        self.shelf = Shelf(folder, "deck", DeckProfile.from_json)
+        self.in_use: DeckProfile | None = None
+        self.set_aside: DeckProfile | None = None  # it was in use, but the cards now in view are of another deck
+        self._reader = reader
+        self._teacher = Teacher(reader)
+        self._chosen_by_hand = False
+
+    def recognise(self, image: Image, cards: Sequence[Card]) -> None:
+        """Takes up the saved deck that these cards belong to, if any."""
+        if self._chosen_by_hand or not self.shelf.profiles or len(cards) < LEAST_CARDS:
+            return
+        crops = [crop_of(image, card) for card in cards[:24]]
+        scores = {deck: likeness(crops, deck.examples) for deck in self.shelf.profiles.values()}
+        best = max(scores, key=scores.__getitem__)
+        if scores[best] >= SAME_DECK:
+            self._use(best)
+        elif self.in_use:
+            aside = self.in_use
+            self._use(None)
+            self.set_aside = aside
+
+    def choose(self, deck_id: str | None) -> None:
+        """Uses that deck, whatever lies on the table; with None, decks are picked by themselves again."""
+        self._use(None if deck_id is None else self._find(deck_id))
+        self._chosen_by_hand = deck_id is not None
+
+    def teach(self, name: str, examples: Sequence[Example]) -> DeckProfile:
+        """Adds to the deck of that name, or begins one."""
+        name = " ".join(name.split())[:LONGEST_NAME]
+        if not name:
+            raise VisionError("profiles.needs_name")
+        if not any(example.letter for example in examples):
+            raise VisionError("profiles.nothing_to_teach")
+        named = (deck for deck in self.shelf.profiles.values() if deck.name.casefold() == name.casefold())
+        deck = next(named, DeckProfile(new_id(), name)).with_examples(examples)
+        self._use(deck)
+        self.shelf.save(deck)
+        return deck
+
+    def correct(self, key: str, image: Image, card: Card, letter: str) -> None:
+        """Learns from a correction made in play. A second one with the same key takes the place of the first."""
+        example = Example(key, checked_letter(letter), crop_of(image, card), corrected=True)
+        deck = (self.in_use or DeckProfile(new_id(), "")).with_examples([example])
+        self._use(deck)
+        self.shelf.save(deck)
+
+    def uncorrect(self, key: str) -> None:
+        for deck in list(self.shelf.profiles.values()):
+            smaller = deck.without(key)
+            if not smaller.examples:
+                self.delete(deck.id)
+            elif len(smaller.examples) < len(deck.examples):
+                if self.in_use is deck:
+                    self._use(smaller)
+                self.shelf.save(smaller)
+
+    def rename(self, deck_id: str, name: str) -> None:
+        deck = self._find(deck_id)
+        renamed = replace(deck, name=" ".join(name.split())[:LONGEST_NAME])
+        if self.in_use is deck:
+            self._use(renamed)
+        self.shelf.save(renamed)
+
+    def delete(self, deck_id: str) -> None:
+        self.shelf.delete(deck_id)
+        if any(deck and deck.id == deck_id for deck in (self.in_use, self.set_aside)):
+            self.choose(None)
+
+    def _find(self, deck_id: str) -> DeckProfile:
+        if deck_id not in self.shelf.profiles:
+            raise VisionError("profiles.gone")
+        return self.shelf.profiles[deck_id]
+
+    def _use(self, deck: DeckProfile | None) -> None:
+        if deck is not self.in_use:
+            self._reader.taught = self._teacher.letters(deck.examples if deck else ())
+        self.in_use, self.set_aside = deck, None

@@ -1,0 +1,104 @@
+"""The folder of saved profiles: one JSON file each, with a format and a version."""
+
+import base64
+import json
+import os
+import secrets
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Generic, Protocol, TypeVar
+
+import cv2
+import numpy as np
+
+from vision.cards import Image
+from vision.errors import VisionError
+
+VERSION = 1
+
+
+class Profile(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    def to_json(self) -> dict[str, Any]: ...
+
+
+P = TypeVar("P", bound=Profile)
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+def picture_to_text(image: Image) -> str:
+    return base64.b64encode(cv2.imencode(".png", image)[1].tobytes()).decode()
+
+
+def picture_from_text(text: str, side: int) -> Image:
+    image = cv2.imdecode(np.frombuffer(base64.b64decode(text, validate=True), np.uint8), cv2.IMREAD_COLOR)
+    if image is None or image.shape[:2] != (side, side):
+        raise ValueError("not a picture of the stated size")
+    return image
+
+
+class Shelf(Generic[P]):
+    """The profiles of one kind, oldest first. With no folder they last only as long as the program."""
+
+    def __init__(self, folder: Path | None, kind: str, parse: Callable[[str, Mapping[str, Any]], P]) -> None:
+        self._folder = folder and folder / f"{kind}s"
+        self._format = f"table-companion {kind} profile"
+        self._parse = parse
+        self.profiles: dict[str, P] = {}
+        self.faults: list[VisionError] = []  # files that could not be used; they are left as they are
+        for path in sorted(self._folder.glob("[!.]*.json"), key=_modified) if self._folder else ():
+            try:
+                self.profiles[path.stem] = self._load(path)
+            except VisionError as fault:
+                self.faults.append(fault)
+
+    def save(self, profile: P) -> None:
+        """The profile is in use even if it cannot be written; the file is replaced whole or not at all."""
+        self.profiles.pop(profile.id, None)
+        self.profiles[profile.id] = profile
+        if self._folder is None:
+            return
+        draft = self._folder / f"{profile.id}.part"
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with draft.open("w", encoding="utf-8") as file:
+                json.dump({"format": self._format, "version": VERSION, **profile.to_json()}, file, indent=1)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self._folder / f"{profile.id}.json")
+        except OSError as error:
+            with suppress(OSError):
+                draft.unlink()
+            raise VisionError("profiles.not_saved", folder=self._folder, cause=error.strerror) from None
+
+    def delete(self, profile_id: str) -> None:
+        if profile_id in self.profiles and self._folder is not None:
+            try:
+                (self._folder / f"{profile_id}.json").unlink(missing_ok=True)
+            except OSError as error:
+                raise VisionError("profiles.not_saved", folder=self._folder, cause=error.strerror) from None
+        self.profiles.pop(profile_id, None)
+
+    def _load(self, path: Path) -> P:
+        try:
+            stored = json.loads(path.read_bytes())
+            if stored["format"] != self._format:
+                raise ValueError("another kind of file")
+            if stored["version"] > VERSION:
+                raise VisionError("profiles.newer", file=path.name)
+            return self._parse(path.stem, stored)
+        except (OSError, ValueError, KeyError, TypeError, RecursionError, cv2.error):
+            raise VisionError("profiles.damaged", file=path.name) from None
+
+
+def _modified(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0.0

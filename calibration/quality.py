@@ -1,0 +1,77 @@
+"""Measures of a picture's light and focus."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.cards import Card, Image
+
+Spot = tuple[float, float, float]  # x, y and radius, in shares of the picture's width, height and width
+
+SMALL = 240  # pixels across
+WASHED_OUT = 244
+SMALLEST_GLARE = 0.002  # of the picture
+SOFT_EDGE = 0.82  # glare fades gradually, so the ring around it keeps this much of its light; white paper does not
+SOFTENING = 0.06  # of a letter's height
+
+
+def _small(image: Image) -> Image:
+    height = max(1, round(SMALL * image.shape[0] / image.shape[1]))
+    samples = cv2.resize(image, (2 * SMALL, 2 * height), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(samples, (SMALL, height), interpolation=cv2.INTER_AREA)
+
+
+def brightness(image: Image, cards: Sequence[Card]) -> float:
+    """Of the lighter of paper and ink, from 0 to 255; with no cards, of the picture's lightest parts."""
+    patches = [_patch(image, card).max(axis=2) for card in cards]
+    if patches:
+        return float(np.median([np.percentile(patch, 95) for patch in patches]))
+    return float(np.percentile(_small(image).max(axis=2), 99))
+
+
+def blur(image: Image, cards: Sequence[Card]) -> float:
+    """The width of the letters' edges, in heights of a letter, from how little a further blur softens them."""
+    widths = []
+    for card in cards:
+        grey = cv2.cvtColor(_patch(image, card), cv2.COLOR_BGR2GRAY).astype(np.float32)
+        first, second = SOFTENING / 2, SOFTENING * 1.5  # the first only quiets the sensor's noise
+        ratio = (_steepness(grey, first * card.size) + 1e-6) / (_steepness(grey, second * card.size) + 1e-6)
+        # An edge's slope falls as 1 / hypot(its own width, the added blur).
+        squared = (second**2 - ratio**2 * first**2) / max(ratio**2 - 1, 1e-3)
+        widths.append(max(squared, 0.0) ** 0.5)
+    return float(np.median(widths)) if widths else 0.0
+
+
+def glare(image: Image, cards: Sequence[Card]) -> tuple[Spot, ...]:
+    """Washed-out places that are not cards, largest first."""
+    light = _small(image).min(axis=2)
+    height, zoom = len(light), SMALL / image.shape[1]
+    table = np.ones_like(light)
+    for card in cards:
+        if card.outline:
+            cv2.fillConvexPoly(table, (np.array(card.outline) * zoom).astype(np.int32), (0,))
+        cv2.circle(table, (round(card.x * zoom), round(card.y * zoom)), round(card.size * zoom), (0,), -1)
+    washed = cv2.morphologyEx((light >= WASHED_OUT).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    _, labels, stats, centres = cv2.connectedComponentsWithStats(washed)
+    spots = []
+    for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA])[:12]:
+        patch = (labels == label).astype(np.uint8)
+        near, far = (cv2.dilate(patch, np.ones((side, side), np.uint8)) for side in (3, 7))
+        ring = light[far > near]
+        if (patch & table).sum() < SMALLEST_GLARE * light.size or not ring.size or patch.mean() > 0.4:
+            continue
+        if SOFT_EDGE * 255 < np.median(ring) and np.median(light[table > 0]) < WASHED_OUT - 12:
+            x, y = centres[label]
+            spots.append((float(x / SMALL), float(y / height), float(np.sqrt(far.sum() / np.pi) / SMALL)))
+    return tuple(spots[:3])
+
+
+def _patch(image: Image, card: Card) -> Image:
+    side = max(4, round(1.5 * card.size))
+    return cv2.getRectSubPix(image, (side, side), card.centre)
+
+
+def _steepness(grey: np.ndarray, sigma: float) -> float:
+    soft = cv2.GaussianBlur(grey, (0, 0), max(sigma, 0.1))
+    return float(np.percentile(np.hypot(*np.gradient(soft)), 98))

@@ -1,0 +1,90 @@
+"""Reads a whole picture; and reads it again, straightened or turned back, when it is steep or mirrored."""
+
+from dataclasses import dataclass, replace
+
+from calibration.lens import Lens, size_of
+from calibration.plane import Estimate, Plane, Size, plane_of_cards
+from vision.cards import Card, Image, Reading
+from vision.layout import Arrangement, Layout
+from vision.reading.reader import Reader
+
+STEEP = 30.0  # degrees; a gentler lean is read as well without straightening
+SETTLED = 6.0  # degrees; a plane that would change by less is good enough
+MOST_LOOKS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    reading: Reading  # of `view`
+    view: Image
+    size: Size  # of the picture
+    lens: Lens | None = None  # None when the view is the picture itself
+    plane: Plane | None = None  # that the lens straightens by
+    mirrored: bool = False  # the lens turns the picture back
+
+    def to_picture(self, card: Card) -> Card:
+        return self.lens.to_picture(card) if self.lens else card
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """In the picture's own pixels."""
+        return tuple(map(self.to_picture, self.reading.cards))
+
+    def lean(self, *, row: bool) -> Plane:
+        """The table's plane, however gently it leans; level where the cards leave it in doubt."""
+        estimate = plane_of_cards(self.cards, self.size, row=row)
+        return estimate.plane if estimate and is_steep(estimate, estimate.doubt) else Plane()
+
+    @property
+    def worth(self) -> float:
+        """About how many more letters are right than wrong."""
+        return sum(max(0.0, 2 * card.confidence - 1) for card in self.reading.cards if card.letter)
+
+
+def is_steep(estimate: Estimate | None, limit: float = STEEP) -> bool:
+    return estimate is not None and estimate.plane.tilt - estimate.doubt > limit
+
+
+def revised(plane: Plane | None, estimate: Estimate | None, by: float = SETTLED, steep: float = STEEP) -> Plane | None:
+    """The plane to straighten by: `plane` itself, unless the estimate shows it wrong `by` that many degrees."""
+    if estimate is None or estimate.plane.differs_by(plane or Plane()) < by + estimate.doubt:
+        return plane
+    return estimate.plane if is_steep(estimate, steep) else None
+
+
+def look(reader: Reader, image: Image, plane: Plane | None, mirrored: bool, row: bool) -> Survey:
+    lens = Lens.over(size_of(image), plane, mirrored=mirrored) if plane or mirrored else None
+    view = lens.view(image) if lens else image
+    return Survey(reader.read(view, row=row), view, size_of(image), lens, plane, mirrored)
+
+
+def survey(
+    reader: Reader, image: Image, *, row: bool = False, plane: Plane | None = None, mirrored: bool = False
+) -> Survey:
+    """`plane` and `mirrored` are what to try first. When they are right, the picture is read once."""
+    best = look(reader, image, plane, mirrored, row)
+    mirrored ^= best.reading.mirrored
+    for _ in range(MOST_LOOKS):
+        estimate = plane_of_cards(best.cards, best.size, row=row)
+        plane = revised(best.plane, estimate)
+        if (plane, mirrored) == (best.plane, best.mirrored):
+            break
+        again = look(reader, image, plane, mirrored, row)
+        if again.worth < 0.9 * best.worth:
+            break
+        best = again
+    return best
+
+
+def read_picture(reader: Reader, image: Image, layout: Layout, scale: float = 1.0) -> Arrangement:
+    """Orders the cards as they lie on the table, and gives their places in the picture's pixels times `scale`."""
+    seen = survey(reader, image, row=layout.row)
+    found = layout.arrange(seen.reading, lambda cards: reader.reread(seen.view, cards, row=layout.row))
+
+    def placed(card: Card) -> Card:
+        card = seen.to_picture(card)
+        outline = tuple((x * scale, y * scale) for x, y in card.outline)
+        return replace(card, x=card.x * scale, y=card.y * scale, size=card.size * scale, outline=outline)
+
+    order = tuple(card and placed(card) for card in found.order)
+    return replace(found, cards=tuple(map(placed, found.cards)), order=order)

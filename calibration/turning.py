@@ -1,0 +1,52 @@
+"""Undoes a camera's own flips and turns: a phone that swings to portrait, or a mirror switched on in mid-game."""
+
+import cv2
+import numpy as np
+
+from vision.cards import Image
+
+Turn = tuple[bool, int | None]  # whether to swap the axes, then OpenCV's code for a flip
+TURNS: tuple[Turn, ...] = tuple((swap, flip) for swap in (False, True) for flip in (None, 0, 1, -1))
+
+GLIMPSE = 48
+ALIKE = 2.5  # grey levels, on average; frames this alike need no further thought
+CLEARLY_BETTER = 0.4
+
+
+def turned(image: Image, turn: Turn) -> Image:
+    swap, flip = turn
+    image = cv2.transpose(image) if swap else image
+    return image if flip is None else cv2.flip(image, flip)
+
+
+class Steadier:
+    """Compares each frame with the last, so the picture that it gives on does not change at all."""
+
+    def __init__(self) -> None:
+        self._turn = TURNS[0]
+        self._glimpse: np.ndarray | None = None
+        self._shape: tuple[int, ...] = ()
+
+    def steady(self, image: Image) -> Image:
+        samples = cv2.resize(image, (2 * GLIMPSE, 2 * GLIMPSE), interpolation=cv2.INTER_LINEAR)
+        glimpse = cv2.resize(cv2.cvtColor(samples, cv2.COLOR_BGR2GRAY), None, fx=0.5, fy=0.5)
+        self._turn = self._best_turn(glimpse, image.shape[:2])
+        image = turned(image, self._turn)
+        self._glimpse, self._shape = turned(glimpse, self._turn), image.shape[:2]
+        return image
+
+    def _best_turn(self, glimpse: np.ndarray, shape: tuple[int, ...]) -> Turn:
+        last = self._glimpse
+        fitting = [turn for turn in TURNS if (shape[::-1] if turn[0] else shape) == self._shape]
+        if last is None or not fitting:
+            return TURNS[0]
+
+        def difference(turn: Turn) -> float:
+            return cv2.norm(turned(glimpse, turn), last, cv2.NORM_L1) / last.size
+
+        if self._turn in fitting and difference(self._turn) < ALIKE:
+            return self._turn
+        best, second = sorted(fitting, key=difference)[:2]
+        if self._turn in fitting:
+            return best if difference(best) < CLEARLY_BETTER * difference(self._turn) else self._turn
+        return best if difference(best) < max(ALIKE, CLEARLY_BETTER * difference(second)) else TURNS[0]
