@@ -8,9 +8,10 @@ from string import ascii_uppercase
 import numpy as np
 
 from tools.simulator.layouts import Place, line_places, spiral_places
-from vision.cards import Card, Pile, Reading
+from vision.cards import Card, Mark, Pile, Reading
 
 CARD_WIDTH = 57.0
+SLOT = 20.0
 TURN_ALIKE = "HINOSXZ"  # their angle is often half a turn out
 
 
@@ -92,3 +93,39 @@ def _laid_spiral(rng: np.random.Generator, count: int, height: float) -> list[Pl
     facing = str(rng.choice(["in", "out", "up"]))
     natural = facing != "up" and (count < 25 or rng.random() < 0.7)
     return spiral_places(rng, count, CARD_WIDTH, height, facing=facing, clockwise=facing == "out" if natural else None)
+
+
+def sighted_row(
+    rng: np.random.Generator, count: int, *, tilt: float = 30, mark_each: bool = False, strays: int = 0
+) -> tuple[Reading, str, str]:
+    """A reading of `count` stacked strips, with its true sequence and marks. A * is a mark that is half covered."""
+    size, sloppy, bend = SLOT * rng.uniform(0.7, 1.1), rng.uniform(0.3, 1.5), rng.normal(0, 0.002)
+    showing: dict[int, tuple[str, Place, int, int]] = {}  # the letter, its place, its pair's number and its factor
+    for strip in range(count):
+        first = int(rng.integers(min(showing) - 6, max(showing) + 2)) if showing else 0
+        middle = complex(first + 2.5, bend * first**2) * SLOT + complex(*rng.normal(0, 0.07 * sloppy * SLOT, 2))
+        angle = math.degrees(2 * bend * first) + rng.normal(0, 1.5 * sloppy)
+        for pair, left in enumerate((0, 4)):
+            factor = int(rng.choice([1, 2, 3], p=[0.75, 0.17, 0.08]))
+            for offset in (left, left + 1):
+                spot = middle + (offset - 2.5) * SLOT * cmath.exp(1j * math.radians(angle))
+                letter = str(rng.choice([*ascii_uppercase, "?"]))
+                showing[first + offset] = letter, (spot.real, spot.imag, angle), 2 * strip + pair, factor
+    extent = max(12, 1.2 * max(map(abs, showing))) * SLOT
+    view = View.random(rng, extent, tilt)
+    cards = [view.card(rng, letter, place, size) for letter, place, _, _ in showing.values()]
+    marks, digits = [], {}
+    for slot, (_, (x, y, angle), pair, factor) in showing.items():
+        partner = next((side for side in (-1, 1) if slot + side in showing and showing[slot + side][2] == pair), 0)
+        digits[slot] = str(factor) if factor == 1 or mark_each or partner else "*"
+        if factor > 1 and (mark_each or partner == 1):
+            below = complex(0 if mark_each else SLOT / 2, 1.2 * size) * cmath.exp(1j * math.radians(angle))
+            seen = view.project(complex(x, y) + below + complex(*rng.normal(0, 0.03 * size, 2)))
+            marks.append(Mark(factor, seen.real, seen.imag, 0.9))
+    for _ in range(strays):
+        place = rng.uniform(-extent, extent), rng.choice([-1, 1]) * rng.uniform(7, 12) * SLOT, rng.uniform(0, 360)
+        cards.append(view.card(rng, "Q", place, size))
+    slots = range(min(showing), max(showing) + 1)
+    sequence = "".join(showing[slot][0] if slot in showing else "." for slot in slots)
+    reading = Reading(tuple(cards[index] for index in rng.permutation(len(cards))), tuple(marks))
+    return reading, sequence, "".join(digits.get(slot, "1") for slot in slots)

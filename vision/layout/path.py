@@ -11,17 +11,17 @@ import numpy as np
 
 NEIGHBOURS = 14
 BEAM = 96
-STEP_SPREAD = 0.17  # of the logarithm of a step over the steps before it
-STEP_MEMORY = 0.55
+STEP_SPREAD = 0.22  # of the logarithm of a step over the steps before it
+STEP_MEMORY = 0.72
 MISSED_COSTS = np.array([0.0, 4.0, 7.5, 10.5])  # of a step over no, one, two or three cards that were not found
-USUAL_TURN, INWARD_SPREAD, OUTWARD_SPREAD = 0.2, 0.45, 0.3  # radians
+USUAL_TURN, INWARD_SPREAD, OUTWARD_SPREAD = 0.2, 0.45, 0.38  # radians
 TURN_WEIGHT = 1.1
 ASKEW_SPREAD, ASKEW_LIMIT = 0.3, 2.5
 LEAP_SHARE = 1.5
-PASSED_COST = 3.0  # while a card on the outer side is unused
+PASSED_COST = 4.0  # while a card on the outer side is unused
 RETURN_COST = 1.0  # for taking such a card after all, as a chain does that snakes to stay on the table
 OUTER_REACH = 3.5  # steps
-MIDWAY_COST = 3.0  # weighs against starting at a card that the chain could have reached
+MIDWAY_COST = 2.25  # weighs against starting at a card that the chain could have reached
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from vision.layout.plane import Plane, centres
 from vision.layout.probing import card_at, second_look
 
 MOST_CARDS = 200  # twice the longest chain; past this, the least sure cards are taken for strays
-CARD_REWARD = 6.0
+CARD_REWARD = 4.8
 HOLE = 1.6  # a step this many times those beside it has room for a card that was not found
 UNEVEN = 1.5  # and more where the steps are uneven anyway
 
