@@ -6,6 +6,7 @@ Places are in pixels of the current frame, times in seconds of the source's cloc
 from dataclasses import dataclass
 
 from vision.cards import Card, Point
+from vision.watching.row_view import RowView
 
 Polygon = tuple[Point, ...]
 Shift = tuple[float, float, float, float, float, float]  # an affine map: x' = ax + by + c, y' = dx + ey + f
@@ -38,7 +39,7 @@ class Pause:
 class Reach:
     """One visit of an arm, with what it left behind."""
 
-    bearing: float  # where the arm came from: degrees clockwise from the top, around the middle of the picture
+    bearing: float | None  # where it came from, in degrees clockwise from the top; None if only its traces were seen
     start: float
     end: float
     pauses: tuple[Pause, ...] = ()
@@ -71,6 +72,7 @@ class Observation:
     arm_in_view: bool = False  # an arm is reaching; one that rests does not count
     shift: Shift | None = None  # the camera or the cloth moved: takes earlier places to present ones
     whole: bool = False  # the whole table was read afresh: at the start, or after the view was lost
+    row: RowView | None = None  # where cards overlap in a row
 
     @property
     def has_news(self) -> bool:

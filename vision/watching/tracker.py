@@ -7,6 +7,7 @@ import numpy as np
 
 from vision.cards import Box, Image, Pile, Point
 from vision.observation import Shift, TableCard
+from vision.watching.row_view import RowView
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Contents:
     lifted: tuple[int, ...] = ()
     moved: tuple[int, ...] = ()
     doubtful: tuple[Box, ...] = ()  # worth another look in a later frame
+    row: RowView | None = None
 
 
 class Tracker(Protocol):
