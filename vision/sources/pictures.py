@@ -1,11 +1,13 @@
 """Decodes a picture as a viewer shows it, from a path or from bytes, and shrinks a huge one."""
 
 import io
+import logging
 import math
+import os
 import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -30,6 +32,7 @@ DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, TypeError, I
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 PIL.Image.MAX_IMAGE_PIXELS = None  # Pillow's limit is below a phone's 200 megapixels; MOST_PIXELS takes its place
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")  # about metadata that we do not use
+logging.getLogger("PIL").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,12 +97,26 @@ def _decode(file: BinaryIO, name: str) -> Picture:
             return Picture(_decode_heif(file), width, height)
         factor = _shrinking(width, height)
         picture.draft(None, (max(1, width // factor), max(1, height // factor)))  # JPEG then decodes at that size
-        picture.load()
+        with _libtiff_muted() if picture.format == "TIFF" else nullcontext():
+            picture.load()
         image, orientation = _shrunk_pixels(picture), _orientation(picture)
     if orientation >= 5:
         image, width, height = cv2.transpose(image), height, width
     flip = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}.get(orientation)
     return Picture(image if flip is None else cv2.flip(image, flip), width, height)
+
+
+@contextmanager
+def _libtiff_muted() -> Iterator[None]:
+    """libtiff writes its complaints straight to standard error, and Pillow has no switch for that."""
+    original = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(original, 2)
+        os.close(original)
 
 
 def _shrinking(width: int, height: int) -> int:
