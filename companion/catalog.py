@@ -1,28 +1,31 @@
-"""The one list of games. Parts are named as "module:attribute" and imported on first use, so `score` stays quick."""
+"""The one list of games. Parts are named as "module:attribute" and imported on first use, so commands start quickly."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from companion.errors import BadInput
-from companion.games.rules import Rules
+
+if TYPE_CHECKING:
+    from companion.games.rules import Rules
 
 
 @dataclass(frozen=True)
 class Plugin:
     name: str
     title: str
-    row: bool  # the reader looks for overlapping strips instead of single cards
-    template: str  # draws the table on the dashboard
+    abbreviations: bool  # common ones are allowed words
+    view: str  # its module in companion/web/views, and its folder of templates
     deck_name: str  # what `companion print` calls its deck
     rules_name: str
     layout_name: str
+    tracker_name: str
     referee_name: str
     printer_name: str
 
     @cached_property
-    def rules(self) -> Rules:
+    def rules(self) -> "Rules":
         return resolve_name(self.rules_name)
 
     @cached_property
@@ -31,11 +34,18 @@ class Plugin:
         return resolve_name(self.layout_name)
 
     @cached_property
+    def tracker(self) -> Any:
+        """Given a reader, makes what follows the cards on the table."""
+        return resolve_name(self.tracker_name)
+
+    @cached_property
     def referee(self) -> Any:
+        """Given a judge, makes what turns observations into commands."""
         return resolve_name(self.referee_name)
 
     @cached_property
     def printer(self) -> Any:
+        """Given a language and a paper size, makes the deck's PDF."""
         return resolve_name(self.printer_name)
 
 
@@ -43,24 +53,26 @@ GAMES = (
     Plugin(
         name="wordspiel",
         title="WordSpiel",
-        row=False,
-        template="games/wordspiel.html",
+        abbreviations=True,
+        view="wordspiel",
         deck_name="letters",
         rules_name="companion.games.wordspiel:RULES",
-        layout_name="vision.layout.spiral:lay_out",
-        referee_name="companion.referee.wordspiel:REFEREE",
-        printer_name="companion.printing.letters:print_deck",
+        layout_name="vision.layout:SPIRAL",
+        tracker_name="vision.watching.loose:LooseCards",
+        referee_name="companion.referee.wordspiel:WordSpielReferee",
+        printer_name="companion.printing.letters:letters_pdf",
     ),
     Plugin(
         name="otto",
         title="Otto",
-        row=True,
-        template="games/otto.html",
+        abbreviations=False,
+        view="otto",
         deck_name="otto",
         rules_name="companion.games.otto.rules:RULES",
-        layout_name="vision.layout.row:lay_out",
-        referee_name="companion.referee.otto:REFEREE",
-        printer_name="companion.printing.otto:print_deck",
+        layout_name="vision.layout:ROW",
+        tracker_name="vision.watching.row:RowTracker",
+        referee_name="companion.referee.otto:OttoReferee",
+        printer_name="companion.printing.otto:otto_pdf",
     ),
 )
 NAMES = tuple(game.name for game in GAMES)

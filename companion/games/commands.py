@@ -107,13 +107,3 @@ class Undo(Command):
 @dataclass(frozen=True)
 class Redo(Command):
     pass
-
-
-@dataclass(frozen=True)
-class Pause(Command):
-    pass
-
-
-@dataclass(frozen=True)
-class Resume(Command):
-    pass

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from companion.games.header import Header
-from companion.games.moves import Move
+from companion.games.moves import Move, Play
 
 
 class Source(StrEnum):
@@ -41,7 +41,18 @@ class Entry:
     at: float | None = None  # when it was first shown as it now stands
     ruling: Ruling = Ruling()
     allowed: bool = False  # the table let it stand although it breaks a rule
-    pinned: tuple[str, ...] = ()  # what a person set: "action", "player", "cards", "word", or one card, as "card 2"
+    pinned: tuple[str, ...] = ()  # what a person corrected: "action", "player", "word", "cards", or one: "card 2"
+
+    @property
+    def by_person(self) -> bool:
+        return self.source is Source.PERSON or bool(self.pinned)
+
+    @property
+    def valid(self) -> bool:
+        """Whether a play's word counts: by the table's verdict if it gave one, or else by the judge's."""
+        if isinstance(self.move, Play) and self.move.accepted is not None:
+            return self.move.accepted
+        return self.ruling.word is not None and self.ruling.word.valid
 
 
 Rulings = tuple[tuple[str, Ruling], ...]  # fresh verdicts for later plays, by id
@@ -86,14 +97,4 @@ class Undone(Event):
 
 @dataclass(frozen=True)
 class Redone(Event):
-    pass
-
-
-@dataclass(frozen=True)
-class Paused(Event):
-    pass
-
-
-@dataclass(frozen=True)
-class Resumed(Event):
     pass

@@ -1,6 +1,6 @@
 """What can happen at the table. In a command, an empty `player` means whoever's turn it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 UNREAD = "_"
 BUTTERFLY = "?"
@@ -39,7 +39,7 @@ class Play:
     player: str
     cards: tuple[Card, ...]
     named: str = ""  # the word that the player said
-    accepted: bool | None = None  # the table's own verdict, which outranks the judge's
+    accepted: bool | None = None  # the table's verdict, or a challenge's; it outranks the judge's
 
 
 @dataclass(frozen=True)
@@ -166,3 +166,10 @@ def player_of(move: Move) -> str:
 
 def cards_of(move: Move) -> tuple[Card, ...]:
     return move.cards if isinstance(move, Start | Play | Flip) else ()
+
+
+def essence(move: Move) -> Move:
+    """The move without what only the camera knows."""
+    if isinstance(move, Start | Play | Flip):
+        return replace(move, cards=tuple(Card(card.face, card.slot) for card in move.cards))
+    return move

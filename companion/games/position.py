@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import prod
 
-from companion.games.moves import Card
+from companion.games.errors import Fault
+from companion.games.moves import BUTTERFLY, Card
 
 
 @dataclass(frozen=True)
@@ -12,7 +13,12 @@ class Sum:
     """How a word's points come about: 5 letters x3 x2 = 30."""
 
     letters: int
-    factors: tuple[int, ...] = ()  # the marks that count, then 2 if the word lies on more than two cards
+    marks: tuple[int, ...] = ()  # those that count
+    spread: bool = False  # the word lies on more than two cards
+
+    @property
+    def factors(self) -> tuple[int, ...]:
+        return (*self.marks, 2) if self.spread else self.marks
 
     @property
     def points(self) -> int:
@@ -27,6 +33,21 @@ class Span:
     start: int  # a card's index in the round's chain, or a slot of the row
     stop: int  # one past its last
     sum: Sum | None = None  # in games where words score
+
+    @property
+    def points(self) -> int:
+        return self.sum.points if self.sum else 0
+
+    def spells(self, word: str) -> bool:
+        pairs = zip(self.pattern, word, strict=False)
+        return len(word) == len(self.pattern) and all(shown in (letter, BUTTERFLY) for shown, letter in pairs)
+
+
+@dataclass(frozen=True)
+class Hint:
+    word: str
+    cards: tuple[Card, ...]  # to lay, in this order
+    span: Span
 
 
 @dataclass(frozen=True)
@@ -75,6 +96,13 @@ class Position:
     @property
     def playing(self) -> bool:
         return self.round > 0 and not self.round_over and not self.stopped
+
+    def can_challenge(self, play_id: str) -> bool:
+        return self.open_play is not None and self.open_play.id == play_id
+
+    def lacks(self, player: str, count: int, drawn: int = 0) -> Fault | None:
+        held = self.hands.get(player, 0) + drawn
+        return Fault.of("games.too_many_cards", player=player, count=count, held=held) if count > held else None
 
     def after(self, player: str) -> str:
         """The next player clockwise, skipping empty seats."""

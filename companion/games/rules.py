@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from companion.games.errors import Fault
 from companion.games.header import HouseRules
 from companion.games.moves import Card, Draw, Move, Pass
-from companion.games.position import Position, Span
+from companion.games.position import Hint, Position, Span
+from companion.words import Judge
 
 
 class Rules(ABC):
@@ -16,13 +17,13 @@ class Rules(ABC):
     idle_turn: type[Draw] | type[Pass]  # the turn of someone who lays nothing
     lowest_wins: bool
     words_score: bool  # points come from words, and count before the round is over
-    abbreviations: bool  # they are allowed words
     fallen_play_leaves: bool  # its cards are taken back after a challenge
     clear_word: str  # what a record calls `Clear`
+    not_spelled: str  # the message for a named word that lies in none of the spans
 
     @abstractmethod
-    def parse_cards(self, text: str) -> tuple[Card, ...]:
-        """Cards as people type them; raises BadInput."""
+    def parse_cards(self, text: str, *, placed: bool = False) -> tuple[Card, ...]:
+        """Cards as people type them; raises BadInput. With `placed`, it must be clear where each one lies."""
 
     @abstractmethod
     def write_cards(self, cards: tuple[Card, ...]) -> str: ...
@@ -32,16 +33,20 @@ class Rules(ABC):
         """The chain or row as the game report gives it."""
 
     @abstractmethod
-    def spans(self, position: Position, cards: tuple[Card, ...], house: HouseRules) -> tuple[Span, ...]:
-        """Where a word could lie once these cards are laid, best first."""
+    def spans(self, position: Position, cards: tuple[Card, ...], house: HouseRules, lengths: range) -> list[Span]:
+        """Where a word of one of these lengths could lie once the cards are laid, best first."""
 
     @abstractmethod
     def fault(self, position: Position, move: Move) -> Fault | None:
         """The rule of this game that the move breaks."""
 
     @abstractmethod
-    def apply(self, position: Position, move: Move, span: Span | None, house: HouseRules) -> Position:
-        """Moves the cards. It has to cope with a move that breaks a rule, since such moves are kept."""
+    def apply(self, position: Position, move: Move, span: Span | None, points: int, house: HouseRules) -> Position:
+        """Changes hands, pile and points, also for a move that breaks a rule. Laying the cards is shared."""
+
+    @abstractmethod
+    def hints(self, position: Position, hand: str, house: HouseRules, judge: Judge) -> list[Hint]:
+        """The best plays for a hand as people type it, never with an offensive word."""
 
     @abstractmethod
     def round_ends(self, position: Position) -> bool: ...

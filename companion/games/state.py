@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from companion import catalog
 from companion.errors import BadInput
 from companion.games.errors import Fault
 from companion.games.events import Entry, Word
 from companion.games.header import Header
-from companion.games.moves import Card, Challenge, Move, Play, Start, Turn, action_of, cards_of, player_of
+from companion.games.moves import Card, Challenge, Move, Start, Turn, action_of, cards_of, player_of
 from companion.games.position import Position, RoundResult, Span
 from companion.games.rules import Rules
 
@@ -49,14 +50,11 @@ class Step:
 
     @property
     def valid(self) -> bool:
-        """Whether a play's word counts: by the table's verdict if it gave one, or else by the judge's."""
-        if isinstance(self.move, Play) and self.move.accepted is not None:
-            return self.move.accepted
-        return self.word is not None and self.word.valid
+        return self.entry.valid
 
     @property
     def points(self) -> int:
-        return self.span.sum.points if self.valid and self.span and self.span.sum else 0
+        return self.span.points if self.valid and self.span else 0
 
 
 @dataclass(frozen=True)
@@ -79,7 +77,7 @@ class Sheet:
 
     header: Header
     steps: tuple[Step, ...]
-    subject: str = ""  # the entry that the change after it was about
+    subject: str = ""  # the entry that the camera went on to change, if it was the camera
 
 
 @dataclass(frozen=True)
@@ -87,7 +85,6 @@ class Game:
     header: Header
     steps: tuple[Step, ...] = ()
     revision: int = 0  # the number of events folded
-    paused: bool = False
     dismissed: tuple[Entry, ...] = ()  # the latest that a person removed or undid; the camera must not bring them back
     undo: tuple[Sheet, ...] = field(default=(), repr=False)
     redo: tuple[Sheet, ...] = field(default=(), repr=False)
@@ -136,8 +133,7 @@ class Game:
     def is_secret(self, play: Step) -> bool:
         """Whether screens may show this play's letters only."""
         position = self.position
-        is_open = position.open_play is not None and position.open_play.id == play.id
-        return self.header.house.secret_bluffs and is_open and not position.confirmed
+        return self.header.house.secret_bluffs and position.can_challenge(play.id) and not position.confirmed
 
     @property
     def flagged(self) -> tuple[Step, ...]:
@@ -183,7 +179,11 @@ class Game:
 
     @cached_property
     def _challenges(self) -> Mapping[str, Step]:
-        return {step.move.play: step for step in self.steps if isinstance(step.move, Challenge)}
+        return {
+            step.move.play: step
+            for previous, step in pairwise(self.steps)
+            if isinstance(step.move, Challenge) and previous.position.can_challenge(step.move.play)
+        }
 
 
 def is_finished(position: Position, header: Header) -> bool:

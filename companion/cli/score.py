@@ -1,0 +1,62 @@
+"""`companion score`: what a typed or exported game comes to."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from companion import catalog
+from companion.errors import BadInput
+from companion.games.fold import fold
+from companion.games.moves import Play
+from companion.games.record.reading import LARGEST, read_record
+from companion.games.report import report
+from companion.games.state import Game, Step
+from companion.messages import say
+from companion.textfiles import read_text
+
+
+@click.command("score")
+@click.argument("record", type=click.Path(path_type=Path, readable=False))
+@click.option("--json", "as_json", is_flag=True, help="Print the game report as JSON.")
+def command(record: Path, as_json: bool) -> None:
+    """Score a game that was typed, or exported from the dashboard."""
+    text = read_text(record, LARGEST)
+    try:
+        header, events = read_record(text)
+    except BadInput as error:
+        raise BadInput("records.in_file", file=str(record), cause=error) from None
+    game = fold(Game(header), events)
+    click.echo(json.dumps(report(game)) if as_json else "\n".join(score_sheet(game)))
+
+
+def score_sheet(game: Game) -> Iterator[str]:
+    width = max(map(len, game.position.seats))
+    yield catalog.find(game.header.game).title
+    for number, one in enumerate(game.rounds, 1):
+        yield ""
+        yield say("records.round", number=number, sequence=game.rules.sequence(one.position))
+        for turn in one.turns:
+            cards = game.rules.write_cards(turn.cards)
+            yield f"  {turn.player:{width}}  {turn.action:4}  {cards}  {_remarks(game, turn)}".rstrip()
+        yield "  " + say("records.hands", hands=", ".join(f"{p} {n}" for p, n in one.position.hands.items()))
+    yield ""
+    yield from (f"{player:{width}}  {score:4}" for player, score in game.scores.items())
+    if game.winners:
+        yield say("records.won", winners=", ".join(game.winners))
+    else:
+        yield say("records.nobody_won" if game.finished else "records.unfinished")
+
+
+def _remarks(game: Game, turn: Step) -> str:
+    remarks = [turn.word.text] if turn.word else []
+    if turn.points and turn.span and turn.span.sum:
+        total = turn.span.sum
+        factors = "".join(f" x{factor}" for factor in total.factors)
+        remarks.append(say("records.sum", letters=total.letters, factors=factors, points=total.points))
+    if isinstance(turn.move, Play) and not turn.valid:
+        remarks.append(say("records.withdrawn" if game.withdrawn(turn) else "records.not_allowed"))
+    if turn.fault:
+        remarks.append(say(turn.fault.code, **dict(turn.fault.values)))
+    return ", ".join(remarks)

@@ -1,0 +1,11 @@
+"""Evens out how people and their keyboards write cards."""
+
+import unicodedata
+
+_PLAIN = str.maketrans({"×": "X", "−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", "Œ": "OE", "Æ": "AE"})
+
+
+def capitals(text: str) -> str:
+    """Upper case with no accents and plain hyphens; other signs stay."""
+    decomposed = unicodedata.normalize("NFKD", text).upper().translate(_PLAIN)
+    return "".join(letter for letter in decomposed if not unicodedata.combining(letter))

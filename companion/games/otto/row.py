@@ -1,0 +1,95 @@
+"""Otto's cards, and what shows when they are stacked."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from companion.errors import BadInput
+from companion.games.moves import Card
+from companion.games.notation import capitals
+
+WIDTH = 6  # slots: two characters, a window of two, two characters
+PAIR_OFFSETS = (0, 4)
+GAP = "."
+
+_PAIR = r"([A-Z?_]{2})(?:[X*]?([23]))?"
+_CARD = re.compile(rf"{_PAIR}-{_PAIR}(?:@([-+]?[0-9]{{1,4}}))?")
+
+
+@dataclass(frozen=True)
+class Pair:
+    characters: str
+    mark: int = 1
+
+    def __str__(self) -> str:
+        return self.characters + (str(self.mark) if self.mark > 1 else "")
+
+
+@dataclass(frozen=True)
+class Strip:
+    """A card's face, which is written AB3-ST."""
+
+    left: Pair
+    right: Pair
+
+    def __str__(self) -> str:
+        return f"{self.left}-{self.right}"
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The character that shows in one slot."""
+
+    character: str
+    mark: int
+    card: int  # its card's place in the stacking order
+    pair: int  # the first slot of its pair
+
+
+Row = Mapping[int, Shown]  # by slot; gaps are left out
+
+
+@lru_cache(maxsize=1024)
+def strip_of(face: str) -> Strip:
+    if not (found := _CARD.fullmatch(face)):
+        raise BadInput("games.bad_strip", text=face)
+    return Strip(Pair(found[1], int(found[2] or 1)), Pair(found[3], int(found[4] or 1)))
+
+
+def parse_cards(text: str, *, placed: bool = False) -> tuple[Card, ...]:
+    cards = []
+    for written in re.sub(" ?@ ?", "@", capitals(text)).replace(",", " ").split() or [""]:
+        strip, slot = strip_of(written), written.partition("@")[2]
+        if placed and not slot:
+            raise BadInput("games.no_slot", text=written)
+        cards.append(Card(str(strip), int(slot or 0)))
+    return tuple(cards)
+
+
+def characters(card: Card, index: int) -> dict[int, Shown]:
+    strip = strip_of(card.face)
+    return {
+        card.slot + offset + within: Shown(character, pair.mark, index, card.slot + offset)
+        for offset, pair in zip(PAIR_OFFSETS, (strip.left, strip.right), strict=True)
+        for within, character in enumerate(pair.characters)
+    }
+
+
+def showing(cards: Iterable[Card]) -> dict[int, Shown]:
+    """The row that these cards make, given lowest first."""
+    row: dict[int, Shown] = {}
+    for index, card in enumerate(cards):
+        row |= characters(card, index)
+    return row
+
+
+def spelled(row: Row) -> str:
+    slots = range(min(row), max(row) + 1) if row else ()
+    return "".join(row[slot].character if slot in row else GAP for slot in slots)
+
+
+def touching_slots(cards: Iterable[Card]) -> range:
+    """Where a further card would overlap or touch the row."""
+    slots = [card.slot for card in cards]
+    return range(min(slots) - WIDTH, max(slots) + WIDTH + 1) if slots else range(1)

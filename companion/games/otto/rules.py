@@ -1,0 +1,76 @@
+"""Otto's turns: each takes a card from the pile, then lays a word or passes, until the pile is empty."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from companion.games.errors import Fault
+from companion.games.header import HouseRules
+from companion.games.moves import Card, Clear, Move, Pass, Play, Turn, cards_of
+from companion.games.otto import row, scoring
+from companion.games.otto.best_play import best_plays
+from companion.games.position import Hint, Position, Span, added
+from companion.games.rules import Rules
+from companion.words import Judge
+
+PRINTED_DECK = 60
+
+
+class Otto(Rules):
+    defaults = HouseRules(rounds=1, hand=3, deck=PRINTED_DECK, seconds=0)
+    settings = (
+        *("hand", "deck", "seconds", "languages"),
+        *("best_mark", "secret_bluffs", "hints", "own_hands", "own_seconds"),
+    )
+    moves = (Pass,)
+    idle_turn = Pass
+    lowest_wins = False
+    words_score = True
+    fallen_play_leaves = False
+    clear_word = "clear"
+    not_spelled = "games.not_in_row"
+
+    def parse_cards(self, text: str, *, placed: bool = False) -> tuple[Card, ...]:
+        return row.parse_cards(text, placed=placed)
+
+    def write_cards(self, cards: tuple[Card, ...]) -> str:
+        return " ".join(f"{card.face}@{card.slot}" for card in cards)
+
+    def sequence(self, position: Position) -> str:
+        return row.spelled(row.showing(position.table))
+
+    def spans(self, position: Position, cards: tuple[Card, ...], house: HouseRules, lengths: range) -> list[Span]:
+        return scoring.spans(position.table, cards, lengths, best_mark=house.best_mark)
+
+    def fault(self, position: Position, move: Move) -> Fault | None:
+        if not isinstance(move, Play):
+            return None
+        if fault := position.lacks(move.player, len(move.cards), drawn=1):
+            return fault
+        for index, card in enumerate(move.cards):
+            if card.slot not in row.touching_slots(position.table + move.cards[:index]):
+                return Fault.of("games.apart", card=self.write_cards((card,)))
+        return None
+
+    def apply(self, position: Position, move: Move, span: Span | None, points: int, house: HouseRules) -> Position:
+        if isinstance(move, Turn):
+            return replace(
+                position,
+                hands=added(position.hands, move.player, 1 - len(cards_of(move))),
+                pile=position.pile - 1,
+                points=added(position.points, move.player, points),
+            )
+        if isinstance(move, Clear):
+            return replace(position, cleared=max(position.cleared, len(position.cards) - (move.keep or 1)))
+        return position
+
+    def hints(self, position: Position, hand: str, house: HouseRules, judge: Judge) -> list[Hint]:
+        return best_plays(position.table, self.parse_cards(hand), judge, best_mark=house.best_mark)
+
+    def round_ends(self, position: Position) -> bool:
+        return position.pile <= 0
+
+    def round_scores(self, position: Position) -> Mapping[str, int]:
+        return {player: position.points.get(player, 0) - position.hands.get(player, 0) for player in position.seats}
+
+
+RULES = Otto()

@@ -1,0 +1,12 @@
+"""The text record: a game as lines that people type, and that the dashboard exports. docs/records.md has the format."""
+
+FORMAT = 1
+
+# House rules that are on or off, by their names in a record.
+SWITCHES = {
+    "challenge-penalty": "challenge_penalty",
+    "best-mark": "best_mark",
+    "secret-bluffs": "secret_bluffs",
+    "hints": "hints",
+}
+NOTHING = "-"
