@@ -22,6 +22,7 @@ class Plugin:
     layout_name: str
     tracker_name: str
     referee_name: str
+    photo_name: str
     printer_name: str
 
     @cached_property
@@ -44,6 +45,11 @@ class Plugin:
         return resolve_name(self.referee_name)
 
     @cached_property
+    def photo(self) -> Any:
+        """Given a game and the arrangement in a photograph, gives the move that the log lacks."""
+        return resolve_name(self.photo_name)
+
+    @cached_property
     def printer(self) -> Any:
         """Given a language and a paper size, makes the deck's PDF."""
         return resolve_name(self.printer_name)
@@ -60,6 +66,7 @@ GAMES = (
         layout_name="vision.layout:SPIRAL",
         tracker_name="vision.watching.loose:LooseCards",
         referee_name="companion.referee.wordspiel:WordSpielReferee",
+        photo_name="companion.referee.chain_photo:move_in_photo",
         printer_name="companion.printing.letters:letters_pdf",
     ),
     Plugin(
@@ -72,6 +79,7 @@ GAMES = (
         layout_name="vision.layout:ROW",
         tracker_name="vision.watching.row:RowTracker",
         referee_name="companion.referee.otto:OttoReferee",
+        photo_name="companion.referee.otto_photo:move_in_photo",
         printer_name="companion.printing.otto:otto_pdf",
     ),
 )

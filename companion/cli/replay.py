@@ -1,0 +1,61 @@
+"""`companion replay`: follows a recorded game."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from companion.cli import complain
+from companion.cli.game_options import GameOptions, game_options
+from companion.games.record.writing import write_record
+from companion.games.report import report
+from companion.messages import say
+from companion.session.misread import MisreadFile, is_misread_file
+from companion.session.replay import replay
+from companion.session.session import Session
+from vision.sources.source import Frame, frames
+from vision.sources.video import VideoFile
+
+
+@click.command("replay")
+@click.argument("video", type=click.Path(path_type=Path, readable=False))
+@game_options
+@click.option("--json", "as_json", is_flag=True, help="Print the game report.")
+def command(video: Path, as_json: bool, **game: Any) -> None:
+    """Follow a recorded game as if it were live.
+
+    VIDEO starts with the first card turned up. It may also be a file from "Report a misread", which names its own game.
+    """
+    if is_misread_file(video):
+        saved = MisreadFile(video)
+        session = replay(saved.frames(), saved.header, saved.events)
+    else:
+        session = replay_video(video, GameOptions(**game))
+    if as_json:
+        click.echo(json.dumps(report(session.game) | {"questions": len(session.asked)}))
+    else:
+        click.echo(write_record(session.game))
+        click.echo(say("session.questions", count=len(session.asked)))
+
+
+def replay_video(video: Path, options: GameOptions) -> Session:
+    with closing(VideoFile(video)) as source:
+        source.open()
+        session = replay(with_progress(source), options.header("replay"))
+        if source.cut_short:
+            complain(say("sources.cut_short", name=source.name))
+    return session
+
+
+def with_progress(source: VideoFile) -> Iterator[Frame]:
+    if not (sys.stderr.isatty() and source.seconds):
+        yield from frames(source)
+        return
+    with click.progressbar(length=int(source.seconds), label=Path(source.name).name, file=sys.stderr) as bar:
+        for frame in frames(source):
+            bar.update(int(frame.time) - bar.pos)
+            yield frame

@@ -1,0 +1,96 @@
+"""`companion serve`: the dashboard."""
+
+import signal
+import webbrowser
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from companion.cli.game_options import GameOptions, game_options
+from companion.errors import BadInput
+from companion.messages import say
+from companion.session.host import Host
+from companion.session.runner import Runner, started
+from companion.session.snapshot import SourceKind
+from companion.store import Store
+from companion.store.folder import default_folder
+from companion.web.app import create_app
+from companion.web.server import DEFAULT_PORT, Server
+from vision.sources.cameras import list_cameras
+from vision.sources.choose import choose_source
+from vision.sources.webcam import Webcam
+
+
+@click.command("serve")
+@click.option("--source", metavar="N|FILE|URL|browser", help="A camera's number or name, a video, a stream or a phone.")
+@click.option("--demo", is_flag=True, help="Follow the bundled film of a game.")
+@click.option("--host", "address", metavar="H", help="Listen on this address too, for phones.")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help=f"{DEFAULT_PORT}, or the next free one.")
+@click.option(
+    "--data-dir", type=click.Path(path_type=Path, readable=False), metavar="DIR", help="Where games are kept."
+)
+@click.option("--no-browser", is_flag=True, help="Do not open the dashboard in a browser.")
+@game_options
+def command(
+    source: str | None,
+    demo: bool,
+    address: str | None,
+    port: int | None,
+    data_dir: Path | None,
+    no_browser: bool,
+    **game: Any,
+) -> None:
+    """Open the dashboard. Without --game or --demo, an unfinished game is resumed."""
+    options = GameOptions(**game)
+    if demo and (source is not None or options.given):
+        raise BadInput("session.demo_alone")
+    header = options.header(options.given[0]) if options.given else None
+    if source is not None:
+        check_source(source)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        host = Host(stack.enter_context(Store((data_dir or default_folder()).expanduser().absolute())))
+        if source is None:
+            host.feed.use_usual()
+        else:
+            host.feed.use(lambda: choose_source(source))
+        if demo:
+            host.start_demo()
+        elif header:
+            host.start(header)
+        else:
+            host.resume_unfinished()
+        server = Server(create_app(host), host.data_dir, address, port)
+        server.start()
+        stack.callback(server.stop)
+        announce(host, server, resumed=not (demo or header))
+        if not no_browser:
+            started(lambda: open_browser(server.url), "browser")
+        Runner(host).run()
+
+
+def check_source(text: str) -> None:
+    """Refuses a file or a camera that is not there. A busy camera, or a stream, is tried until it works."""
+    source = choose_source(text)
+    known = (str(key) for camera in list_cameras() for key in (camera.name, camera.number))
+    if not source.live or (isinstance(source, Webcam) and source.name not in known):
+        source.open()
+        source.close()
+
+
+def announce(host: Host, server: Server, *, resumed: bool) -> None:
+    snapshot = host.snapshot()
+    click.echo(say("session.open_at", url=server.url, folder=host.data_dir))
+    if server.phone_link:
+        click.echo(say("session.phones_at", url=server.phone_link))
+    if resumed and snapshot.game:
+        click.echo(say("session.resumed", players=", ".join(snapshot.game.header.players)))
+    if snapshot.camera.kind is SourceKind.NONE:
+        click.echo(say("session.no_camera"))
+
+
+def open_browser(url: str) -> None:
+    with suppress(webbrowser.Error):
+        webbrowser.open(url)

@@ -1,0 +1,86 @@
+"""The game on the table: its session, with the clock and the pictures that only a live game has."""
+
+from collections.abc import Callable
+from functools import partial
+
+from companion.games.state import Game
+from companion.session.album import Album
+from companion.session.eyes import Eyes
+from companion.session.lessons import Lessons
+from companion.session.recorder import Recorder
+from companion.session.scorekeeper import Scorekeeper
+from companion.session.session import Followed, Session
+from companion.session.snapshot import SeenCard, View
+from companion.session.stopwatch import Stopwatch
+from companion.store import Store
+from companion.store.log import Origin
+from companion.words import Judge
+from vision.sources.source import Frame
+
+LONGEST_GAP = 3.0  # seconds between live frames in which a whole turn cannot hide
+
+
+class CurrentGame:
+    def __init__(
+        self, store: Store, game_id: str, eyes: Eyes, judge: Callable[[Game], Judge], clock: Callable[[], float]
+    ) -> None:
+        stored = store.log.load(game_id)
+        keeper = Scorekeeper(stored.header, stored.events, judge, partial(store.log.append, game_id))
+        played = max((event.at or 0.0 for event in stored.events), default=0.0)
+        self.id = game_id
+        self.demo = stored.listing.origin is Origin.DEMO
+        self.session = Session(keeper, eyes, played)
+        self.album = Album(store.pictures, game_id)
+        self.recorder = Recorder()
+        self.followed: Followed | None = None
+        self.view = View()
+        self._lessons = None if self.demo else Lessons(eyes, game_id)
+        self._clock = clock
+        self._stopwatch = Stopwatch(played, clock())
+        self._last_frame: float | None = None
+        self._turns: dict[int, str] = {}  # by card id
+
+    def seconds(self, moment: float | None = None) -> float:
+        """Of play, at a moment on the computer's clock; by default now."""
+        return self._stopwatch.at(self._clock() if moment is None else moment)
+
+    def tick(self) -> None:
+        self.session.tick(self.seconds())
+
+    def pause(self, *, paused: bool) -> None:
+        with self.session.lock:
+            self._stopwatch = self._stopwatch.switched(not paused, self._clock())
+            self.session.pause(paused=paused)
+
+    def wake(self, last_awake: float) -> None:
+        """The computer has slept since that moment, which is no time of play."""
+        with self.session.lock:
+            self._stopwatch = Stopwatch(self.seconds(last_awake), self._clock(), self._stopwatch.running)
+            self.session.interrupt()
+
+    def step(self, frame: Frame, *, live: bool) -> None:
+        """The frame's time is in seconds of play."""
+        if self._last_frame is not None:
+            if live and frame.time - self._last_frame > LONGEST_GAP:
+                self.session.interrupt()
+            frame = Frame(max(frame.time, self._last_frame), frame.image)
+        self._last_frame = frame.time
+        before = self.session.game.revision
+        followed = self.followed = self.session.step(frame)
+        if followed is None:
+            return
+        game = self.session.game
+        self.view = self._view_of(followed)
+        self.album.update(followed, game)
+        self.recorder.add(followed.sight, before)
+        if self._lessons:
+            self._lessons.update(followed, game)
+
+    def _view_of(self, followed: Followed) -> View:
+        cards = {one.id: one for one in followed.sight.observation.cards}
+        turns = {} if followed.sight.fresh else self._turns
+        turns |= {card: evidence.turn for evidence in followed.evidence for card in evidence.cards}
+        self._turns = {card: turn for card, turn in turns.items() if card in cards}
+        in_play = (cards[card] for card in followed.in_play if card in cards)
+        seen = tuple(SeenCard(one.card, turns.get(one.id, ""), one.covered) for one in in_play)
+        return View(followed.sight.observation.size, seen)

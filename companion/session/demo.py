@@ -1,0 +1,17 @@
+"""The bundled film of a simulated game, which the real pipeline follows."""
+
+from pathlib import Path
+
+from companion.games.header import Header
+from companion.games.setup import new_header
+from vision.sources.video import VideoFile
+
+FILM = Path(__file__).with_name("demo.mp4")
+
+
+def header() -> Header:
+    return new_header("wordspiel", ("Ann", "Bob", "Cy"), rounds=1)
+
+
+def film() -> VideoFile:
+    return VideoFile(FILM)

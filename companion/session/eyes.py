@@ -1,0 +1,74 @@
+"""From a frame to an observation: the reader, the calibration and the watcher, which one thread uses at a time."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from vision.reading.reader import Reader
+
+from calibration.calibrator import Calibrator, Status
+from companion.catalog import Plugin
+from vision.cards import Image
+from vision.observation import Observation, Polygon
+from vision.sources.source import Frame
+from vision.watching.watcher import Watcher
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    image: Image  # straightened and turned back; all places are in its pixels
+    shown: Polygon  # the part of the image that is not filler
+    observation: Observation
+    fresh: bool = False  # card ids and places have nothing to do with those of earlier sights
+
+
+class Eyes:
+    """Loads the models when they are first needed, so that a game by taps never does."""
+
+    def __init__(self, profiles: Path | None = None) -> None:
+        self._profiles = profiles
+        self._lock = threading.RLock()
+        self._calibrator: Calibrator | None = None
+        self._watcher: Watcher | None = None
+        self._seen: Observation | None = None
+
+    @contextmanager
+    def calibrator(self) -> Iterator[Calibrator]:
+        with self._lock:
+            if self._calibrator is None:
+                self._calibrator = Calibrator(Reader(), self._profiles)
+            yield self._calibrator
+
+    @property
+    def status(self) -> Status:
+        return self._calibrator.status if self._calibrator else Status()
+
+    def use_camera(self, name: str) -> None:
+        with self.calibrator() as calibrator:
+            calibrator.use_camera(name)
+            self.forget()
+
+    def aim(self, frame: Frame, *, row: bool) -> Sight:
+        """With no game to follow: keeps the advice up to date."""
+        with self.calibrator() as calibrator:
+            self.forget()
+            view = calibrator.prepare(frame.image, frame.time, row=row)
+            return Sight(view.image, view.shown, Observation(frame.time, view.image.shape[1::-1]))
+
+    def follow(self, frame: Frame, game: Plugin, *, missed: bool = False) -> Sight:
+        with self.calibrator() as calibrator:
+            view = calibrator.prepare(frame.image, frame.time, row=game.layout.row, seen=self._seen)
+            fresh = self._watcher is None or view.changed
+            if self._watcher is None or fresh:
+                self._watcher = Watcher(game.tracker(calibrator.reader))
+            elif missed:
+                self._watcher.interrupt()
+            self._seen = self._watcher.step(view.image, frame.time)
+            return Sight(view.image, view.shown, self._seen, fresh)
+
+    def forget(self) -> None:
+        """The next frame that is followed is a first one."""
+        with self._lock:
+            self._watcher = self._seen = None

@@ -1,0 +1,90 @@
+"""Which source the frames should come from, and how it is doing. The runner does the opening and the reading."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from companion.errors import BadInput
+from companion.session.notices import notice_of
+from companion.session.snapshot import CameraState, SourceKind, Status
+from companion.store.settings import Settings
+from vision.errors import VisionError
+from vision.sources.cameras import list_cameras
+from vision.sources.choose import BROWSER, choose_source
+from vision.sources.pushed import PushedFrames
+from vision.sources.source import Source
+from vision.sources.webcam import Webcam
+
+SETTING = "source"
+NO_SOURCE = "none"
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """One use of a source. A new one, even of the same source, makes the runner start it afresh."""
+
+    source: Source
+    make: Callable[[], Source]  # another such source, should this one hang for good
+    begins: float = 0.0  # for a recording: the seconds of play at which its first frame falls
+    skip: float = 0.0  # seconds of it that were followed before a restart
+
+
+class Feed:
+    def __init__(self, settings: Settings) -> None:
+        self.choice: Choice | None = None
+        self.state = CameraState()
+        self._settings = settings
+        self._lock = threading.RLock()
+
+    def use(self, make: Callable[[], Source] | None) -> None:
+        choice = Choice(make(), make) if make else None
+        with self._lock:
+            self.choice = choice
+            self.state = state_of(choice.source, Status.CONNECTING) if choice else CameraState()
+
+    def choose(self, name: str | None) -> None:
+        """Anything that `--source` takes, or None for no camera. A live source is remembered for the next run."""
+        self.use(None if name is None else lambda: choose_source(name))
+        if self.state.kind is not SourceKind.RECORDING:
+            self._settings.set(SETTING, NO_SOURCE if name is None else name)
+
+    def use_usual(self) -> None:
+        """What was chosen last time. If that camera has gone, or nothing was chosen, the first camera."""
+        name, cameras = self._settings.get(SETTING), [camera.name for camera in list_cameras()]
+        if name == BROWSER or "://" in name:
+            self.use(lambda: choose_source(name))
+        elif name != NO_SOURCE and cameras:
+            self.use(lambda: Webcam(name if name in cameras else cameras[0]))
+        else:
+            self.use(None)
+
+    def cue(self, begins: float, skip: float) -> None:
+        """Plays the recording again, from `skip` seconds in."""
+        with self._lock:
+            if choice := self.choice:
+                self.choice = Choice(choice.make(), choice.make, begins, skip)
+                self.state = state_of(choice.source, Status.CONNECTING)
+
+    def abandon(self, choice: Choice) -> None:
+        """The source hangs, and cannot be closed while it does; a new one takes its place."""
+        with self._lock:
+            if choice is self.choice:
+                source = Webcam(choice.source.name) if isinstance(choice.source, Webcam) else choice.make()
+                self.choice = replace(choice, source=source)
+
+    def report(self, choice: Choice, status: Status, cause: VisionError | None = None) -> None:
+        with self._lock:
+            if choice is self.choice:
+                self.state = replace(state_of(choice.source, status), trouble=notice_of(cause) if cause else None)
+
+    def push(self, picture: bytes) -> None:
+        choice = self.choice
+        if choice is None or not isinstance(choice.source, PushedFrames):
+            raise BadInput("session.phone_not_chosen")
+        choice.source.push(picture)
+
+
+def state_of(source: Source, status: Status) -> CameraState:
+    if isinstance(source, PushedFrames):
+        return CameraState(SourceKind.PHONE, source.name, status)
+    return CameraState(SourceKind.CAMERA if source.live else SourceKind.RECORDING, source.name, status)

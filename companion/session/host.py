@@ -1,0 +1,240 @@
+"""The one object that routes talk to. Any thread may call it; `step`, `tick` and their kin are the runner's."""
+
+import json
+import threading
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
+
+from calibration.calibrator import Calibrator
+from calibration.calibrator import Status as SetupStatus
+from calibration.survey import read_picture
+from companion import catalog
+from companion.errors import BadInput
+from companion.games.commands import Command, Enter
+from companion.games.header import Header
+from companion.games.state import Game
+from companion.session import demo
+from companion.session.current import CurrentGame
+from companion.session.eyes import Eyes
+from companion.session.feed import Choice, Feed
+from companion.session.misread import Misread
+from companion.session.monitor import Monitor
+from companion.session.snapshot import Snapshot, SourceKind
+from companion.store import Store
+from companion.store.faults import StoreError
+from companion.store.log import Origin
+from companion.words import Judge
+from vision.cards import Image
+from vision.layout import Arrangement
+from vision.sources.source import Frame
+
+# Names of settings
+RECORDING = "recording"  # which recording the latest game was followed from
+PAUSED = "paused"  # the game that is paused
+
+
+class Host:
+    def __init__(self, store: Store, clock: Callable[[], float] = time.monotonic) -> None:
+        self.data_dir = store.folder
+        self.archive = store.archive
+        self.house_words = store.house_words
+        self.settings = store.settings
+        self.feed = Feed(store.settings)
+        self.clock = clock
+        self.current: CurrentGame | None = None
+        self.misread: Misread | None = None  # the report that was last previewed
+        self.aiming_for = catalog.GAMES[0]  # whose cards the set-up advice looks for
+        self._store = store
+        self._eyes = Eyes(store.folder / "profiles")
+        self._monitor = Monitor()
+        self._lock = threading.RLock()  # for changing the game or the source
+        self._watched: Choice | None = None
+
+    # What screens see
+
+    def snapshot(self) -> Snapshot:
+        return self._monitor.snapshot(lambda: (self.current, self.feed.state, self.setup_status))
+
+    def picture(self) -> bytes | None:
+        """The live picture as a JPEG. While a game is on, only the cards in play can be made out."""
+        return self._monitor.picture(self.current, self.feed.state)
+
+    def judge(self, game: Game) -> Judge:
+        return self.house_words.judge_for(game.header)
+
+    # Games
+
+    def start(self, header: Header, request: str = "") -> str:
+        """Gives the game's id. An unfinished game that was on the table stays among the past games."""
+        with self._lock:
+            if repeated := self._store.log.created_by(request):
+                return repeated
+            unused = self.current if self.current and not self.current.session.game.revision else None
+            if unused and not unused.demo and unused.session.game.header == header:
+                return unused.id  # two people tapped "start"
+            game_id = self._store.log.create(header, Origin.TABLE, request=request)
+            self._take_up(game_id)
+            if unused:
+                self.archive.delete(unused.id)
+            return game_id
+
+    def start_demo(self) -> str:
+        with self._lock:
+            earlier = self._store.log.newest_of(Origin.DEMO)
+            game_id = self._store.log.create(demo.header(), Origin.DEMO)
+            self._take_up(game_id)
+            if earlier:
+                self.archive.delete(earlier.id)
+            return game_id
+
+    def resume(self, game_id: str) -> None:
+        """Puts any past game back on the table, to play on or to correct it."""
+        with self._lock:
+            if not (self.current and self.current.id == game_id):
+                self._take_up(game_id)
+
+    def resume_unfinished(self) -> None:
+        """Takes up the game that was on the table when the program last stopped, unless it was over."""
+        with self._lock:
+            game_id = self._store.log.on_the_table()
+            if game_id and not self.archive.open(game_id).game.finished:
+                self._take_up(game_id)
+
+    def put_away(self) -> None:
+        """Clears the table. The game stays among the past games; after the demo, the usual camera is back."""
+        with self._lock:
+            self._take_up(None)
+
+    def delete(self, game_id: str) -> None:
+        with self._lock:
+            if self.current and self.current.id == game_id:
+                self.put_away()
+            self.misread = None
+            self.archive.delete(game_id)
+
+    # Taps
+
+    def submit(self, command: Command) -> None:
+        """Give each command a `request` id and the `revision` of the game that the screen showed."""
+        current = self._game()
+        current.tick()
+        current.session.submit(command)
+
+    def pause(self, *, paused: bool = True) -> None:
+        """Stops the timer and the camera. Afterwards the table is checked against the log."""
+        with self._lock:
+            current = self._game()
+            current.pause(paused=paused)
+            with suppress(StoreError):  # a full disk is no reason to keep the camera on
+                self.settings.set(PAUSED, current.id if paused else "")
+
+    def answer(self, question: str, choice: int) -> None:
+        self._game().session.answer(question, choice)
+
+    def enter_photo(self, image: Image, request: str = "") -> None:
+        """Enters the cards that a photograph of the table shows and the log does not have yet."""
+        current = self._game()
+        game = current.session.game
+        if not current.session.keeper.has_logged(request):
+            move = catalog.find(game.header.game).photo(game, self.read(image, game.header.game))
+            self.submit(Enter(move, request=request, revision=game.revision))
+
+    def hold_timer(self, holder: str, *, held: bool = True) -> None:
+        """While a challenge or a correction is open on a screen. Renew it every few seconds, or it lapses."""
+        if current := self.current:
+            with current.session.lock:
+                current.tick()
+                (current.session.timer.hold if held else current.session.timer.release)(holder)
+
+    def check_table(self) -> None:
+        """Has the camera read the whole table again and compare it with the log."""
+        self._game().session.interrupt()
+
+    def prepare_misread(self) -> Misread:
+        current = self._game()
+        shots, stored = current.recorder.shots, self._store.log.load(current.id)
+        self.misread = Misread(stored.header, stored.events, shots)
+        return self.misread
+
+    # The camera
+
+    def choose_source(self, name: str | None) -> None:
+        """A camera's name, "browser" for a phone, anything else that `--source` takes, or None for no camera."""
+        with self._lock:
+            if self.current and self.current.demo:
+                self.put_away()
+            self.feed.choose(name)
+            self._cue_recording()
+
+    def push_frame(self, picture: bytes) -> None:
+        self.feed.push(picture)
+
+    def read(self, image: Image, game: str, scale: float = 1.0) -> Arrangement:
+        """The cards of one photograph, in order."""
+        with self.calibrator() as calibrator:
+            return read_picture(calibrator.reader, image, catalog.find(game).layout, scale)
+
+    def calibrator(self) -> AbstractContextManager[Calibrator]:
+        """No frame is followed while this is held."""
+        return self._eyes.calibrator()
+
+    @property
+    def setup_status(self) -> SetupStatus:
+        return self._eyes.status
+
+    # For the runner
+
+    def step(self, frame: Frame, choice: Choice) -> None:
+        with self._lock:
+            current = self.current
+            if choice is not self.feed.choice:
+                return
+        if choice is not self._watched:
+            self._eyes.use_camera(choice.source.name if choice.source.live else "")
+            self._watched = choice
+        if current is None or (choice.source.live and is_settled(current.session.game)):
+            self._monitor.aim(self._eyes.aim(replace(frame, time=self.clock()), row=self.aiming_for.layout.row))
+        else:
+            self._monitor.aim(None)
+            seconds = current.seconds(frame.time) if choice.source.live else choice.begins + frame.time
+            current.step(replace(frame, time=seconds), live=choice.source.live)
+
+    def _game(self) -> CurrentGame:
+        if (current := self.current) is None:
+            raise BadInput("session.no_game")
+        return current
+
+    def _take_up(self, game_id: str | None) -> None:
+        following = CurrentGame(self._store, game_id, self._eyes, self.judge, self.clock) if game_id else None
+        self._store.log.put_on_the_table(game_id)
+        before, self.current = self.current, following
+        if following:
+            following.pause(paused=self.settings.get(PAUSED) == following.id)
+            self.aiming_for = catalog.find(following.session.game.header.game)
+        if following and following.demo:
+            self.feed.use(demo.film)
+        elif before and before.demo:
+            self.feed.use_usual()
+        self._cue_recording()
+
+    def _cue_recording(self) -> None:
+        """A recording plays from its start, unless this game was already following it before a restart."""
+        if self.feed.state.kind is not SourceKind.RECORDING:
+            return
+        begins = skip = 0.0
+        if current := self.current:
+            this = [current.id, self.feed.state.name]
+            *last, begins = json.loads(self.settings.get(RECORDING, "[0]"))
+            if last == this:
+                skip = current.seconds() - begins
+            else:
+                begins = current.seconds()
+                self.settings.set(RECORDING, json.dumps([*this, begins]))
+        self.feed.cue(begins, skip)
+
+
+def is_settled(game: Game) -> bool:
+    """Over, and agreed on. Until then a last play may still be taken back under the camera."""
+    return game.finished and (game.position.confirmed or game.position.stopped)

@@ -1,0 +1,85 @@
+"""Teaches the reader the letters that people correct during play, and takes a lesson back with its correction."""
+
+from dataclasses import dataclass, replace
+
+from companion.games.moves import BUTTERFLY, UNREAD
+from companion.games.state import Game, Step
+from companion.session.eyes import Eyes
+from companion.session.session import Followed
+from vision.cards import Card, Image
+from vision.errors import VisionError
+
+TURNS_KEPT = 30
+PATCH = 3.0  # letter heights to each side of a card's letter
+MOST_CORRECTED = 2  # when more letters of one turn differ, the camera had the wrong cards, not the wrong letters
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    patch: Image
+    card: Card  # in the patch's pixels
+
+
+class Lessons:
+    """Works between frames, so that no correction waits for the reader."""
+
+    def __init__(self, eyes: Eyes, game_id: str) -> None:
+        self._eyes = eyes
+        self._game_id = game_id
+        self._samples: dict[str, tuple[Sample, ...]] = {}
+        self._taught: dict[tuple[str, int], str] = {}
+        self._revision = -1
+
+    def update(self, followed: Followed, game: Game) -> None:
+        seen = {one.id: one for one in followed.sight.observation.cards} if followed.evidence else {}
+        for evidence in followed.evidence:
+            # What a card was first read as is what a correction is measured against.
+            is_corrected = any(turn == evidence.turn for turn, _ in self._taught)
+            if not is_corrected and all(card in seen and not seen[card].covered for card in evidence.cards):
+                self._samples[evidence.turn] = tuple(cut(followed.sight.image, seen[id].card) for id in evidence.cards)
+        for turn in list(self._samples)[:-TURNS_KEPT]:
+            del self._samples[turn]
+        if game.revision != self._revision or followed.evidence:
+            self._revision = game.revision
+            self._teach(game)
+
+    def _teach(self, game: Game) -> None:
+        for turn, samples in self._samples.items():
+            step = game.find(turn)
+            due = corrected_letters(step, samples) if step else {}
+            for index, sample in enumerate(samples):
+                if due.get(index) != self._taught.get((turn, index)):
+                    self._learn(turn, index, sample, due.get(index))
+
+    def _learn(self, turn: str, index: int, sample: Sample, letter: str | None) -> None:
+        key = f"{self._game_id}/{turn}/{index}"
+        with self._eyes.calibrator() as calibrator:
+            try:
+                if letter is None:
+                    del self._taught[turn, index]
+                    calibrator.decks.uncorrect(key)
+                else:
+                    self._taught[turn, index] = letter
+                    calibrator.decks.correct(key, sample.patch, sample.card, letter)
+            except VisionError:  # it could not be saved, but holds for this run
+                return
+
+
+def corrected_letters(step: Step, samples: tuple[Sample, ...]) -> dict[int, str]:
+    """Where a person's letters differ from the camera's, if it is plain which card is which."""
+    if not any(pin.startswith("card") for pin in step.entry.pinned):
+        return {}
+    true = [sign for card in step.cards for sign in card.face if sign.isalpha() or sign in (BUTTERFLY, UNREAD)]
+    read = [sample.card.letter for sample in samples]
+    if len(true) != len(read) or sorted(true) == sorted(read):
+        return {}
+    wrong = {index: sign for index, sign in enumerate(true) if sign not in (read[index], UNREAD)}
+    return wrong if len(wrong) <= MOST_CORRECTED else {}
+
+
+def cut(image: Image, card: Card) -> Sample:
+    reach = round(PATCH * card.size) + 1
+    left, top = max(0, round(card.x) - reach), max(0, round(card.y) - reach)
+    outline = tuple((x - left, y - top) for x, y in card.outline)
+    patch = image[top : top + 2 * reach, left : left + 2 * reach].copy()
+    return Sample(patch, replace(card, x=card.x - left, y=card.y - top, outline=outline))

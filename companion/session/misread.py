@@ -1,0 +1,155 @@
+"""The file that "Report a misread" saves and `companion replay` takes: a zip of frames, the log and the corrections."""
+
+import io
+import json
+import time
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import groupby
+from pathlib import Path
+
+from companion.errors import BadInput
+from companion.games.encoding import decode_event, decode_header, encode
+from companion.games.events import Amended, Entered, Event, Removed, Source, Undone
+from companion.games.fold import fold
+from companion.games.header import Header
+from companion.games.record.writing import write_record
+from companion.games.state import Game, Step
+from companion.session.recorder import Shot
+from companion.store.export import Download, file_stem
+from vision.sources.pictures import decode_picture
+from vision.sources.source import Frame
+
+KIND = "table-companion-misread"
+FORMAT = 1
+MANIFEST = "misread.json"
+MOST_MEMBER_BYTES = 64_000_000
+MOST_FRAMES = 100_000
+
+
+@dataclass(frozen=True)
+class Correction:
+    entry: str
+    before: str  # as a line of a record, near enough; empty for an entry that the camera missed
+    after: str  # empty for an entry that was struck
+
+
+@dataclass(frozen=True)
+class Misread:
+    """All that the file will hold, so that it can be shown before it is saved."""
+
+    header: Header
+    events: tuple[Event, ...]
+    shots: tuple[Shot, ...]
+
+    @property
+    def pictures(self) -> list[bytes]:
+        """As the camera took them: faces and hands of cards are not hidden."""
+        return [jpeg for jpeg, _ in groupby(shot.jpeg for shot in self.shots)]
+
+    @property
+    def seconds(self) -> float:
+        return self.shots[-1].time - self.shots[0].time if self.shots else 0.0
+
+    @property
+    def size(self) -> int:
+        """In bytes, roughly."""
+        return sum(map(len, self.pictures)) + 100 * len(self.events)
+
+    @property
+    def record(self) -> str:
+        return write_record(fold(Game(self.header), self.events))
+
+    @property
+    def corrections(self) -> list[Correction]:
+        game, found = Game(self.header), []
+        for event in self.events:
+            before, game = game, fold(game, (event,))
+            if event.source is Source.PERSON and (entry := corrected_entry(event, before)):
+                found.append(Correction(entry, as_line(before, before.find(entry)), as_line(game, game.find(entry))))
+        return [correction for correction in found if correction.before != correction.after]
+
+    def download(self) -> Download:
+        numbers = {jpeg: number for number, jpeg in enumerate(dict.fromkeys(self.pictures))}
+        manifest = {
+            "kind": KIND,
+            "format": FORMAT,
+            "version": version("table-companion"),
+            "header": encode(self.header),
+            "events": [encode(event) for event in self.events],
+            "events_before_frames": self.shots[0].revision if self.shots else len(self.events),
+            "corrections": [{"entry": one.entry, "before": one.before, "after": one.after} for one in self.corrections],
+            "frames": [{"at": round(shot.time, 3), "file": frame_name(numbers[shot.jpeg])} for shot in self.shots],
+        }
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w") as file:
+            file.writestr(MANIFEST, json.dumps(manifest, indent=1), zipfile.ZIP_DEFLATED)
+            file.writestr("record.txt", self.record, zipfile.ZIP_DEFLATED)
+            for jpeg, number in numbers.items():
+                file.writestr(frame_name(number), jpeg)
+        return Download(f"misread-{file_stem(Game(self.header), time.time())}.zip", "application/zip", data.getvalue())
+
+
+def corrected_entry(event: Event, before: Game) -> str:
+    if isinstance(event, Amended) or (isinstance(event, Entered) and event.before):
+        return event.entry.id
+    if isinstance(event, Undone) and before.undo:
+        return before.undo[-1].subject
+    return event.id if isinstance(event, Removed) else ""
+
+
+def as_line(game: Game, step: Step | None) -> str:
+    return " ".join(filter(None, (step.player, step.action, game.rules.write_cards(step.cards)))) if step else ""
+
+
+def frame_name(number: int) -> str:
+    return f"frames/{number:05}.jpg"
+
+
+def is_misread_file(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(4) == b"PK\x03\x04"
+    except (OSError, ValueError):
+        return False
+
+
+class MisreadFile:
+    """A saved report: the game as it stood at the first frame, and the frames."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            manifest = json.loads(self._read(MANIFEST))
+            if manifest["kind"] != KIND:
+                raise ValueError(manifest["kind"])
+            found = manifest["format"]
+            if found <= FORMAT:
+                self.header = decode_header(manifest["header"])
+                self.events: Sequence[Event] = [
+                    decode_event(event) for event in manifest["events"][: manifest["events_before_frames"]]
+                ]
+                fold(Game(self.header), self.events)
+                self._frames = [(float(one["at"]), str(one["file"])) for one in manifest["frames"][:MOST_FRAMES]]
+        except (LookupError, TypeError, ValueError, RecursionError, BadInput) as error:
+            raise BadInput("session.not_a_misread", file=path) from error
+        if found > FORMAT:
+            raise BadInput("store.newer", file=path, found=found, known=FORMAT)
+
+    def frames(self) -> Iterator[Frame]:
+        for name, group in groupby(self._frames, key=lambda frame: frame[1]):
+            image = decode_picture(self._read(name), f"{self._path}: {name}").image
+            yield from (Frame(at, image) for at, _ in group)
+
+    def _read(self, name: str) -> bytes:
+        try:
+            with zipfile.ZipFile(self._path) as file, file.open(name) as member:
+                data = member.read(MOST_MEMBER_BYTES + 1)
+        except (KeyError, OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+            raise BadInput("session.not_a_misread", file=self._path) from error
+        if len(data) > MOST_MEMBER_BYTES:
+            raise BadInput("session.not_a_misread", file=self._path)
+        return data

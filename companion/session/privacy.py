@@ -1,0 +1,96 @@
+"""Pictures that give nothing away. They show the cards in play and hide all else, whatever it may be.
+
+Hiding only what was recognised as a face or a hand of cards would give away whatever was not recognised.
+"""
+
+import cmath
+import math
+from collections.abc import Collection, Sequence
+
+import cv2
+import numpy as np
+
+from vision.cards import Card, Image, Point
+from vision.observation import Observation, Polygon
+
+LIVE_SIDE = 1280  # pixels, at most
+FROST_CELLS = 28  # along the longer side: the letter of a card that fills a third of the picture spans three
+MARGIN = 1.12  # outlines are estimates
+FELT = (58, 74, 44)
+QUALITY = 80
+UPRIGHT_AGREEMENT = 0.7  # cards that point every way, as in a spiral, are left as the camera sees them
+
+
+def live_picture(image: Image, seen: Observation, in_play: Collection[int], shown: Polygon) -> Image:
+    """The cards in play and the deck are sharp. The rest is frosted glass, through which an arm is a moving patch."""
+    sharp = aiming_picture(image, shown)
+    height, width = sharp.shape[:2]
+    cells = [max(1, round(FROST_CELLS * side / max(width, height))) for side in (width, height)]
+    coarse = cv2.GaussianBlur(cv2.resize(sharp[::4, ::4], cells, interpolation=cv2.INTER_AREA), (0, 0), 0.9)
+    picture = cv2.resize(coarse, (width, height), interpolation=cv2.INTER_LINEAR)
+    shapes = [outline_of(one.card) for one in seen.cards if one.id in in_play and not one.covered]
+    if seen.deck:
+        shapes.append(circle(seen.deck.centre, 0.95 * seen.deck.width))
+    matrix = np.eye(2, 3) * width / image.shape[1]
+    return cv2.copyTo(sharp, clear_part(shapes, seen, in_play, matrix, (width, height)), picture)
+
+
+def aiming_picture(image: Image, shown: Polygon) -> Image:
+    """All that the camera sees, for when no game is on."""
+    scale = min(1.0, LIVE_SIDE / max(image.shape[:2]))
+    size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
+    picture = cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
+    table = np.zeros(picture.shape[:2], np.uint8)
+    fill(table, [shown], np.eye(2, 3) * scale, 1)
+    return cv2.copyTo(picture, table)
+
+
+def cards_alone(image: Image, cards: Sequence[Card], seen: Observation, in_play: Collection[int], side: int) -> Image:
+    """These cards cut out and laid on felt, turned so that they read upright, at most `side` pixels either way."""
+    shapes = [outline_of(card) for card in cards]
+    heading = sum(cmath.exp(1j * math.radians(card.angle)) for card in cards) / len(cards)
+    turn = math.degrees(cmath.phase(heading)) if abs(heading) > UPRIGHT_AGREEMENT else 0.0
+    matrix: np.ndarray = cv2.getRotationMatrix2D((0, 0), turn, 1)
+    corners = np.vstack(shapes) @ matrix[:, :2].T
+    border = 0.4 * max(1.0, *(card.size for card in cards))
+    low, high = corners.min(axis=0) - border, corners.max(axis=0) + border
+    matrix[:, 2] -= low
+    scale = min(1.5, side / (high - low).max())
+    matrix *= scale
+    width, height = (max(1, min(side, round(length * scale))) for length in high - low)
+    cut = cv2.warpAffine(image, matrix, (width, height), flags=cv2.INTER_LINEAR, borderValue=FELT)
+    felt = np.full_like(cut, FELT)
+    return cv2.copyTo(cut, clear_part(shapes, seen, in_play, matrix, (width, height)), felt)
+
+
+def as_jpeg(image: Image) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+
+
+def clear_part(
+    shapes: Sequence[Polygon], seen: Observation, in_play: Collection[int], matrix: np.ndarray, size: tuple[int, int]
+) -> np.ndarray:
+    """A mask of the shapes, less whatever hovers over them and any other card that lies close by."""
+    mask = np.zeros(size[::-1], np.uint8)
+    fill(mask, shapes, matrix, 1)
+    fill(mask, [outline_of(one.card) for one in seen.cards if one.id not in in_play], matrix, 0)
+    fill(mask, seen.covered, matrix, 0)
+    return mask
+
+
+def fill(mask: np.ndarray, shapes: Sequence[Polygon], matrix: np.ndarray, value: int) -> None:
+    for shape in filter(None, shapes):  # one at a time: a single call would leave overlaps empty
+        corners = np.array(shape) @ matrix[:, :2].T + matrix[:, 2]
+        cv2.fillPoly(mask, [corners.round().astype(np.int32)], value)
+
+
+def outline_of(card: Card) -> Polygon:
+    if len(card.outline) < 3:
+        return circle(card.centre, 1.1 * card.size)
+    x, y = np.mean(card.outline, axis=0)
+    return tuple((x + MARGIN * (corner[0] - x), y + MARGIN * (corner[1] - y)) for corner in card.outline)
+
+
+def circle(centre: Point, radius: float) -> Polygon:
+    angles = np.linspace(0, math.tau, 24, endpoint=False)
+    return tuple((centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)) for angle in angles)

@@ -1,0 +1,53 @@
+"""The last few turns' frames, in memory only, in case somebody wants to report a misread."""
+
+import threading
+from collections import deque
+from dataclasses import dataclass
+
+from companion.session.eyes import Sight
+from companion.session.privacy import as_jpeg
+
+MOST_BYTES = 40_000_000
+MOST_SECONDS = 300.0
+AFTERMATH = 0.7  # seconds of frames kept after the last movement, in which cards are read
+
+
+@dataclass(frozen=True)
+class Shot:
+    time: float
+    jpeg: bytes  # while nothing moves, the very same object as in the shot before
+    revision: int  # of the game, before this frame was followed
+    calm: bool
+
+
+class Recorder:
+    """Encodes a frame only while something happens, since a table is still most of the time."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._shots: deque[Shot] = deque()
+        self._bytes = 0
+        self._stirred = float("-inf")
+
+    @property
+    def shots(self) -> tuple[Shot, ...]:
+        """From the first calm moment on: no turn can be followed from its middle."""
+        with self._lock:
+            shots = tuple(self._shots)
+        return shots[next((index for index, shot in enumerate(shots) if shot.calm), 0) :]
+
+    def add(self, sight: Sight, revision: int) -> None:
+        seen = sight.observation
+        if seen.arm_in_view or seen.has_news or sight.fresh:
+            self._stirred = seen.time
+        is_new = seen.time <= self._stirred + AFTERMATH or not self._shots
+        jpeg = as_jpeg(sight.image) if is_new else self._shots[-1].jpeg
+        with self._lock:
+            if sight.fresh:
+                self._shots.clear()
+                self._bytes = 0
+            self._shots.append(Shot(seen.time, jpeg, revision, calm=not seen.arm_in_view))
+            self._bytes += len(jpeg) if is_new else 0
+            while len(self._shots) > 1 and (self._bytes > MOST_BYTES or seen.time - self._shots[0].time > MOST_SECONDS):
+                oldest = self._shots.popleft()
+                self._bytes -= 0 if oldest.jpeg is self._shots[0].jpeg else len(oldest.jpeg)

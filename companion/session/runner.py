@@ -1,0 +1,119 @@
+"""Gives a host its clock and its frames. This is the only module of the session that starts threads.
+
+The main thread opens cameras, since macOS asks for permission there only, and otherwise waits, so Ctrl-C is heard.
+One thread grabs frames, one follows the newest of them, and one keeps the time. Taps run on the server's threads.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from companion.session.capture import Capture, Mailbox
+from companion.session.feed import Choice
+from companion.session.host import Host
+from companion.session.snapshot import Status
+from vision.errors import VisionError
+
+BEAT = 0.1  # seconds
+REOPEN_SECONDS = 2.0
+HANG_SECONDS = 12.0  # longer than any source's own timeout
+SLEEP_SECONDS = 10.0  # a gap between beats that only a sleeping computer explains
+PARTING_SECONDS = 2.0
+
+log = logging.getLogger(__name__)
+
+
+class Runner:
+    def __init__(
+        self,
+        host: Host,
+        *,
+        reopen_seconds: float = REOPEN_SECONDS,
+        hang_seconds: float = HANG_SECONDS,
+        wall_clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._host = host
+        self._reopen_seconds, self._hang_seconds, self._wall_clock = reopen_seconds, hang_seconds, wall_clock
+        self._mailbox = Mailbox()
+        self._stopping = threading.Event()
+        self._capture: Capture | None = None
+        self._capturing: threading.Thread | None = None
+
+    def run(self) -> None:
+        """Call it on the main thread. It returns after `stop`, and lets KeyboardInterrupt through."""
+        helpers = [started(self._follow, "follow"), started(self._keep_time, "time")]
+        try:
+            while not self._stopping.is_set():
+                self._supervise()
+                time.sleep(BEAT)  # on Windows, Ctrl-C breaks into a sleep but not into a wait for an event
+        finally:
+            self.stop()
+            self._end_capture()
+            for helper in helpers:
+                helper.join(PARTING_SECONDS)
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def _supervise(self) -> None:
+        feed, capture = self._host.feed, self._capture
+        choice = feed.choice
+        if capture is None or capture.choice is not choice:
+            self._end_capture()
+        elif capture.is_hanging(self._hang_seconds):
+            capture.cancel()
+            feed.report(capture.choice, Status.LOST, VisionError("session.hung", name=capture.choice.source.name))
+            feed.abandon(capture.choice)
+            return
+        elif not capture.is_worth_reopening(self._reopen_seconds):
+            return
+        if choice:
+            self._begin_capture(choice)
+
+    def _begin_capture(self, choice: Choice) -> None:
+        capture = self._capture = Capture(self._host, choice, self._mailbox)
+        self._capturing = None
+        if not choice.source.needs_main_thread or capture.open():
+            self._capturing = started(capture.run, "capture")
+
+    def _end_capture(self) -> None:
+        """Waits a little, because a camera that is still open cannot be opened again."""
+        if self._capture:
+            self._capture.cancel()
+        if self._capturing:
+            self._capturing.join(min(PARTING_SECONDS, self._hang_seconds))
+        self._capture = self._capturing = None
+
+    def _follow(self) -> None:
+        failed = False
+        while not self._stopping.is_set():
+            if job := self._mailbox.take(BEAT):
+                try:
+                    job()
+                    failed = False
+                except Exception:  # taps must go on working, and the next frame may be fine
+                    if not failed:
+                        log.exception("A frame could not be followed")
+                    failed = True
+
+    def _keep_time(self) -> None:
+        host = self._host
+        awake, wall = host.clock(), self._wall_clock()
+        while not self._stopping.wait(BEAT):
+            # Some systems stop the monotonic clock in their sleep, and some do not.
+            slept = max(host.clock() - awake, self._wall_clock() - wall) > SLEEP_SECONDS
+            if slept and (capture := self._capture) and capture.choice.source.live:
+                capture.cancel()
+            if current := host.current:
+                if slept:
+                    current.wake(awake)
+                current.tick()
+            awake, wall = host.clock(), self._wall_clock()
+
+
+def started(work: Callable[[], None], name: str) -> threading.Thread:
+    """A daemon, so that a driver which never returns cannot keep the program alive."""
+    thread = threading.Thread(target=work, name=name, daemon=True)
+    thread.start()
+    return thread

@@ -1,0 +1,103 @@
+"""The only writer of a game's log. A change is on disk before anyone can see it."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from companion.games.commands import Command, Enter, Redo, Undo
+from companion.games.decide import decide
+from companion.games.events import Amended, Entered, Event, Source
+from companion.games.fold import fold
+from companion.games.header import Header
+from companion.games.moves import essence
+from companion.games.state import Game
+from companion.session.snapshot import News
+from companion.words import Judge
+
+Write = Callable[[int, Sequence[Event]], None]  # given the number of events that came before
+
+TAPS_KEPT = 20
+NEWS_KEPT = 5
+
+
+def nowhere(position: int, events: Sequence[Event]) -> None:
+    """For a game that is not kept."""
+
+
+class Scorekeeper:
+    """For one thread at a time, but for `game` and `news`."""
+
+    def __init__(
+        self, header: Header, events: Sequence[Event], judge: Callable[[Game], Judge], write: Write = nowhere
+    ) -> None:
+        self.game = fold(Game(header), events)
+        self.news: tuple[News, ...] = ()
+        self._judge = judge
+        self._write = write
+        self._requests = {event.request for event in events if event.request}
+        self._taps: deque[tuple[int, Command]] = deque(maxlen=TAPS_KEPT)  # each with the revision that it met
+        self._shown_since = self.game.revision  # screens have looked the same from this revision on
+
+    @property
+    def judge(self) -> Judge:
+        return self._judge(self.game)
+
+    def has_logged(self, request: str) -> bool:
+        return request in self._requests
+
+    def submit(self, command: Command) -> tuple[Event, ...]:
+        """Gives the events that were logged: none for a repeat. If it raises, nothing has changed."""
+        if self.has_logged(command.request) or self._was_just_tapped(command):
+            return ()
+        before = self.game
+        events = decide(before, self._brought_up_to_date(command), self.judge)
+        if not events:
+            return ()
+        after = fold(before, events)
+        self._write(before.revision, events)
+        self.game = after
+        if command.request:
+            self._requests.add(command.request)
+        if command.source is Source.PERSON:
+            self._taps.append((before.revision, wish(command)))
+        if not all(is_unseen(event, before) for event in events):
+            self._shown_since = after.revision
+            self._announce(events, before)
+        return events
+
+    def _was_just_tapped(self, command: Command) -> bool:
+        """Somebody else, looking at the same screen, asked for the same thing a moment earlier."""
+        seen = command.revision
+        return seen is not None and any(met >= seen and tap == wish(command) for met, tap in self._taps)
+
+    def _brought_up_to_date(self, command: Command) -> Command:
+        """A tap on an outdated screen is refused only if it may have come to mean something else."""
+        is_about_the_end = isinstance(command, Undo | Redo) or (isinstance(command, Enter) and not command.before)
+        if command.revision is None or (is_about_the_end and command.revision < self._shown_since):
+            return command
+        return replace(command, revision=None)
+
+    def _announce(self, events: Sequence[Event], before: Game) -> None:
+        for event in events:
+            if isinstance(event, Entered) and not event.before:
+                self._add_news(event.entry.id)
+            elif isinstance(event, Amended) and event.source is not Source.PERSON and not is_unseen(event, before):
+                last = self.game.last_turn
+                if last and last.id == event.entry.id:  # the camera saw the rest of the turn
+                    self._add_news(last.id)
+
+    def _add_news(self, entry: str) -> None:
+        serial = max(self.game.revision, self.news[-1].serial + 1 if self.news else 0)
+        self.news = (*self.news, News(serial, entry))[-NEWS_KEPT:]
+
+
+def wish(command: Command) -> Command:
+    return replace(command, request="", at=None, revision=None)
+
+
+def is_unseen(event: Event, before: Game) -> bool:
+    """The camera only noted where a turn's cards lie."""
+    if not isinstance(event, Amended) or event.source is Source.PERSON:
+        return False
+    old = before.find(event.entry.id)
+    return old is not None and essence(old.move) == essence(event.entry.move)

@@ -1,0 +1,188 @@
+"""One game being played. It has no thread and reads no clock: all times are seconds of play, passed in."""
+
+import logging
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from companion import catalog
+from companion.errors import BadInput
+from companion.games.commands import Command
+from companion.games.state import Game
+from companion.referee.contract import Evidence, Message, Question, Referee, Ruling, message
+from companion.session.eyes import Eyes, Sight
+from companion.session.notices import notice_of
+from companion.session.scorekeeper import Scorekeeper
+from companion.session.timer import TurnTimer
+from companion.store.faults import StoreError
+from companion.words import Judge
+from vision.errors import VisionError
+from vision.sources.source import Frame
+
+RETRY_SECONDS = 2.0  # after a fault in following, or a write that failed
+STUMBLE_SHOWN_SECONDS = 20.0
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Followed:
+    """What came of a frame."""
+
+    sight: Sight
+    in_play: tuple[int, ...]
+    evidence: tuple[Evidence, ...]
+
+
+class Session:
+    """`step` is for one thread. Any thread may call the rest, and never waits for a frame to be read."""
+
+    def __init__(self, keeper: Scorekeeper, eyes: Eyes, now: float = 0.0) -> None:
+        self.keeper = keeper
+        self.lock = threading.RLock()  # hold it to read several attributes as they were at one moment
+        self.timer = TurnTimer(keeper.game, now)
+        self.question: Question | None = None
+        self.paused = False
+        self.asked: set[str] = set()
+        self._eyes = eyes
+        self._plugin = catalog.find(keeper.game.header.game)
+        self._now = now
+        self._referee_of: tuple[Judge, Referee[Any, Game]] | None = None
+        self._ruling: Ruling[Any] | None = None  # the latest; None until the first frame
+        self._evidence: list[Evidence] = []
+        self._missed = False
+        self._unsaved: list[Command] = []
+        self._store_fault: Message | None = None
+        self._stumble: tuple[float, Message] | None = None
+        self._resting_until = float("-inf")
+
+    @property
+    def game(self) -> Game:
+        return self.keeper.game
+
+    @property
+    def notices(self) -> tuple[Message, ...]:
+        stumbled = self._stumble and self._now < self._stumble[0] + STUMBLE_SHOWN_SECONDS
+        faults = (self._store_fault, self._stumble[1] if self._stumble and stumbled else None)
+        return (*filter(None, faults), *(self._ruling.warnings if self._ruling else ()))
+
+    def step(self, frame: Frame) -> Followed | None:
+        """Follows the table by one frame. None if it was passed over, as in a pause."""
+        with self.lock:
+            self.tick(frame.time)
+            if self.paused or self._unsaved or frame.time < self._resting_until:
+                self._missed = True
+                return None
+            missed, self._missed = self._missed, False
+        try:
+            if self._ruling is None:
+                self._eyes.forget()
+            return self.see(self._eyes.follow(frame, self._plugin, missed=missed), missed=missed)
+        except Exception as error:  # whatever goes wrong with one picture, the game goes on
+            self._stumbled(error, frame.time)
+            return None
+
+    def see(self, sight: Sight, *, missed: bool = False) -> Followed:
+        with self.lock:
+            if self._ruling is None or sight.fresh:
+                memory = self._referee.begin(self.game)
+            else:
+                memory = self._referee.interrupt(self._ruling.memory, self.game) if missed else self._ruling.memory
+            ruling = self._referee.observe(memory, self.game, sight.observation)
+            self._carry_out(ruling, sight.observation.time)
+            evidence, self._evidence = tuple(self._evidence), []
+            return Followed(sight, ruling.in_play, evidence)
+
+    def submit(self, command: Command) -> None:
+        """Raises BadInput, with nothing changed, if the rules refuse the command or the disk does."""
+        with self.lock:
+            self._save_backlog()
+            self._log(replace(command, at=round(self._now, 2)))
+
+    def answer(self, question: str, choice: int) -> None:
+        """Only the first answer to a question counts."""
+        with self.lock:
+            if self._ruling is None or self.question is None or self.question.id != question:
+                return
+            if not 0 <= choice < len(self.question.choices):
+                raise BadInput("session.no_such_choice")
+            self._carry_out(self._referee.answer(self._ruling.memory, self.game, question, choice), self._now)
+            self._save_backlog()
+
+    def tick(self, now: float) -> None:
+        with self.lock:
+            self._now = max(self._now, now)
+            self.timer.tick(self._now)
+            if self._unsaved and self._now >= self._resting_until:
+                self._try_backlog()
+
+    def pause(self, *, paused: bool) -> None:
+        with self.lock:
+            self._missed |= paused
+            self.paused = self.timer.paused = paused
+
+    def interrupt(self) -> None:
+        """Frames were missed, so the next one is checked against the log."""
+        with self.lock:
+            self._missed = True
+
+    def finish(self, at: float | None = None) -> None:
+        """The film has ended: whatever waited for more evidence is decided now."""
+        with self.lock:
+            if self._ruling is not None:
+                self._carry_out(self._referee.finish(self._ruling.memory, self.game), self._now if at is None else at)
+
+    @property
+    def _referee(self) -> Referee[Any, Game]:
+        judge = self.keeper.judge  # another one once the house words or the languages change
+        if self._referee_of is None or self._referee_of[0] is not judge:
+            self._referee_of = judge, self._plugin.referee(judge)
+        return self._referee_of[1]
+
+    def _carry_out(self, ruling: Ruling[Any], at: float) -> None:
+        self._ruling, self.question = ruling, ruling.question
+        if ruling.question:
+            self.asked.add(ruling.question.id)
+        self._evidence += ruling.evidence
+        self._unsaved += stamped(ruling.commands, at)
+        self._try_backlog()
+
+    def _try_backlog(self) -> None:
+        try:
+            self._save_backlog()
+        except StoreError:
+            self._resting_until = self._now + RETRY_SECONDS
+
+    def _save_backlog(self) -> None:
+        """What the camera saw waits here, unshown, for as long as the disk refuses it."""
+        while self._unsaved:
+            command = self._unsaved.pop(0)
+            try:
+                self._log(command)
+            except StoreError:
+                self._unsaved.insert(0, command)
+                raise
+            except BadInput as refusal:
+                log.debug("The rules refused %s: %s", command, refusal)
+
+    def _log(self, command: Command) -> None:
+        try:
+            if self.keeper.submit(command):
+                self._store_fault = None
+                self.timer.follow(self.game)
+        except StoreError as error:
+            self._store_fault = notice_of(error)
+            raise
+
+    def _stumbled(self, error: Exception, time: float) -> None:
+        notice = notice_of(error) if isinstance(error, VisionError) else message("session.stumbled")
+        with self.lock:
+            if notice not in self.notices and not isinstance(error, VisionError):
+                log.exception("Following the table failed; starting again from what lies there")
+            self._stumble, self._resting_until = (self._now, notice), time + RETRY_SECONDS
+            self._ruling = self.question = None
+
+
+def stamped(commands: Sequence[Any], at: float) -> list[Command]:
+    return [replace(command, at=round(at, 2)) for command in commands]

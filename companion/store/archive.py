@@ -1,0 +1,110 @@
+"""Past games, as the dashboard shows them. Totals are never stored, so a page folds its own games and no others."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from companion.games.fold import fold
+from companion.games.header import Header
+from companion.games.record.reading import read_record
+from companion.games.state import Game
+from companion.store.export import Download, export
+from companion.store.faults import StoreError
+from companion.store.house_words import HouseWords
+from companion.store.log import GameLog, Listing, Origin
+from companion.store.pictures import Pictures, round_picture, turn_picture
+from companion.textfiles import decode_text
+
+PAGE = 10
+SUMMARIES_KEPT = 200
+
+
+@dataclass(frozen=True)
+class Summary:
+    id: str
+    started: float  # seconds since 1970
+    origin: Origin
+    header: Header
+    scores: Mapping[str, int]
+    winners: tuple[str, ...]
+    finished: bool
+
+
+@dataclass(frozen=True)
+class Page:
+    games: tuple[Summary, ...]  # newest first
+    number: int  # from 1
+    pages: int
+    damaged: tuple[Listing, ...] = ()  # games of this page that cannot be read; they can still be deleted
+
+
+@dataclass(frozen=True)
+class PastGame:
+    id: str
+    started: float
+    origin: Origin
+    game: Game  # an entry's `at` is in seconds of play since `started`
+
+
+class Archive:
+    def __init__(self, log: GameLog, pictures: Pictures, house_words: HouseWords) -> None:
+        self._log = log
+        self._pictures = pictures
+        self._house_words = house_words
+        self._summary = lru_cache(SUMMARIES_KEPT)(self._summarise)  # a listing changes when its game grows
+
+    def page(self, number: int = 1, size: int = PAGE) -> Page:
+        pages = max(1, -(-self._log.count() // size))
+        number = min(max(1, number), pages)
+        games, damaged = [], []
+        for listing in self._log.newest(size, skip=(number - 1) * size):
+            try:
+                games.append(self._summary(listing))
+            except StoreError:
+                damaged.append(listing)
+        return Page(tuple(games), number, pages, tuple(damaged))
+
+    def open(self, game: str) -> PastGame:
+        stored = self._log.load(game)
+        return PastGame(game, stored.listing.started, stored.listing.origin, fold(Game(stored.header), stored.events))
+
+    def last_header(self) -> Header | None:
+        """The players and house rules of the latest game at this table, for "same as last time"."""
+        listing = self._log.newest_of(Origin.TABLE)
+        try:
+            return self._summary(listing).header if listing else None
+        except StoreError:
+            return None
+
+    def turn_picture(self, game: str, turn: str) -> bytes | None:
+        return self._pictures.load(game, turn_picture(turn))
+
+    def has_turn_picture(self, game: str, turn: str) -> bool:
+        return self._pictures.has(game, turn_picture(turn))
+
+    def round_picture(self, game: str, number: int) -> bytes | None:
+        """The whole chain or row as that round ended."""
+        return self._pictures.load(game, round_picture(number))
+
+    def has_round_picture(self, game: str, number: int) -> bool:
+        return self._pictures.has(game, round_picture(number))
+
+    def export(self, game: str, suffix: str) -> Download:
+        past = self.open(game)
+        return export(past.game, past.started, suffix)
+
+    def import_record(self, data: bytes, name: str, request: str = "") -> str:
+        """Returns the new game's id. A record with a fault in it adds nothing."""
+        header, events = read_record(decode_text(data, name), self._house_words.judge_for)
+        return self._log.create(header, Origin.IMPORT, events, request)
+
+    def delete(self, game: str) -> None:
+        # Pictures go first: if this is cut short, the game is still listed and can be deleted again.
+        self._pictures.delete(game)
+        self._log.delete(game)
+
+    def _summarise(self, listing: Listing) -> Summary:
+        game = self.open(listing.id).game
+        return Summary(
+            listing.id, listing.started, listing.origin, game.header, game.scores, game.winners, game.finished
+        )

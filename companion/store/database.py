@@ -1,0 +1,109 @@
+"""The SQLite file: its tables, its format version, and transactions that are on disk when they return."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from companion.store.faults import StoreError, explained
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"TbCo")
+WAIT_FOR_READERS = 2.0  # seconds; a backup or a virus scanner may hold the file for a moment
+
+SCHEMA = (
+    """CREATE TABLE games (
+        number INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        started REAL NOT NULL,
+        origin TEXT NOT NULL,
+        request TEXT UNIQUE,
+        header TEXT NOT NULL)""",
+    """CREATE TABLE events (
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        written REAL NOT NULL,
+        event TEXT NOT NULL,
+        PRIMARY KEY (game, position)) WITHOUT ROWID""",
+    "CREATE TABLE on_the_table (game INTEGER REFERENCES games ON DELETE SET NULL)",
+    "INSERT INTO on_the_table VALUES (NULL)",
+    "CREATE TABLE house_words (spelling TEXT PRIMARY KEY, allowed INTEGER NOT NULL) WITHOUT ROWID",
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
+)
+PRAGMAS = (
+    # Not WAL: this way the games are always one file to copy, and network folders work.
+    "journal_mode = TRUNCATE",
+    "synchronous = FULL",
+    "fullfsync = ON",  # macOS otherwise leaves the data in the drive's cache
+    "foreign_keys = ON",
+    "secure_delete = ON",
+)
+
+
+class Database:
+    """One connection that any thread may use."""
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self._lock = threading.RLock()
+        with explained(file.parent, file):
+            self._connection = sqlite3.connect(file, WAIT_FOR_READERS, isolation_level=None, check_same_thread=False)
+        try:
+            self._prepare()
+        except BaseException:
+            self._connection.close()
+            raise
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, explained(self.file.parent, self.file):
+            yield self._connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All that is written inside reaches the disk, or none of it does."""
+        with self.reading() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield connection
+                connection.execute("COMMIT")
+            finally:
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK")
+
+    def damaged(self, cause: object) -> StoreError:
+        return StoreError("store.damaged", file=self.file, cause=cause)
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _prepare(self) -> None:
+        with self.reading() as connection:
+            is_new = self._examine(connection)
+            for pragma in PRAGMAS:
+                connection.execute(f"PRAGMA {pragma}")
+        # An old file is written to as well, so that a read-only one is found now and not at the first turn.
+        with self.writing() as connection:
+            for statement in SCHEMA if is_new else ():
+                connection.execute(statement)
+            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
+
+    def _examine(self, connection: sqlite3.Connection) -> bool:
+        """Whether the file is empty. One that is damaged, newer or another program's is refused unchanged."""
+        application, version, tables = (
+            connection.execute(query).fetchone()[0]
+            for query in ("PRAGMA application_id", "PRAGMA user_version", "SELECT count(*) FROM sqlite_master")
+        )
+        if version > FORMAT:
+            raise StoreError("store.newer", file=self.file, found=version, known=FORMAT)
+        if application == version == tables == 0:
+            return True
+        if application != APPLICATION_ID:
+            raise StoreError("store.foreign", file=self.file)
+        (finding,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+        if finding != "ok":
+            raise self.damaged(finding.splitlines()[-1])
+        return False

@@ -1,0 +1,29 @@
+"""Where the data folder is, and the claim that keeps a second copy of the program out of it."""
+
+import sqlite3
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from companion.store.faults import explained
+
+
+def default_folder() -> Path:
+    return user_data_path("table-companion", appauthor=False)
+
+
+def claim(folder: Path) -> sqlite3.Connection:
+    """Holds the folder until the result is closed.
+
+    SQLite's file lock works on every system and ends with the process, so a crash leaves nothing to clear away.
+    """
+    with explained(folder):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = sqlite3.connect(folder / "lock", timeout=0, isolation_level=None, check_same_thread=False)
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error:
+            lock.close()
+            raise
+    return lock

@@ -1,0 +1,134 @@
+"""Each game's header and events. Nothing here is ever changed: a game grows, or is deleted whole."""
+
+import json
+import secrets
+import sqlite3
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from companion.errors import BadInput
+from companion.games.encoding import decode_event, decode_header, encode
+from companion.games.events import Event
+from companion.games.header import Header
+from companion.store.database import Database
+
+
+class Origin(StrEnum):
+    TABLE = "table"
+    DEMO = "demo"
+    IMPORT = "import"
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: str
+    started: float  # seconds since 1970
+    origin: Origin
+    length: int  # in events
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    listing: Listing
+    header: Header
+    events: tuple[Event, ...]
+
+
+LISTINGS = """SELECT id, started, origin, (SELECT coalesce(max(position) + 1, 0) FROM events WHERE game = number)
+    FROM games"""
+
+
+class GameLog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def create(self, header: Header, origin: Origin, events: Sequence[Event] = (), request: str = "") -> str:
+        """Returns the game's id; for a request that is sent again, that of the game which it made the first time.
+
+        A game that is to be played is on the table from this moment.
+        """
+        game = secrets.token_hex(6)
+        with self._database.writing() as connection:
+            if earlier := self.created_by(request):
+                return earlier
+            connection.execute(
+                "INSERT INTO games (id, started, origin, request, header) VALUES (?, ?, ?, ?, ?)",
+                (game, time.time(), origin.value, as_json(request) if request else None, as_json(encode(header))),
+            )
+            self._insert(connection, game, 0, events)
+            if origin is not Origin.IMPORT:
+                connection.execute("UPDATE on_the_table SET game = ?", (self._number(connection, game),))
+        return game
+
+    def on_the_table(self) -> str | None:
+        return next((listing.id for listing in self._listings("WHERE number = (SELECT game FROM on_the_table)")), None)
+
+    def put_on_the_table(self, game: str | None) -> None:
+        if game != self.on_the_table():
+            with self._database.writing() as connection:
+                connection.execute("UPDATE on_the_table SET game = ?", (game and self._number(connection, game),))
+
+    def created_by(self, request: str) -> str | None:
+        with self._database.reading() as connection:
+            row = connection.execute("SELECT id FROM games WHERE request = ?", (as_json(request),)).fetchone()
+        return row[0] if row else None
+
+    def append(self, game: str, position: int, events: Sequence[Event]) -> None:
+        """The events are all on disk when this returns, and none of them is if it raises."""
+        with self._database.writing() as connection:
+            self._insert(connection, game, position, events)
+
+    def load(self, game: str) -> StoredGame:
+        with self._database.reading() as connection:
+            number = self._number(connection, game)
+            (listing,) = self._listings("WHERE number = ?", number)
+            (header,) = connection.execute("SELECT header FROM games WHERE number = ?", (number,)).fetchone()
+            rows = connection.execute("SELECT event FROM events WHERE game = ? ORDER BY position", (number,)).fetchall()
+        if len(rows) != listing.length:
+            raise self._database.damaged(f"{game}: {len(rows)}/{listing.length}")
+        try:
+            events = tuple(decode_event(json.loads(event)) for (event,) in rows)
+            return StoredGame(listing, decode_header(json.loads(header)), events)
+        except (ValueError, TypeError, BadInput) as error:
+            raise self._database.damaged(error) from error
+
+    def newest(self, count: int, skip: int = 0) -> list[Listing]:
+        return self._listings("ORDER BY number DESC LIMIT ? OFFSET ?", count, skip)
+
+    def newest_of(self, origin: Origin) -> Listing | None:
+        return next(iter(self._listings("WHERE origin = ? ORDER BY number DESC LIMIT 1", origin.value)), None)
+
+    def count(self) -> int:
+        with self._database.reading() as connection:
+            return connection.execute("SELECT count(*) FROM games").fetchone()[0]
+
+    def delete(self, game: str) -> None:
+        with self._database.writing() as connection:
+            connection.execute("DELETE FROM games WHERE number = ?", (self._number(connection, game),))
+
+    def _listings(self, which: str, *values: object) -> list[Listing]:
+        with self._database.reading() as connection:
+            rows = connection.execute(f"{LISTINGS} {which}", values).fetchall()
+        try:
+            return [Listing(game, float(started), Origin(origin), length) for game, started, origin, length in rows]
+        except (ValueError, TypeError) as error:
+            raise self._database.damaged(error) from error
+
+    def _insert(self, connection: sqlite3.Connection, game: str, first: int, events: Sequence[Event]) -> None:
+        number, now = self._number(connection, game), time.time()
+        rows = [(number, position, now, as_json(encode(event))) for position, event in enumerate(events, first)]
+        connection.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
+
+    @staticmethod
+    def _number(connection: sqlite3.Connection, game: str) -> int:
+        row = game.isascii() and connection.execute("SELECT number FROM games WHERE id = ?", (game,)).fetchone()
+        if not row:
+            raise BadInput("store.no_such_game")
+        return row[0]
+
+
+def as_json(value: object) -> str:
+    """In ASCII, so that any text at all can be stored."""
+    return json.dumps(value, separators=(",", ":"))
