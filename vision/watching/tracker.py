@@ -25,6 +25,9 @@ class Region:
         return np.count_nonzero(window) / window.size if window.size else 0.0
 
 
+NOWHERE = Region(np.zeros((1, 1), np.uint8), 1.0)
+
+
 @dataclass(frozen=True)
 class Look:
     """A frame in which something has settled."""
@@ -35,6 +38,8 @@ class Look:
     changed: Region  # differs from how it last settled
     covered: Region  # lies under an arm, or still moves
     whole: bool = False
+    moving: Region = NOWHERE
+    foreign: Region = NOWHERE  # is known not to look like the bare table there
 
 
 @dataclass(frozen=True)

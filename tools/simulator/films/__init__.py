@@ -1,0 +1,1 @@
+"""Seeded games on film, with the truth about each."""

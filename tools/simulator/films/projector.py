@@ -1,0 +1,142 @@
+"""Turns a stage's script into frames. The table is drawn anew only when it changes."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count, pairwise
+
+import cv2
+import numpy as np
+
+from tools.simulator.arms import draw_arm
+from tools.simulator.camera import Camera, project, shift, turn
+from tools.simulator.canvas import Canvas
+from tools.simulator.films.lighting import Lighting
+from tools.simulator.films.stage import Motion, Stage, Thing, Waypoint
+from tools.simulator.sprites import Sprite
+from vision.cards import Image
+
+RATE = 10  # frames a second
+SHAKING_S = 0.3
+MARGIN = 60  # millimetres around an arm, for its shadow
+
+
+@dataclass(frozen=True)
+class KnockedCamera(Camera):
+    knock: tuple[float, float, float] = (0, 0, 0)  # pixels across and down, and degrees
+
+    def homography(self, elevation: float = 0) -> np.ndarray:
+        x, y, degrees = self.knock
+        about_middle = shift(self.width / 2 + x, self.height / 2 + y) @ turn(degrees)
+        return about_middle @ shift(-self.width / 2, -self.height / 2) @ super().homography(elevation)
+
+
+class Projector:
+    def __init__(self, stage: Stage, grain: float = 2.0) -> None:
+        self._stage = stage
+        self._rng = np.random.default_rng(len(stage.motions))
+        self._lighting = Lighting(self._rng, stage, grain)
+        self._arms: dict[tuple[int, str], tuple[np.ndarray, tuple[float, float]]] = {}
+        self._scale = stage.camera.zoom * 0.8  # of the arms' pictures, which are a little out of focus
+        self.things: list[Thing] = []
+        self.canvas = Canvas(stage.camera, stage.surface, 900)
+        self.hidden = np.zeros(self.canvas.picture.shape[:2], np.uint8)  # by arms, in the latest frame
+
+    def frames(self) -> Iterator[tuple[float, Image]]:
+        stage = self._stage
+        changes = sorted(stage.changes, key=lambda change: change.time)
+        rest = np.zeros(3)
+        for time in (number / RATE for number in count()):
+            if time > stage.now:
+                return
+            camera, stale = self.canvas.camera, False
+            if since := [time - knock for knock in stage.knocks if 0 <= time - knock <= SHAKING_S + 1 / RATE]:
+                jolt = self._rng.normal(0, (0.012 * camera.width, 0.012 * camera.width, 1.2))
+                rest = rest + jolt * (since[0] < 1 / RATE)
+                x, y, degrees = rest + 0.3 * jolt * (since[0] < SHAKING_S)
+                camera, stale = KnockedCamera(**vars(stage.camera), knock=(x, y, degrees)), True
+            laid: list[Thing] = []
+            while changes and changes[0].time <= time:
+                change = changes.pop(0)
+                self.things = [thing for thing in self.things if thing not in change.take] + list(change.lay)
+                laid, stale = laid + list(change.lay), stale or bool(change.take)
+            if stale:
+                self.canvas, laid = Canvas(camera, stage.surface, 900), self.things
+            for thing in laid:
+                self.canvas.lay(thing.sprite, thing.x, thing.y, thing.angle)
+            yield time, self._lighting.shine(self._with_arms(time), time)
+
+    def _with_arms(self, time: float) -> Image:
+        picture = self.canvas.picture.copy()
+        self.hidden[:] = 0
+        moving = {one.seat: one for one in self._stage.motions if one.path[0].time <= time <= one.path[-1].time}
+        for index, seat in sorted(enumerate(self._stage.seats), key=lambda seated: seated[0] in moving):
+            shoulder = np.array(seat.shoulder)
+            sway = np.sin(time * np.array([0.9, 1.3]) + index * 2) * (np.sin(time * 0.23 + index) > 0) * 7
+            if seat.other_hand:
+                aside = shoulder @ turn(17)[:2, :2]
+                way = aside / np.hypot(*aside)
+                hand = way * (self._stage.edge(way) - 45) + sway
+                for number, sprite in enumerate(seat.other_hand):
+                    self._hold(picture, sprite, hand + way[::-1] * (18, -18) * (number - 1.5), 14 * number + 40 * index)
+                self._arm(picture, index, "fist", hand + way * 25, aside * 1.1)
+            at = _position(moving[index], time) if index in moving else Waypoint(time, *(seat.home + 0.4 * sway))
+            if at.holding:
+                self._hold(picture, at.holding, np.array([at.x, at.y]), at.angle)
+            self._arm(
+                picture, index, moving[index].pose if index in moving else "pinch", np.array([at.x, at.y]), shoulder
+            )
+        return picture
+
+    def _hold(self, picture: Image, sprite: Sprite, place: np.ndarray, angle: float) -> None:
+        height, width = sprite.image.shape[:2]
+        placing = shift(*place) @ turn(angle) @ shift(0, 0, 1 / sprite.scale) @ shift(-width / 2, -height / 2)
+        self._overlay(picture, cv2.cvtColor(sprite.image, cv2.COLOR_RGBA2mRGBA), placing)
+
+    def _arm(self, picture: Image, seat: int, pose: str, tip: np.ndarray, shoulder: np.ndarray) -> None:
+        if (seat, pose) not in self._arms:
+            self._arms[seat, pose] = self._shadowed_arm(seat, pose)
+        sprite, (x, y) = self._arms[seat, pose]
+        across, down = tip - shoulder
+        placing = shift(*tip) @ turn(math.degrees(math.atan2(across, -down))) @ shift(0, 0, 1 / self._scale)
+        self._overlay(
+            picture, sprite[: int(y + (math.hypot(across, down) + 50) * self._scale)], placing @ shift(-x, -y)
+        )
+
+    def _shadowed_arm(self, seat: int, pose: str) -> tuple[np.ndarray, tuple[float, float]]:
+        arm = draw_arm(self._stage.seats[seat].person, pose, 170, 10 * self._scale)
+        margin = round(MARGIN * self._scale)
+        sprite = cv2.cvtColor(np.pad(arm.picture, ((margin, 0), (margin, margin), (0, 0))), cv2.COLOR_RGBA2mRGBA)
+        style = np.random.default_rng(self._stage.seats[seat].person.seed)
+        fall = shift(*style.uniform(-25, 25, 2) * self._scale)[:2]
+        shadow = cv2.warpAffine(sprite[..., 3], fall, sprite.shape[1::-1])
+        softness = max(2, round(style.uniform(8, 30) * self._scale))
+        shadow = cv2.blur(cv2.blur(shadow, (softness,) * 2), (softness,) * 2) * style.uniform(0.15, 0.4)
+        sprite[..., 3] = 255 - (255 - sprite[..., 3]) * (1 - shadow / 255)
+        return sprite, (arm.fingertips[0] + margin, arm.fingertips[1] + margin)
+
+    def _overlay(self, picture: Image, sprite: np.ndarray, placing: np.ndarray) -> None:
+        """`sprite` has its colours multiplied by its alpha."""
+        homography = self.canvas.camera.homography() @ placing
+        corners = project(homography, np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * sprite.shape[1::-1])
+        left, top = corners.min(axis=0).clip(0, picture.shape[1::-1]).astype(int).tolist()
+        right, bottom = corners.max(axis=0).clip(0, picture.shape[1::-1]).astype(int).tolist()
+        if right <= left or bottom <= top:
+            return
+        warped = cv2.warpPerspective(sprite, shift(-left, -top) @ homography, (right - left, bottom - top))
+        alpha, window = cv2.extractChannel(warped, 3), np.s_[top:bottom, left:right]
+        behind = cv2.multiply(picture[window], cv2.cvtColor(~alpha, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+        picture[window] = cv2.add(behind, cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR))
+        self.hidden[window] |= alpha > 200
+
+
+def _position(motion: Motion, time: float) -> Waypoint:
+    before, after = next((a, b) for a, b in pairwise(motion.path) if a.time <= time <= b.time)
+    share = (time - before.time) / (after.time - before.time)
+    stopping = [
+        sum(math.dist((end.x, end.y), (one.x, one.y)) < 1 for one in motion.path) > 1 for end in (before, after)
+    ]
+    if any(stopping):
+        share = share * share * (3 - 2 * share)
+    x, y = before.x + (after.x - before.x) * share, before.y + (after.y - before.y) * share
+    return Waypoint(time, x, y, after.holding, after.angle)

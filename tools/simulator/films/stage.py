@@ -1,0 +1,146 @@
+"""A script of what happens at a table, for any game: who reaches where and when. Lengths are in millimetres."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tools.simulator.arms import Person, random_person
+from tools.simulator.camera import Camera, project
+from tools.simulator.sprites import Sprite
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    sprite: Sprite
+    x: float
+    y: float
+    angle: float = 0.0
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A place where a hand stops. Halfway through the stop, `take` leaves the table and `lay` is put on top."""
+
+    x: float
+    y: float
+    lay: Sequence[Thing] = ()
+    take: Sequence[Thing] = ()
+    brings: Sprite | None = None  # what the hand holds on its way here
+    seconds: float | None = None  # by default, as long as this player takes for a card; 0 passes through
+    at_deck: bool = False  # a card is taken from the deck
+
+
+@dataclass(frozen=True)
+class Seat:
+    person: Person
+    shoulder: tuple[float, float]
+    home: tuple[float, float]  # where the hand lies between reaches, in view or not
+    haste: float
+    other_hand: Sequence[Sprite] = ()  # cards that the player holds at the edge of the picture
+
+
+@dataclass(frozen=True)
+class Waypoint:
+    time: float
+    x: float
+    y: float
+    holding: Sprite | None = None  # on the way here
+    angle: float = 0.0  # of what is held
+
+
+@dataclass(frozen=True)
+class Motion:
+    seat: int
+    pose: str
+    path: tuple[Waypoint, ...]
+    stops: tuple[Stop, ...]
+
+
+@dataclass(frozen=True)
+class Change:
+    time: float
+    lay: Sequence[Thing] = ()
+    take: Sequence[Thing] = ()
+
+
+@dataclass
+class Stage:
+    """Calls add to the script at the time `now`. `roughness` runs from 0, a studio, to 1, a family's evening."""
+
+    rng: np.random.Generator
+    camera: Camera
+    surface: np.ndarray
+    players: int
+    roughness: float = 0.0
+    now: float = 0.0
+    seats: list[Seat] = field(default_factory=list)
+    motions: list[Motion] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    knocks: list[float] = field(default_factory=list)
+    lamps: list[float] = field(default_factory=list)
+    shadows: list[float] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        first = self.rng.uniform(0, math.tau)
+        for index in range(self.players):
+            bearing = first + (index + self.rng.uniform(-0.15, 0.15)) * math.tau / self.players
+            way = np.array([math.sin(bearing), -math.cos(bearing)])
+            edge = self.edge(way)
+            home = edge - self.rng.uniform(30, 110) if self.rng.random() < 0.4 * self.roughness else edge + 130
+            (x, y), (home_x, home_y) = way * (edge + self.rng.uniform(200, 330)), way * home
+            self.seats.append(Seat(random_person(self.rng), (x, y), (home_x, home_y), self.rng.uniform(0.7, 1.4)))
+
+    def edge(self, way: np.ndarray) -> float:
+        """How far from the table's middle the picture ends, in that direction."""
+        steps = np.arange(50, 1500, 10)
+        seen = project(self.camera.homography(), steps[:, None] * way)
+        inside = (seen > 0).all(axis=1) & (seen < (self.camera.width, self.camera.height)).all(axis=1)
+        return float(steps[inside.argmin()] if not inside.all() else steps[-1])
+
+    def wait(self, seconds: float) -> None:
+        """A negative wait lets the next arm set out before the last has left."""
+        self.now += seconds
+
+    def put(self, *things: Thing) -> None:
+        self.changes.append(Change(self.now, lay=things))
+
+    def reach(self, seat: int, stops: Sequence[Stop], leaves_with: Sprite | None = None) -> float:
+        """One arm visits these stops and goes home. Returns the time at which it has left."""
+        rng, player = self.rng, self.seats[seat]
+        time = max([self.now, *(motion.path[-1].time + 0.1 for motion in self.motions[-6:] if motion.seat == seat)])
+        path = [Waypoint(time, *player.home)]
+        for stop in (*stops, Stop(*player.home, brings=leaves_with, seconds=0)):
+            grip = rng.normal(0, 4 + 5 * self.roughness, 2) * (stop.seconds != 0)
+            x, y = stop.x + grip[0], stop.y + grip[1]
+            far = math.dist((x, y), (path[-1].x, path[-1].y))
+            time += (
+                (0.15 + 0.028 * math.sqrt(far))
+                / player.haste
+                * rng.uniform(0.8, 1.3)
+                * (0.7 if stop.seconds == 0 else 1)
+            )
+            angle = stop.lay[0].angle if stop.lay else rng.uniform(0, 360)
+            path.append(Waypoint(time, x, y, stop.brings, angle))
+            seconds = (0.2 + rng.gamma(2, 0.14)) / player.haste if stop.seconds is None else stop.seconds
+            if stop.lay or stop.take:
+                self.changes.append(Change(time + seconds / 2, stop.lay, stop.take))
+            if seconds:
+                path.append(Waypoint(time + seconds / 2, x, y, stop.brings, angle))
+                time += seconds
+                path.append(Waypoint(time, x + rng.normal(0, 2), y + rng.normal(0, 2)))
+        self.motions.append(
+            Motion(seat, str(rng.choice(["pinch", "pinch", "flat", "point"])), tuple(path), tuple(stops))
+        )
+        self.now = time
+        return time
+
+    def knock(self) -> None:
+        self.knocks.append(self.now)
+
+    def switch_lamp(self) -> None:
+        self.lamps.append(self.now)
+
+    def pass_shadow(self) -> None:
+        self.shadows.append(self.now)
