@@ -8,7 +8,7 @@ from collections import defaultdict
 
 import pytest
 
-from tests.support.programs import find_program
+from tools.release.programs import find_program
 
 IN_CI = os.environ.get("CI", "").lower() in ("true", "1")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 COMMANDS = {"chromium": ("chromium", "chromium-browser", "google-chrome", "chrome")}
 
 
-def playwright_chromium():
+def playwright_chromium() -> str | None:
     """The copy that `playwright install chromium` downloads."""
     caches = (
         os.environ.get("PLAYWRIGHT_BROWSERS_PATH"),
@@ -22,7 +22,6 @@ def playwright_chromium():
 
 
 @cache
-def find_program(name):
-    """The program's path, or None."""
+def find_program(name: str) -> str | None:
     on_path = next(filter(None, map(shutil.which, COMMANDS.get(name, (name,)))), None)
     return on_path or (playwright_chromium() if name == "chromium" else None)

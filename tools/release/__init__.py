@@ -1,0 +1,1 @@
+"""Installs, checks and tries the product: what `./run` and `.ci/run` do."""
