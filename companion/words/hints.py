@@ -7,6 +7,7 @@ from companion.words.judge import Judge
 from companion.words.spelling import fits_on_cards, spell
 
 LONGEST_REACH = 24  # cards back along the chain; no word that anyone plays is longer
+RUDE_BEGINNING = 6  # cards before a hinted word that may turn it into an offensive one
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,12 @@ def hints(judge: Judge, chain: str, hand: str, limit: int = 12) -> tuple[Hint, .
     for play in sorted(plays, key=lambda play: (judge.rank(play.word), play.word, -len(play.cards))):
         if len(chosen) >= limit:
             break
-        if play.cards not in chosen and judge.allows(play.word) and not _spells_offence(judge, chain, play.cards):
+        if play.cards not in chosen and judge.allows(play.word) and not _offends(judge, chain, play):
             chosen[play.cards] = play
     return tuple(chosen.values())
 
 
-def _spells_offence(judge: Judge, chain: str, cards: str) -> bool:
-    """The table is shown every word that a play completes, so a clean word must not bring a rude one with it."""
-    endings = (chain[start:] + cards for start in range(max(0, len(chain) - LONGEST_REACH), len(chain)))
-    return any(judge.is_offensive(ending) for ending in endings)
+def _offends(judge: Judge, chain: str, play: Hint) -> bool:
+    """The table is shown the longest word that a play completes, so that one has to be clean as well."""
+    laid = chain + play.cards
+    return any(judge.is_offensive(laid[-size:]) for size in range(len(play.word), len(play.word) + RUDE_BEGINNING + 1))

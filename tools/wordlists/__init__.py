@@ -1,0 +1,1 @@
+"""Builds the shipped word lists: `python -m tools.wordlists`."""

@@ -1,0 +1,161 @@
+"""Weighs each English spelling's readings against one another, as the rules' rulings say."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from companion.words.entries import SEE_LEMMA, Entry
+from companion.words.spelling import spell
+from companion.words.verdict import Reason
+from tools.wordlists import morphology, tables
+from tools.wordlists.definitions import Definer, Definition
+from tools.wordlists.forbidden import REVIEWED, ROMAN_NUMERAL, Forbidden, forbidden_readings
+from tools.wordlists.frequency import commonest_first, zipf
+from tools.wordlists.scowl import DICTIONARY, EVERYDAY, LARGE_DICTIONARY, Form, read_scowl
+from tools.wordlists.wordnet import WordNet
+
+WELL_KNOWN = 60  # the highest level that a spelling checker would use
+FAMILIAR_ZIPF = 2.6  # a name used this often outweighs a level-70 word of the same spelling
+# A word's count includes the names and foreign words that are spelt like it, so its level sets a ceiling.
+ZIPF_CEILINGS = ((20, 8.0), (35, 4.4), (EVERYDAY, 3.5), (WELL_KNOWN, 2.9), (LARGE_DICTIONARY, 2.0))
+SHORT_FORM_CEILING = 2.9
+
+
+class English:
+    def __init__(self, scowl_folder: Path, wordnet_folder: Path) -> None:
+        self._scowl, wordnet = read_scowl(scowl_folder), WordNet(wordnet_folder)
+        self._glosses = tables.meanings("en/words")
+        self._abbreviations = tables.meanings("en/abbreviations")
+        self._forbidden = forbidden_readings(self._scowl, wordnet)
+        self._kept, self._not_words = tables.forms("en/kept"), tables.forms("en/not_words")
+        self._is_offensive = tables.offensive("en")
+        self._words = self._gather_words()
+        glosses = {spelling.lower(): gloss for spelling, (_, gloss) in self._glosses.items()}
+        self._definer = Definer(wordnet, glosses, {key.lower(): form.level for key, form in self._words.items()})
+
+    def entries(self) -> list[Entry]:
+        numerals = {numeral for numeral in _numerals() if len(numeral) > 1}
+        spellings = {*self._scowl, *self._words, *self._abbreviations, *self._forbidden, *numerals}
+        entries = {spelling: entry for spelling in sorted(spellings) if (entry := self._entry(spelling))}
+        return [self._sharing_its_lemma(entry, entries) for entry in entries.values()]
+
+    def common(self, entries: list[Entry]) -> list[str]:
+        scores = {}
+        for entry in entries:
+            if entry.reason is Reason.ABBREVIATION:
+                scores[entry.spelling] = min(zipf(entry.spelling, "en"), SHORT_FORM_CEILING)
+            elif entry.reason is Reason.WORD and not entry.rare:
+                level = self._words[entry.spelling].level
+                ceiling = next(ceiling for up_to, ceiling in ZIPF_CEILINGS if level <= up_to)
+                scores[entry.spelling] = min(zipf(entry.spelling, "en"), ceiling) - level / 100
+        return commonest_first(scores)
+
+    def _gather_words(self) -> dict[str, Form]:
+        words = {}
+        for spelling, forms in self._scowl.items():
+            lower = [form for form in forms if form.category == "words" and form.written.islower()]
+            if lower and len(spelling) > 2 and spelling not in self._not_words and "'" not in lower[0].written:
+                words[spelling] = lower[0]
+        added = self._kept | {spelling: written for spelling, (written, _) in self._glosses.items()}
+        for spelling, written in added.items():
+            listed = next((form.level for form in self._scowl.get(spelling, ()) if form.written == written), None)
+            level = DICTIONARY if listed == DICTIONARY and len(spelling) < 5 else min(listed or EVERYDAY, WELL_KNOWN)
+            words[spelling] = Form(level, written, "words")
+        for spelling, (written, gloss) in self._glosses.items():
+            if words[spelling].level >= EVERYDAY and len(spelling) > 2:
+                for form in _new_inflections(written, gloss):
+                    if self._is_attested(form, words):
+                        words[spell(form)] = Form(max(words[spelling].level, EVERYDAY + 1), form, "words")
+        return words
+
+    def _is_attested(self, form: str, words: dict[str, Form]) -> bool:
+        """Whether an inflection that SCOWL lacks, or has only at level 80, is in real use as nothing else."""
+        spelling = spell(form)
+        if spelling in self._not_words or spelling in self._forbidden or spelling in self._abbreviations:
+            return False
+        if spelling in words:
+            return words[spelling].level == LARGE_DICTIONARY
+        return len(form) > 4 and zipf(form, "en") > 1
+
+    def _entry(self, spelling: str) -> Entry | None:
+        word, forbidden = self._words.get(spelling), self._forbidden.get(spelling)
+        short = self._abbreviations.get(spelling)
+        if word and self._counts(spelling, word, forbidden):
+            entry = self._word(spelling, word)
+            if short:
+                return entry._replace(also_reason=Reason.ABBREVIATION, also=short[1])
+            return _beside(entry, forbidden)
+        if short:
+            return _beside(Entry(spelling, Reason.ABBREVIATION, short[0], meaning=short[1]), forbidden)
+        # A real word, however rare, is a fairer thing to show than an obscure name.
+        if forbidden and not (word and forbidden.level > DICTIONARY and zipf(spelling, "en") < FAMILIAR_ZIPF):
+            if word and word.level <= DICTIONARY and self._definer.define(spelling.lower()):
+                return forbidden.entry._replace(also_reason=Reason.WORD, also=word.written)
+            return forbidden.entry
+        if ROMAN_NUMERAL.fullmatch(spelling) and len(spelling) > 1:
+            return Entry(spelling, Reason.UNKNOWN, spelling)
+        if word:
+            return self._word(spelling, word)._replace(reason=Reason.UNKNOWN, rare=True)
+        return self._uncommon_abbreviation(spelling)
+
+    def _counts(self, spelling: str, word: Form, forbidden: Forbidden | None) -> bool:
+        if spelling in self._glosses or spelling in self._kept:
+            return True
+        if word.level > DICTIONARY or (word.level > EVERYDAY and spelling in self._abbreviations):
+            return False
+        if not forbidden:
+            return True
+        if forbidden.level == REVIEWED and forbidden.entry.reason is Reason.PROPER_NOUN:
+            return False
+        if word.level <= WELL_KNOWN:
+            return True
+        familiar = forbidden.level <= WELL_KNOWN and zipf(spelling, "en") >= FAMILIAR_ZIPF
+        return not (familiar or forbidden.level == REVIEWED)
+
+    def _word(self, spelling: str, word: Form) -> Entry:
+        found = self._definer.define(spelling.lower()) or Definition("")
+        if word.level > DICTIONARY and not found.inflected and (found.lemma or not found.part):
+            found = Definition("")  # a guess from the word's parts is too often wrong among words this rare
+        lemma = found.lemma if found.inflected else ""
+        offensive = found.coarse or self._is_offensive(spelling) or self._is_offensive(lemma)
+        rare = word.level >= DICTIONARY
+        return Entry(spelling, Reason.WORD, word.written, lemma, found.text, rare=rare, offensive=offensive)
+
+    def _uncommon_abbreviation(self, spelling: str) -> Entry | None:
+        for form in self._scowl.get(spelling, ()):
+            if form.category == "abbreviations" and form.written.islower() and len(spelling) > 2:
+                return Entry(spelling, Reason.UNKNOWN, form.written, meaning="an uncommon abbreviation", rare=True)
+        return None
+
+    @staticmethod
+    def _sharing_its_lemma(entry: Entry, entries: dict[str, Entry]) -> Entry:
+        """Halves the file: where an inflection's definition ends with its lemma's, the judge puts them together."""
+        lemma = entries.get(spell(entry.lemma))
+        if lemma and lemma.reason in (Reason.WORD, Reason.UNKNOWN) and entry.meaning.endswith(f": {lemma.meaning}"):
+            return entry._replace(meaning=entry.meaning.removesuffix(f": {lemma.meaning}") + SEE_LEMMA)
+        return entry
+
+
+def _beside(entry: Entry, forbidden: Forbidden | None) -> Entry:
+    """Names the forbidden reading that someone at the table is likely to bring up."""
+    if not forbidden:
+        return entry
+    other = forbidden.entry
+    if other.reason is Reason.PROPER_NOUN:
+        familiar = forbidden.level < EVERYDAY or other.spelling in tables.forms("en/also_names")
+    else:
+        familiar = forbidden.level == REVIEWED and other.reason is not Reason.HYPHENATED
+    text = other.meaning if other.reason is Reason.PROPER_ABBREVIATION else other.written
+    return entry._replace(also_reason=other.reason, also=text) if familiar else entry
+
+
+def _new_inflections(written: str, gloss: str) -> Iterator[str]:
+    suffixes = ("s", "ed", "ing") if "to " in (gloss[:3], gloss.partition("; ")[2][:3]) else ("s",)
+    return (form for suffix in suffixes for form in morphology.regular_forms(written, suffix))
+
+
+def _numerals() -> Iterator[str]:
+    digits = ("", "A", "AA", "AAA", "AB", "B", "BA", "BAA", "BAAA", "AC")
+    hundreds, tens, ones = (
+        [digit.translate(str.maketrans("ABC", key)) for digit in digits] for key in ("CDM", "XLC", "IVX")
+    )
+    return ("M" * count + a + b + c for count in range(3) for a in hundreds for b in tens for c in ones)
