@@ -11,7 +11,7 @@ import click
 
 from companion.cli import complain
 from companion.cli.game_options import GameOptions, game_options
-from companion.games.record.writing import write_record
+from companion.cli.score import score_sheet
 from companion.games.report import report
 from companion.messages import say
 from companion.session.misread import MisreadFile, is_misread_file
@@ -38,7 +38,7 @@ def command(video: Path, as_json: bool, **game: Any) -> None:
     if as_json:
         click.echo(json.dumps(report(session.game) | {"questions": len(session.asked)}))
     else:
-        click.echo(write_record(session.game))
+        click.echo("\n".join(score_sheet(session.game)))
         click.echo(say("session.questions", count=len(session.asked)))
 
 

@@ -8,13 +8,15 @@ from typing import Any
 
 import click
 
+from companion.cli import complain
 from companion.cli.game_options import GameOptions, game_options
 from companion.errors import BadInput
-from companion.messages import say
+from companion.messages import explain, say
 from companion.session.host import Host
 from companion.session.runner import Runner, started
 from companion.session.snapshot import SourceKind
 from companion.store import Store
+from companion.store.faults import StoreError
 from companion.store.folder import default_folder
 from companion.web.app import create_app
 from companion.web.server import DEFAULT_PORT, Server
@@ -47,8 +49,7 @@ def command(
     if demo and (source is not None or options.given):
         raise BadInput("session.demo_alone")
     header = options.header(options.given[0]) if options.given else None
-    if source is not None:
-        check_source(source)
+    source = None if source is None else checked_source(source)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         host = Host(stack.enter_context(Store((data_dir or default_folder()).expanduser().absolute())))
@@ -61,7 +62,10 @@ def command(
         elif header:
             host.start(header)
         else:
-            host.resume_unfinished()
+            try:
+                host.resume_unfinished()
+            except StoreError as error:  # one damaged game must not keep the others out of reach
+                complain(explain(error))
         server = Server(create_app(host), host.data_dir, address, port)
         server.start()
         stack.callback(server.stop)
@@ -71,13 +75,16 @@ def command(
         Runner(host).run()
 
 
-def check_source(text: str) -> None:
+def checked_source(text: str) -> str:
     """Refuses a file or a camera that is not there. A busy camera, or a stream, is tried until it works."""
+    for camera in list_cameras():
+        if text in (camera.name, str(camera.number)):
+            return camera.name  # its number may change when it is plugged in again
     source = choose_source(text)
-    known = (str(key) for camera in list_cameras() for key in (camera.name, camera.number))
-    if not source.live or (isinstance(source, Webcam) and source.name not in known):
+    if isinstance(source, Webcam) or not source.live:
         source.open()
         source.close()
+    return text
 
 
 def announce(host: Host, server: Server, *, resumed: bool) -> None:

@@ -1,9 +1,9 @@
 """The game on the table: its session, with the clock and the pictures that only a live game has."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from companion.games.state import Game
 from companion.session.album import Album
 from companion.session.eyes import Eyes
 from companion.session.lessons import Lessons
@@ -14,18 +14,16 @@ from companion.session.snapshot import SeenCard, View
 from companion.session.stopwatch import Stopwatch
 from companion.store import Store
 from companion.store.log import Origin
-from companion.words import Judge
 from vision.sources.source import Frame
 
 LONGEST_GAP = 3.0  # seconds between live frames in which a whole turn cannot hide
 
 
 class CurrentGame:
-    def __init__(
-        self, store: Store, game_id: str, eyes: Eyes, judge: Callable[[Game], Judge], clock: Callable[[], float]
-    ) -> None:
+    def __init__(self, store: Store, game_id: str, eyes: Eyes, clock: Callable[[], float]) -> None:
         stored = store.log.load(game_id)
-        keeper = Scorekeeper(stored.header, stored.events, judge, partial(store.log.append, game_id))
+        write, requests = partial(store.log.append, game_id), (event.request for event in stored.events)
+        keeper = Scorekeeper(stored.game, store.house_words.judge_for, write, requests)
         played = max((event.at or 0.0 for event in stored.events), default=0.0)
         self.id = game_id
         self.demo = stored.listing.origin is Origin.DEMO
@@ -75,6 +73,12 @@ class CurrentGame:
         self.recorder.add(followed.sight, before)
         if self._lessons:
             self._lessons.update(followed, game)
+
+    def stop_following(self) -> None:
+        """The game has ended by a tap, so the last frame is its final picture."""
+        if followed := self.followed:
+            self.album.update(replace(followed, evidence=()), self.session.game)
+        self.followed = None
 
     def _view_of(self, followed: Followed) -> View:
         cards = {one.id: one for one in followed.sight.observation.cards}

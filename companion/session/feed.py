@@ -69,8 +69,7 @@ class Feed:
         """The source hangs, and cannot be closed while it does; a new one takes its place."""
         with self._lock:
             if choice is self.choice:
-                source = Webcam(choice.source.name) if isinstance(choice.source, Webcam) else choice.make()
-                self.choice = replace(choice, source=source)
+                self.choice = replace(choice, source=choice.make())
 
     def report(self, choice: Choice, status: Status, cause: VisionError | None = None) -> None:
         with self._lock:

@@ -36,7 +36,7 @@ PAUSED = "paused"  # the game that is paused
 
 
 class Host:
-    def __init__(self, store: Store, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, store: Store, clock: Callable[[], float] = time.monotonic, eyes: Eyes | None = None) -> None:
         self.data_dir = store.folder
         self.archive = store.archive
         self.house_words = store.house_words
@@ -47,7 +47,7 @@ class Host:
         self.misread: Misread | None = None  # the report that was last previewed
         self.aiming_for = catalog.GAMES[0]  # whose cards the set-up advice looks for
         self._store = store
-        self._eyes = Eyes(store.folder / "profiles")
+        self._eyes = eyes or Eyes(store.folder / "profiles")
         self._monitor = Monitor()
         self._lock = threading.RLock()  # for changing the game or the source
         self._watched: Choice | None = None
@@ -99,7 +99,7 @@ class Host:
         """Takes up the game that was on the table when the program last stopped, unless it was over."""
         with self._lock:
             game_id = self._store.log.on_the_table()
-            if game_id and not self.archive.open(game_id).game.finished:
+            if game_id and not self._store.log.load(game_id).game.finished:
                 self._take_up(game_id)
 
     def put_away(self) -> None:
@@ -195,6 +195,8 @@ class Host:
             self._eyes.use_camera(choice.source.name if choice.source.live else "")
             self._watched = choice
         if current is None or (choice.source.live and is_settled(current.session.game)):
+            if current:
+                current.stop_following()
             self._monitor.aim(self._eyes.aim(replace(frame, time=self.clock()), row=self.aiming_for.layout.row))
         else:
             self._monitor.aim(None)
@@ -207,7 +209,7 @@ class Host:
         return current
 
     def _take_up(self, game_id: str | None) -> None:
-        following = CurrentGame(self._store, game_id, self._eyes, self.judge, self.clock) if game_id else None
+        following = CurrentGame(self._store, game_id, self._eyes, self.clock) if game_id else None
         self._store.log.put_on_the_table(game_id)
         before, self.current = self.current, following
         if following:

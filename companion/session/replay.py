@@ -1,10 +1,13 @@
 """Follows recorded frames with nobody to ask, and keeps nothing but the game."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from companion.games.events import Event
+from companion.games.fold import fold
 from companion.games.header import Header
 from companion.games.judging import judge_for
+from companion.games.state import Game
 from companion.session.eyes import Eyes
 from companion.session.scorekeeper import Scorekeeper
 from companion.session.session import Session
@@ -12,8 +15,7 @@ from vision.sources.source import Frame
 
 
 def replay(frames: Iterable[Frame], header: Header, events: Sequence[Event] = ()) -> Session:
-    judge = judge_for(header)
-    session = Session(Scorekeeper(header, events, lambda _: judge), Eyes())
+    session = Session(Scorekeeper(fold(Game(header), events), cache(judge_for)), Eyes())
     for frame in frames:
         session.step(frame)
     session.finish()

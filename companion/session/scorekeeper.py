@@ -1,7 +1,7 @@
 """The only writer of a game's log. A change is on disk before anyone can see it."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from companion.games.commands import Command, Enter, Redo, Undo
@@ -28,19 +28,19 @@ class Scorekeeper:
     """For one thread at a time, but for `game` and `news`."""
 
     def __init__(
-        self, header: Header, events: Sequence[Event], judge: Callable[[Game], Judge], write: Write = nowhere
+        self, game: Game, judge: Callable[[Header], Judge], write: Write = nowhere, requests: Iterable[str] = ()
     ) -> None:
-        self.game = fold(Game(header), events)
+        self.game = game
         self.news: tuple[News, ...] = ()
         self._judge = judge
         self._write = write
-        self._requests = {event.request for event in events if event.request}
+        self._requests = set(filter(None, requests))
         self._taps: deque[tuple[int, Command]] = deque(maxlen=TAPS_KEPT)  # each with the revision that it met
         self._shown_since = self.game.revision  # screens have looked the same from this revision on
 
     @property
     def judge(self) -> Judge:
-        return self._judge(self.game)
+        return self._judge(self.game.header)
 
     def has_logged(self, request: str) -> bool:
         return request in self._requests

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from companion.games.fold import fold
+from companion.errors import BadInput
 from companion.games.header import Header
-from companion.games.record.reading import read_record
+from companion.games.record.reading import LARGEST, read_record
 from companion.games.state import Game
 from companion.store.export import Download, export
 from companion.store.faults import StoreError
@@ -62,11 +62,13 @@ class Archive:
                 games.append(self._summary(listing))
             except StoreError:
                 damaged.append(listing)
+            except BadInput:  # deleted a moment ago
+                continue
         return Page(tuple(games), number, pages, tuple(damaged))
 
     def open(self, game: str) -> PastGame:
         stored = self._log.load(game)
-        return PastGame(game, stored.listing.started, stored.listing.origin, fold(Game(stored.header), stored.events))
+        return PastGame(game, stored.listing.started, stored.listing.origin, stored.game)
 
     def last_header(self) -> Header | None:
         """The players and house rules of the latest game at this table, for "same as last time"."""
@@ -95,7 +97,11 @@ class Archive:
 
     def import_record(self, data: bytes, name: str, request: str = "") -> str:
         """Returns the new game's id. A record with a fault in it adds nothing."""
-        header, events = read_record(decode_text(data, name), self._house_words.judge_for)
+        text = decode_text(data, name, LARGEST)
+        try:
+            header, events = read_record(text, self._house_words.judge_for)
+        except BadInput as error:
+            raise BadInput("records.in_file", file=name, cause=error) from error
         return self._log.create(header, Origin.IMPORT, events, request)
 
     def delete(self, game: str) -> None:

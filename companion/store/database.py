@@ -103,7 +103,7 @@ class Database:
             return True
         if application != APPLICATION_ID:
             raise StoreError("store.foreign", file=self.file)
-        (finding,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+        (finding,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
         if finding != "ok":
             raise self.damaged(finding.splitlines()[-1])
         return False

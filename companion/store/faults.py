@@ -49,6 +49,8 @@ def explained(folder: Path, file: Path | None = None) -> Iterator[None]:
         if code in (None, "store.read_only") and is_full(folder):
             code = "store.full"
         raise StoreError(code or "store.failed", folder=folder, file=file or folder, cause=error) from error
+    except UnicodeDecodeError as error:  # SQLite quoted the damage in its own message
+        raise StoreError("store.damaged", file=file or folder, cause=error.reason) from error
     except OSError as error:
         code = SYSTEM_CAUSES.get(error.errno or 0, "store.failed")
         raise StoreError(code, folder=folder, file=file or folder, cause=error.strerror or error) from error

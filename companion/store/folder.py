@@ -1,5 +1,6 @@
 """Where the data folder is, and the claim that keeps a second copy of the program out of it."""
 
+import os
 import sqlite3
 from pathlib import Path
 
@@ -19,7 +20,10 @@ def claim(folder: Path) -> sqlite3.Connection:
     """
     with explained(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = sqlite3.connect(folder / "lock", timeout=0, isolation_level=None, check_same_thread=False)
+        file = folder / "lock"
+        if file.exists() and file.stat().st_size:
+            os.truncate(file, 0)
+        lock = sqlite3.connect(file, timeout=0, isolation_level=None, check_same_thread=False)
         try:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")

@@ -8,11 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from companion import catalog
 from companion.errors import BadInput
 from companion.games.encoding import decode_event, decode_header, encode
 from companion.games.events import Event
+from companion.games.fold import fold
 from companion.games.header import Header
+from companion.games.state import Game
 from companion.store.database import Database
+from companion.store.faults import StoreError
 
 
 class Origin(StrEnum):
@@ -32,8 +36,9 @@ class Listing:
 @dataclass(frozen=True)
 class StoredGame:
     listing: Listing
-    header: Header
+    header: Header  # as the game began
     events: tuple[Event, ...]
+    game: Game
 
 
 LISTINGS = """SELECT id, started, origin, (SELECT coalesce(max(position) + 1, 0) FROM events WHERE game = number)
@@ -86,13 +91,14 @@ class GameLog:
             (listing,) = self._listings("WHERE number = ?", number)
             (header,) = connection.execute("SELECT header FROM games WHERE number = ?", (number,)).fetchone()
             rows = connection.execute("SELECT event FROM events WHERE game = ? ORDER BY position", (number,)).fetchall()
-        if len(rows) != listing.length:
-            raise self._database.damaged(f"{game}: {len(rows)}/{listing.length}")
         try:
-            events = tuple(decode_event(json.loads(event)) for (event,) in rows)
-            return StoredGame(listing, decode_header(json.loads(header)), events)
-        except (ValueError, TypeError, BadInput) as error:
-            raise self._database.damaged(error) from error
+            if len(rows) != listing.length:
+                raise ValueError("an event is missing")
+            first, events = decode_header(json.loads(header)), tuple(decode_event(json.loads(row)) for (row,) in rows)
+            catalog.find(first.game)
+            return StoredGame(listing, first, events, fold(Game(first), events))
+        except Exception as error:  # the rules trust their log, so a spoilt one may fail in any way
+            raise StoreError("store.damaged_game", file=self._database.file) from error
 
     def newest(self, count: int, skip: int = 0) -> list[Listing]:
         return self._listings("ORDER BY number DESC LIMIT ? OFFSET ?", count, skip)

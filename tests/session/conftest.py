@@ -1,0 +1,23 @@
+import pytest
+
+from companion import catalog
+from companion.store import Store
+from tests.support.scripted import Evening, ScriptedReferee
+
+
+@pytest.fixture
+def store(tmp_path):
+    with Store(tmp_path / "data") as opened:
+        yield opened
+
+
+@pytest.fixture
+def referee(monkeypatch):
+    scripted = ScriptedReferee()
+    monkeypatch.setitem(vars(catalog.find("wordspiel")), "referee", lambda judge: scripted)
+    return scripted
+
+
+@pytest.fixture
+def evening(store, referee):
+    return Evening(store, referee).begin()

@@ -1,0 +1,133 @@
+from dataclasses import replace
+
+import pytest
+
+from companion.games.moves import Draw, Play
+from companion.referee.contract import Question, Ruling, message
+from companion.session.snapshot import Status
+from tests.support.folders import full_disk, refused
+from tests.support.scripted import Evening, cards, seen
+from vision.errors import VisionError
+
+QUESTION = Question("q1", message("test.drew"), (message("test.no"), message("test.yes")))
+
+
+def codes(evening):
+    return [notice.code for notice in evening.host.snapshot().notices]
+
+
+def test_a_turn_is_stamped_with_the_seconds_of_play_which_go_on_after_a_restart(evening):
+    evening.frame(seen(Draw("Ann")), after=2.5)
+    again = Evening(evening.store, evening.referee)
+    again.host.feed.use_usual()
+    again.host.resume_unfinished()
+    again.frame(seen(Draw("Bob")), after=1)
+    assert [turn.entry.at for turn in again.game.rounds[0].turns] == [2.5, 3.5]
+
+
+def test_a_command_that_the_rules_refuse_is_left_out_and_the_rest_count(evening):
+    evening.frame(seen(Draw("Nobody")), seen(Draw("Ann")))
+    assert evening.turns == [("Ann", "draw", "")]
+
+
+def test_each_state_has_its_name(evening):
+    host, choice = evening.host, evening.host.feed.choice
+    statuses = [host.snapshot().status]
+    changes = (
+        lambda: host.feed.report(choice, Status.WATCHING),
+        lambda: (setattr(evening.eyes, "table", replace(evening.eyes.table, arm_in_view=True)), evening.frame()),
+        lambda: evening.frame(question=QUESTION),
+        lambda: host.feed.report(choice, Status.LOST, VisionError("sources.phone_silent")),
+        host.pause,
+    )
+    for change in changes:
+        change()
+        statuses.append(host.snapshot().status)
+    assert statuses == ["connecting", "watching", "arm", "question", "lost", "paused"]
+    assert codes(evening) == ["sources.phone_silent"]
+
+
+def test_the_first_answer_counts_and_play_goes_on_meanwhile(evening):
+    evening.frame(question=QUESTION)
+    evening.frame(seen(Draw("Ann")), question=QUESTION)
+    with refused("session.no_such_choice"):
+        evening.host.answer("q1", 2)
+    evening.referee.script.append(Ruling(None, (seen(Draw("Bob")),)))
+    for choice in (1, 0):
+        evening.host.answer("q1", choice)
+    assert evening.referee.calls == ["begin", ("q1", 1)]
+    assert (len(evening.turns), evening.host.snapshot().question, evening.host.current.session.asked) == (
+        2,
+        None,
+        {"q1"},
+    )
+
+
+def test_nothing_is_looked_at_in_a_pause_and_afterwards_the_table_is_checked(evening):
+    evening.frame()
+    evening.host.pause()
+    evening.frame()
+    assert (len(evening.eyes.looks), evening.host.picture()) == (1, None)
+    evening.host.pause(paused=False)
+    evening.frame()
+    evening.frame()
+    assert [missed for _, missed in evening.eyes.looks] == [False, True, False]
+    assert evening.referee.calls == ["begin", "interrupt"]
+
+
+def test_a_pause_outlasts_a_restart(evening):
+    evening.host.pause()
+    again = Evening(evening.store, evening.referee)
+    again.host.resume_unfinished()
+    assert again.host.snapshot().status == "paused"
+
+
+@pytest.mark.parametrize(("gap", "calls"), [(1, ["begin"]), (5, ["begin", "interrupt"])])
+def test_the_table_is_checked_after_a_gap_in_which_a_turn_could_hide(evening, gap, calls):
+    evening.frame()
+    evening.frame(after=gap)
+    assert evening.referee.calls == calls
+
+
+def test_another_camera_starts_from_what_lies_on_the_table(evening):
+    evening.frame()
+    evening.host.choose_source("browser")
+    evening.frame()
+    assert evening.referee.calls == ["begin", "begin"]
+
+
+def test_a_fault_in_vision_is_told_once_and_following_starts_again(evening, caplog):
+    evening.frame()
+    evening.eyes.while_looking = lambda: 1 / 0
+    for _ in range(5):
+        evening.frame(after=1)
+    evening.tap(Draw())
+    assert (codes(evening), len(caplog.records)) == (["session.stumbled"], 1)
+    evening.eyes.while_looking = lambda: None
+    evening.frame(seen(Draw("Bob")), after=2.5)
+    assert (len(evening.turns), evening.referee.calls) == (2, ["begin", "begin"])
+    evening.frame(after=30)
+    assert codes(evening) == []
+
+
+def test_what_the_camera_saw_on_a_full_disk_is_shown_once_it_is_saved(evening):
+    with full_disk(evening.store):
+        evening.frame(seen(Play("Ann", cards("UN"))))
+        evening.frame(after=2.5)
+        assert (evening.turns, codes(evening)) == ([], ["store.full"])
+    evening.frame(after=2.5)
+    assert (evening.turns, codes(evening)) == ([("Ann", "play", "UN")], [])
+    assert evening.store.log.load(evening.id).game == evening.game
+    assert evening.referee.calls == ["begin", "interrupt"]
+
+
+def test_a_house_word_counts_from_the_next_play(evening):
+    evening.host.house_words.add(["FZQ"])
+    evening.frame(seen(Play("Ann", cards("ZQ"))))
+    assert evening.game.last_turn.valid
+
+
+def test_a_phones_frames_are_refused_while_it_is_not_the_camera(evening):
+    evening.host.choose_source(None)
+    with refused("session.phone_not_chosen"):
+        evening.host.push_frame(b"")

@@ -1,0 +1,110 @@
+"""Pictures show the cards in play and nothing else. Each thing on this table has a colour of its own to look for."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.games.moves import Finish, Play
+from companion.games.setup import new_header
+from companion.referee.contract import Evidence
+from companion.session.snapshot import Status
+from tests.support.scripted import Evening, cards, seen
+from vision.cards import Card
+from vision.observation import TableCard
+
+OLD, NEW, SECRET, UNNOTICED, ARM = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 0, 255), (0, 255, 255)
+ARM_SHAPE = ((225, 170), (300, 170), (300, 360), (225, 360))
+
+
+def lay(image, x, y, colour, angle=0.0):
+    """Stripes stand for print: they can be made out only where the picture is sharp."""
+    for top in range(y - 30, y + 30, 12):
+        image[top : top + 12, x - 20 : x + 20] = 0
+        image[top : top + 6, x - 20 : x + 20] = colour
+    outline = ((x - 20, y - 30), (x + 20, y - 30), (x + 20, y + 30), (x - 20, y + 30))
+    return Card((("A", 1.0),), x, y, 24, angle, outline)
+
+
+def showing(jpeg):
+    image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR).astype(int)
+    colours = (OLD, NEW, SECRET, UNNOTICED, ARM)
+    return {colour for colour in colours if (np.abs(image - colour).max(axis=2) < 70).sum() > 20}
+
+
+@pytest.fixture
+def table(evening):
+    image = evening.image
+    laid = [lay(image, 200, 160, OLD), lay(image, 245, 160, NEW), lay(image, 282, 160, SECRET)]
+    lay(image, 245, 240, UNNOTICED)  # a face, or a held card that the reader missed
+    evening.eyes.table = replace(evening.eyes.table, cards=tuple(map(TableCard, (1, 2, 3), laid)))
+    evening.host.feed.report(evening.host.feed.choice, Status.WATCHING)
+    return evening
+
+
+def play(table):
+    table.frame(seen(Play("Ann", cards("A")), "one"), in_play=(1, 2), evidence=(Evidence("one", (2,)),))
+
+
+def reach_over(table, *, covering):
+    for top in range(170, 360, 12):
+        table.image[top : top + 12, 225:300] = 0
+        table.image[top : top + 6, 225:300] = ARM
+    held = tuple(replace(one, covered=one.id in covering) for one in table.eyes.table.cards)
+    table.eyes.table = replace(table.eyes.table, cards=held, covered=(ARM_SHAPE,))
+
+
+def test_the_live_picture_and_the_snapshot_show_the_cards_in_play_only(table):
+    play(table)
+    assert showing(table.host.picture()) == {OLD, NEW}
+    assert [(one.card.x, one.turn) for one in table.host.snapshot().view.cards] == [(200, ""), (245, "one")]
+
+
+def test_what_is_held_above_a_card_in_play_is_hidden(table):
+    reach_over(table, covering=())
+    play(table)
+    assert showing(table.host.picture()) == {OLD, NEW}
+    assert showing(table.host.archive.turn_picture(table.id, "one")) == {NEW}
+
+
+def test_a_card_held_right_up_to_the_camera_cannot_be_read(table):
+    def frosted(letter):
+        table.image[:] = 255
+        cv2.putText(table.image, letter, (280, 210), cv2.FONT_HERSHEY_SIMPLEX, 2.2, (0, 0, 0), 6)
+        table.frame()
+        return cv2.imdecode(np.frombuffer(table.host.picture(), np.uint8), cv2.IMREAD_GRAYSCALE).astype(int)
+
+    assert np.abs(frosted("O") - frosted("H")).max() < 16
+
+
+def test_the_whole_picture_shows_for_aiming_but_not_once_a_game_is_on(store, referee):
+    evening = Evening(store, referee)
+    lay(evening.image, 100, 100, UNNOTICED)
+    evening.host.choose_source("browser")
+    evening.host.feed.report(evening.host.feed.choice, Status.WATCHING)
+    evening.frame()
+    assert showing(evening.host.picture()) == {UNNOTICED}
+    evening.host.start(new_header("wordspiel", ["Ann", "Bob"]))
+    assert evening.host.picture() is None
+    evening.frame()
+    assert showing(evening.host.picture()) == set()
+
+
+def test_a_turns_picture_waits_for_its_cards_to_show_and_has_them_alone(table):
+    clear, image = table.eyes.table, table.image.copy()
+    reach_over(table, covering={2})
+    play(table)
+    assert table.host.archive.turn_picture(table.id, "one") is None
+    table.eyes.table, table.image = clear, image
+    table.frame()
+    table.frame()
+    assert (showing(table.host.archive.turn_picture(table.id, "one")), table.host.snapshot().pictures) == ({NEW}, 1)
+
+
+def test_the_table_is_pictured_when_the_round_ends(table):
+    play(table)
+    assert not table.host.archive.has_round_picture(table.id, 1)
+    table.tap(Finish())
+    table.frame()
+    assert showing(table.host.archive.round_picture(table.id, 1)) == {OLD, NEW}

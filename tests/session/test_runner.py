@@ -1,0 +1,211 @@
+"""Real threads and real sources, with scripted eyes."""
+
+import _thread
+import threading
+import time
+
+import pytest
+
+from companion.games.moves import Draw
+from companion.games.setup import new_header
+from companion.session.runner import Runner
+from tests.support.scripted import Evening, seen
+from tests.support.serving import wait_for
+from tests.support.sources import FakeDevice, fake_webcam, jpeg, network_camera, number_of, numbered, write_video
+from vision.sources.stream import Stream
+
+
+class Device(FakeDevice):
+    """A webcam at 100 frames a second that can hang, and notes which thread opens it."""
+
+    def __init__(self):
+        super().__init__()
+        self.answering, self.openers = threading.Event(), []
+        self.answering.set()
+
+    def isOpened(self):
+        self.openers.append(threading.current_thread())
+        return super().isOpened()
+
+    def grab(self):
+        self.answering.wait()
+        time.sleep(0.01)
+        return super().grab()
+
+
+@pytest.fixture
+def evening(store, referee):
+    return Evening(store, referee, time.monotonic).begin()
+
+
+def during(evening, scene, **limits):
+    """Runs the runner on this, the main thread, for as long as the scene takes."""
+    runner, failures = Runner(evening.host, **{"reopen_seconds": 0.1} | limits), []
+
+    def play():
+        try:
+            scene()
+        except BaseException as failure:
+            failures.append(failure)
+        runner.stop()
+
+    threading.Thread(target=play).start()
+    runner.run()
+    if failures:
+        raise failures[0]
+
+
+def until_status(evening, status):
+    wait_for(lambda: evening.host.snapshot().status == status)
+
+
+def until_more_looks(evening, count=2):
+    target = len(evening.eyes.looks) + count
+    wait_for(lambda: len(evening.eyes.looks) >= target)
+
+
+def plug_in(evening):
+    device = Device()
+    evening.host.feed.use(lambda: fake_webcam([device]))
+    return device
+
+
+def test_a_camera_chosen_by_a_route_opens_on_the_main_thread_and_is_followed_with_no_screen_open(evening):
+    def scene():
+        device, began = plug_in(evening), time.monotonic()
+        until_more_looks(evening, 8)
+        assert set(device.openers) == {threading.main_thread()}
+        assert device.decoded <= 10 * (time.monotonic() - began) + 3
+        evening.host.choose_source(None)
+        wait_for(lambda: not device.opened)
+
+    during(evening, scene)
+
+
+def test_a_slow_read_holds_up_no_tap_and_is_followed_by_the_newest_frame(evening):
+    reading, may_finish = threading.Event(), threading.Event()
+    evening.eyes.while_looking = lambda: (reading.set(), may_finish.wait())
+
+    def scene():
+        device = plug_in(evening)
+        reading.wait()
+        evening.tap(Draw())
+        assert (len(evening.turns), evening.eyes.looks) == (1, [])
+        wait_for(lambda: device.decoded > 12)
+        may_finish.set()
+        until_more_looks(evening)
+        first, second = (frame.time for frame, _ in evening.eyes.looks[:2])
+        assert second - first > 0.8
+
+    during(evening, scene)
+
+
+def test_an_unplugged_camera_is_reported_and_comes_back_by_itself(evening):
+    def scene():
+        device = plug_in(evening)
+        until_status(evening, "watching")
+        device.unplugged = True
+        until_status(evening, "lost")
+        assert evening.host.picture() is None
+        assert device.name in dict(evening.host.snapshot().camera.trouble.values).values()
+        device.unplugged = False
+        until_status(evening, "watching")
+        until_more_looks(evening)
+        assert (evening.host.snapshot().notices, evening.host.picture()[:2]) == ((), b"\xff\xd8")
+
+    during(evening, scene)
+
+
+def test_a_camera_that_never_answers_again_is_replaced(evening):
+    hung, spare = Device(), Device()
+    devices = iter([hung, spare])
+
+    def scene():
+        evening.host.feed.use(lambda: fake_webcam([next(devices)]))
+        until_status(evening, "watching")
+        hung.answering.clear()
+        wait_for(lambda: spare.decoded > 2)
+        until_status(evening, "watching")
+        hung.answering.set()
+        wait_for(lambda: not hung.opened)
+        assert evening.host.snapshot().status == "watching"
+
+    during(evening, scene, hang_seconds=0.6)
+
+
+def test_a_stalled_stream_is_opened_again(evening):
+    def scene():
+        with network_camera(count=60, then_stall=True) as url:
+            evening.host.feed.use(lambda: Stream(url, patience=0.5))
+            until_status(evening, "lost")
+            until_more_looks(evening, 1)
+
+    during(evening, scene)
+
+
+def test_after_the_computer_has_slept_the_camera_is_reopened_and_the_table_checked(evening):
+    slept = []
+
+    def scene():
+        device = plug_in(evening)
+        until_more_looks(evening)
+        slept.append(3600)
+        wait_for(lambda: len(device.openers) > 1 and "interrupt" in evening.referee.calls)
+        until_more_looks(evening)
+
+    during(evening, scene, wall_clock=lambda: time.time() + sum(slept))
+
+
+def test_a_phones_frames_are_followed(evening):
+    def scene():
+        assert evening.host.snapshot().status == "connecting"
+        evening.host.push_frame(jpeg(numbered(7)))
+        wait_for(lambda: evening.eyes.looks)
+        assert number_of(evening.eyes.looks[0][0].image) == 7
+
+    during(evening, scene)
+
+
+def test_ctrl_c_works_while_both_the_camera_and_the_reader_hang(evening):
+    device, never = plug_in(evening), threading.Event()
+
+    def hang():
+        device.answering.clear()
+        _thread.interrupt_main()
+        never.wait()
+
+    evening.eyes.while_looking = hang
+    with pytest.raises(KeyboardInterrupt):
+        Runner(evening.host, hang_seconds=0.5).run()
+    never.set()
+    device.answering.set()
+
+
+def test_a_recording_waits_for_a_game_plays_at_its_own_speed_and_drops_nothing(evening, tmp_path):
+    evening.host.put_away()
+    evening.host.choose_source(str(write_video(tmp_path / "film.mp4", count=12)))
+    evening.eyes.while_looking = lambda: time.sleep(0.5 if len(evening.eyes.looks) == 2 else 0)
+
+    def scene():
+        wait_for(evening.host.picture)
+        began = time.monotonic()
+        evening.host.start(new_header("wordspiel", ["Cy", "Di"]))
+        until_status(evening, "ended")
+        assert time.monotonic() - began >= 1.1
+        assert [number_of(frame.image) for frame, _ in evening.eyes.looks] == list(range(12))
+        assert evening.referee.calls == ["begin", "finish"]
+
+    during(evening, scene)
+
+
+def test_after_a_restart_a_recording_goes_on_from_the_last_turn(store, referee, tmp_path):
+    film = str(write_video(tmp_path / "film.mp4", count=12))
+    before = Evening(store, referee).begin()
+    before.host.choose_source(film)
+    before.clock.now = 0.6  # as the film's own time
+    before.frame(seen(Draw("Ann")), after=0.15)
+    after = Evening(store, referee, time.monotonic)
+    after.host.choose_source(film)
+    after.host.resume_unfinished()
+    during(after, lambda: until_status(after, "ended"))
+    assert [number_of(frame.image) for frame, _ in after.eyes.looks] == [8, 9, 10, 11]

@@ -1,0 +1,157 @@
+import csv
+import io
+import json
+
+import pytest
+
+from companion.errors import BadInput
+from companion.games.record.reading import read_record
+from companion.games.report import report
+from companion.games.setup import new_header
+from companion.messages import explain
+from companion.store import DATABASE, Store
+from companion.store.log import Origin
+from companion.store.pictures import Pictures, turn_picture
+from tests.support.folders import RECORD, contents, refused
+
+JPEG = b"\xff\xd8" + bytes(996) + b"\xff\xd9"
+
+
+def imported(store, text=RECORD, request=""):
+    return store.archive.import_record(text.encode(), "game.txt", request)
+
+
+def table(store, game):
+    return list(csv.DictReader(io.StringIO(store.archive.export(game, "csv").data.decode("utf-8-sig"))))
+
+
+def test_past_games_come_in_pages_newest_first(store):
+    games = [imported(store) for _ in range(5)]
+    pages = [store.archive.page(number, size=2) for number in (1, 2, 3)]
+    assert [one.id for page in pages for one in page.games] == games[::-1]
+    assert (pages[0].pages, pages[0].games[0].scores, pages[0].games[0].winners) == (3, {"Ann": 0, "Bob": 4}, ("Ann",))
+    assert [store.archive.page(number, size=2).number for number in (-1, 10**30)] == [1, 3]
+
+
+def test_a_summary_follows_its_game(store):
+    header, events = read_record(RECORD)
+    game = store.log.create(header, Origin.TABLE, events[:1])
+    assert not store.archive.page().games[0].finished
+    store.log.append(game, 1, events[1:])
+    assert store.archive.page().games[0].finished
+
+
+def test_the_last_players_are_those_who_played_here_as_they_finally_sat(store):
+    assert store.archive.last_header() is None
+    header, events = read_record(RECORD)
+    store.log.create(header, Origin.TABLE, events)
+    store.log.create(new_header("otto", ["Demo", "Players"]), Origin.DEMO)
+    imported(store, RECORD.replace("Ann", "Zoë"))
+    assert store.archive.last_header() == header
+
+
+def test_an_exported_record_imports_as_the_same_game(store):
+    game = imported(store, RECORD.replace("Bob", "Zoë 李"))
+    copy = store.archive.import_record(store.archive.export(game, "txt").data, "copy.txt")
+    assert report(store.archive.open(copy).game) == json.loads(store.archive.export(game, "json").data)
+    assert store.archive.open(copy).game.scores == {"Ann": 0, "Zoë 李": 4}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_record_is_imported_as_people_save_it(store, encoding):
+    data = RECORD.replace("Bob", "Zoë").replace("\n", "\r\n").encode(encoding)
+    assert store.archive.open(store.archive.import_record(data, "game.txt")).game.scores == {"Ann": 0, "Zoë": 4}
+
+
+def test_a_faulty_record_names_its_file_and_line_and_adds_nothing(store):
+    with pytest.raises(BadInput) as caught:
+        imported(store, RECORD.replace("Bob draw", "Ann draw"))
+    assert "game.txt" in explain(caught.value)
+    assert "line 7" in explain(caught.value)
+    assert store.log.count() == 0
+
+
+def test_an_import_sent_twice_is_one_game_and_is_not_put_on_the_table(store):
+    assert imported(store, request="r1") == imported(store, request="r1")
+    assert (store.log.count(), store.log.on_the_table()) == (1, None)
+
+
+def test_an_import_is_judged_with_the_house_words(store):
+    store.house_words.add(banned=["fun"])
+    assert table(store, imported(store))[0]["word"] != "FUN"
+
+
+def test_the_spreadsheet_has_turns_round_scores_and_totals(store):
+    rows = [list(row.values()) for row in table(store, imported(store))]
+    assert rows[0] == ["1", "1", "Ann", "play", "UN", "FUN", "yes", "", ""]
+    assert [row[2:4] + row[-1:] for row in rows[3:]] == [
+        ["Ann", "score", "0"],
+        ["Bob", "score", "4"],
+        ["Ann", "total", "0"],
+        ["Bob", "total", "4"],
+    ]
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "Al;=1+1", 'Al",=1+1,"', "＝1"])
+def test_no_name_becomes_a_formula_or_a_file_name(store, name):
+    download = store.archive.export(store.log.create(new_header("wordspiel", [name, "Bob"]), Origin.TABLE), "csv")
+    for delimiter in ",;":
+        rows = csv.reader(io.StringIO(download.data.decode("utf-8-sig")), delimiter=delimiter)
+        assert not any(cell.startswith(tuple("=+-@＝")) for row in rows for cell in row)
+    assert name not in download.name.removeprefix("wordspiel-").replace("-", " ")
+
+
+def test_an_unknown_game_or_format_is_refused(store):
+    for game in ("0" * 12, "' OR 1=1 --", "\ud800", "../.."):
+        for action in (store.archive.open, store.archive.delete):
+            with refused("store.no_such_game"):
+                action(game)
+    with refused("store.no_such_format"):
+        store.archive.export(imported(store), "xls")
+
+
+def test_deleting_a_game_leaves_no_trace_of_it_and_spares_the_others(store):
+    gone, kept = imported(store, RECORD.replace("Bob", "Rumpelstiltskin")), imported(store)
+    for game in (gone, kept):
+        store.pictures.save(game, turn_picture("e2"), JPEG)
+    store.archive.delete(gone)
+    assert (store.archive.turn_picture(gone, "e2"), store.archive.turn_picture(kept, "e2")) == (None, JPEG)
+    assert len(list(store.folder.rglob("*.jpg"))) == 1
+    assert b"Rumpelstiltskin" not in (store.folder / DATABASE).read_bytes()
+
+
+def test_pictures_stay_within_their_bound_and_the_oldest_go(tmp_path):
+    for run in range(2):  # the second finds the first one's pictures
+        pictures = Pictures(tmp_path / "pictures", most_bytes=20 * len(JPEG))
+        for number in range(50):
+            pictures.save(f"game {run} {number // 10}", str(number), JPEG)
+            assert sum(map(len, contents(tmp_path).values())) <= 20 * len(JPEG)
+    assert (pictures.load("game 1 0", "0"), pictures.load("game 1 4", "49")) == (None, JPEG)
+    assert len(list((tmp_path / "pictures").iterdir())) <= 3
+
+
+def test_a_pictures_name_is_never_a_path_and_half_a_picture_is_none(store):
+    store.pictures.save("../..", "../../x", JPEG)
+    (file,) = (store.folder / "pictures").rglob("*.jpg")
+    file.write_bytes(JPEG[:500])
+    assert store.pictures.load("../..", "../../x") is None
+
+
+def test_house_words_and_settings_outlast_a_restart(tmp_path):
+    with Store(tmp_path) as store:
+        assert store.house_words.judge().allows("FUN")
+        store.house_words.add(allowed=["blérg", "zq", "fun"], banned=["fun"])
+        store.house_words.remove(["ZQ"])
+        assert not store.house_words.judge().allows("FUN")
+        store.settings.set("name", "Zoë'; DROP TABLE games")
+    with Store(tmp_path) as store:
+        assert vars(store.house_words.all()) == {"allowed": ("BLERG",), "banned": ("FUN",)}
+        assert store.house_words.judge().allows("BLERG")
+        assert (store.settings.get("name"), store.settings.get("other", "usual")) == ("Zoë'; DROP TABLE games", "usual")
+
+
+@pytest.mark.parametrize("word", ["", "r2d2", "two words", "A" * 200])
+def test_a_house_word_has_to_fit_on_cards(store, word):
+    with refused("store.not_a_word"):
+        store.house_words.add(["fine", word])
+    assert store.house_words.all().allowed == ()

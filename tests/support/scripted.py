@@ -1,0 +1,130 @@
+"""A host whose clock, eyes and referee do as a test says, for testing what lies between them."""
+
+from collections import deque
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from companion.games.commands import Enter
+from companion.games.events import Source
+from companion.games.moves import Card, Play, Start
+from companion.games.setup import new_header
+from companion.referee.contract import Ruling
+from companion.session.eyes import Eyes, Sight
+from companion.session.host import Host
+from vision.observation import Observation
+from vision.sources.source import Frame
+
+WIDTH, HEIGHT = 640, 360
+WHOLE = ((0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT))
+REQUESTS = count()
+
+
+def cards(letters):
+    return tuple(Card(letter, read=letter) for letter in letters)
+
+
+def seen(move, entry=""):
+    return Enter(move, id=entry, source=Source.CAMERA)
+
+
+class Clock:
+    now = 1000.0
+
+    def __call__(self):
+        return self.now
+
+
+class ScriptedEyes(Eyes):
+    def __init__(self):
+        super().__init__()
+        self.table = Observation(0, (WIDTH, HEIGHT))
+        self.looks = []  # (frame, whether frames were missed before it)
+        self.while_looking = lambda: None
+        self._fresh = True
+
+    def use_camera(self, name):
+        self.forget()
+
+    def aim(self, frame, *, row):
+        return Sight(frame.image, WHOLE, Observation(frame.time, (WIDTH, HEIGHT)))
+
+    def follow(self, frame, game, *, missed=False):
+        self.while_looking()
+        self.looks.append((frame, missed))
+        fresh, self._fresh = self._fresh, False
+        return Sight(frame.image, WHOLE, replace(self.table, time=frame.time), fresh)
+
+    def forget(self):
+        self._fresh = True
+
+
+class ScriptedReferee:
+    """Gives the rulings in `script`, one to a call, and then repeats the last without its commands."""
+
+    def __init__(self):
+        self.script = deque()
+        self.calls = []
+        self._last = Ruling(None)
+
+    def begin(self, game):
+        self.calls.append("begin")
+
+    def interrupt(self, memory, game):
+        self.calls.append("interrupt")
+
+    def observe(self, memory, game, observation):
+        return self._next()
+
+    def answer(self, memory, game, question, choice):
+        self.calls.append((question, choice))
+        return self._next()
+
+    def finish(self, memory, game):
+        self.calls.append("finish")
+        return self._next()
+
+    def _next(self):
+        self._last = self.script.popleft() if self.script else replace(self._last, commands=(), evidence=())
+        return self._last
+
+
+class Evening:
+    """A WordSpiel game between Ann and Bob, with a phone as the camera."""
+
+    def __init__(self, store, referee, clock=None):
+        self.store, self.referee, self.eyes, self.clock = store, referee, ScriptedEyes(), clock or Clock()
+        self.host = Host(store, self.clock, self.eyes)
+        self.image = np.full((HEIGHT, WIDTH, 3), 90, np.uint8)
+
+    def begin(self, **house):
+        self.host.choose_source("browser")
+        self.id = self.host.start(new_header("wordspiel", ["Ann", "Bob"], **house))
+        self.tap(Start(cards("F")))
+        return self
+
+    @property
+    def game(self):
+        return self.host.snapshot().game
+
+    @property
+    def turns(self):
+        return [
+            (turn.player, turn.action, "".join(card.face for card in turn.cards)) for turn in self.game.rounds[-1].turns
+        ]
+
+    def send(self, command):
+        self.host.submit(replace(command, request=command.request or f"r{next(REQUESTS)}"))
+
+    def tap(self, move, **how):
+        self.send(Enter(move, **how))
+
+    def play(self, letters, **how):
+        self.tap(Play("", cards(letters)), **how)
+
+    def frame(self, *commands, after=0.1, **ruling):
+        if commands or ruling:
+            self.referee.script.append(Ruling(None, commands, **ruling))
+        self.clock.now += after
+        self.host.step(Frame(self.clock.now, self.image), self.host.feed.choice)
