@@ -34,6 +34,7 @@ class Aim:
     advice: tuple[Advice, ...] = ()  # the most pressing first
     cards: int = 0  # that were read
     room: int | None = None  # how many cards fit in view; in a row, characters
+    row: bool = False
 
 
 def advise(image: Image, seen: Survey, *, row: bool = False, area: Polygon | None = None) -> Aim:
@@ -46,8 +47,8 @@ def advise(image: Image, seen: Survey, *, row: bool = False, area: Polygon | Non
         advice.append(Advice("advice.dark"))
     elif not cards:
         advice.append(Advice("advice.no_cards"))
-    if cards and (size := float(np.percentile([card.size for card in cards], 25))) < SMALLEST_LETTER:
-        advice.append(Advice("advice.small", {"pixels": int(size)}))
+    if cards and np.percentile([card.size for card in cards], 25) < SMALLEST_LETTER:
+        advice.append(Advice("advice.small"))
     elif quality.blur(image, sample) > MOST_BLUR:
         advice.append(Advice("advice.blurred"))
     width, height = size_of(image)
@@ -64,7 +65,7 @@ def advise(image: Image, seen: Survey, *, row: bool = False, area: Polygon | Non
         advice.append(Advice("advice.straightened", is_fault=False))
     if seen.mirrored:
         advice.append(Advice("advice.mirrored", is_fault=False))
-    return Aim(tuple(advice), len(cards), room.here if room else None)
+    return Aim(tuple(advice), len(cards), room.here if room else None, row)
 
 
 def _within(area: Polygon | None, x: float, y: float) -> bool:

@@ -3,15 +3,18 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from calibration.advice import Advice, Aim, advise
 from calibration.camera_profile import CameraProfile
 from calibration.cameras import Cameras
 from calibration.decks import Decks
 from calibration.lens import Lens, Polygon, frame_corners, project, size_of
+from calibration.lesson import Lesson
 from calibration.plane import Plane, Size, plane_of_cards
 from calibration.survey import revised, survey
 from calibration.turning import Steadier
-from vision.cards import Image
+from vision.cards import Card, Image
 from vision.errors import VisionError
 from vision.observation import Observation
 from vision.reading.reader import Reader
@@ -19,6 +22,7 @@ from vision.reading.reader import Reader
 AIMING_SECONDS = 1.0  # between surveys while no game is followed
 # A new view makes the referee find its place again, so in a game it has to be worth more.
 WRONG_IN_PLAY, STEEP_IN_PLAY = 12.0, 38.0
+CARDS_FOR_MIRROR = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,7 @@ class Calibrator:
     def __init__(self, reader: Reader, folder: Path | None = None) -> None:
         self.reader = reader
         self.cameras, self.decks = Cameras(folder), Decks(reader, folder)
+        self.lesson = Lesson()
         self.use_camera("")
 
     def use_camera(self, name: str) -> None:
@@ -92,7 +97,7 @@ class Calibrator:
             self.cameras.learn(image, seen.plane, seen.mirrored)
 
     def _check_in_play(self, image: Image, seen: Observation, row: bool) -> None:
-        """Costs next to nothing: it uses the watcher's cards, each time that their number has doubled."""
+        """Costs little: it uses the watcher's cards, each time that their number has doubled."""
         cards = [one.card for one in seen.cards if not one.covered]
         if seen.whole or seen.shift or len(seen.cards) < self._cards_checked / 2:
             self._cards_checked = 0
@@ -105,8 +110,16 @@ class Calibrator:
         plane, mirrored = (known.plane, known.mirrored) if known else (None, False)
         in_picture = [self._lens.to_picture(card) for card in cards] if self._lens else cards
         better = revised(plane, plane_of_cards(in_picture, size_of(image), row=row), WRONG_IN_PLAY, STEEP_IN_PLAY)
-        if better != plane:
-            self.cameras.learn(image, better, mirrored)
+        flipped = self._is_mirrored(view, cards, row)
+        if flipped or better != plane:
+            self.cameras.learn(image, better, mirrored ^ flipped)
+
+    def _is_mirrored(self, view: Image, cards: list[Card], row: bool) -> bool:
+        """Looks again at the newest few cards, since the watcher passes on their letters only."""
+        newest = cards[-CARDS_FOR_MIRROR:]
+        size, places = float(np.median([card.size for card in newest])), np.array([card.centre for card in newest])
+        left, top, right, bottom = map(int, (*places.min(axis=0) - 2 * size, *places.max(axis=0) + 2 * size))
+        return self.reader.read(view, row=row, region=(left, top, right, bottom), letter_size=size).mirrored
 
     def _focus(self, size: Size, profile: CameraProfile | None) -> bool:
         """Builds the lens anew if it has to change, and says whether it did."""

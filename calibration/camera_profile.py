@@ -1,6 +1,7 @@
 """What is known about one camera in one place."""
 
 import math
+from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 
 from calibration.lens import Lens, Polygon, size_of
 from calibration.plane import Plane, Size
-from calibration.profiles import picture_from_text, picture_to_text
+from calibration.profiles import checked_picture
 from vision.cards import Image, Point
 from vision.errors import VisionError
 
@@ -75,7 +76,7 @@ class CameraProfile:
             "mirrored": self.mirrored,
             "plane": plane and {"pitch": plane.pitch, "yaw": plane.yaw, "focal": plane.focal},
             "area": self.area,
-            "backdrop": picture_to_text(self.backdrop),
+            "backdrop": b64encode(cv2.imencode(".png", self.backdrop)[1].tobytes()).decode(),
         }
 
     @classmethod
@@ -85,5 +86,5 @@ class CameraProfile:
         if min(size) < 1 or (plane and not (plane.tilt < 90 and 0.05 < plane.focal < 20)):
             raise ValueError("no camera is like that")
         area = checked_area(stored["area"]) if stored["area"] else None
-        backdrop = picture_from_text(stored["backdrop"], BACKDROP)
+        backdrop = checked_picture(b64decode(stored["backdrop"]), BACKDROP)
         return cls(profile_id, str(stored["camera"]), size, backdrop, bool(stored["mirrored"]), plane, area)

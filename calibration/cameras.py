@@ -71,6 +71,8 @@ class Cameras:
         self.in_use, self._misfit_since = profile, None
         if profile.area or not (self.set_aside and self.set_aside.area):  # lost corners stay worth a notice
             self.set_aside = None
+        if not self.name:  # a recording, which says nothing about any camera
+            return
         self.shelf.save(profile)
         places = [known for known in self.shelf.profiles.values() if known.camera == self.name]
         # What was learned without help is learned again in a second, so it goes before corners marked by hand.

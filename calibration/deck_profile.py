@@ -1,20 +1,18 @@
 """Examples of one deck's letters. They are kept as pictures, so that they outlive the reader's models."""
 
-import re
+from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cv2
-import numpy as np
 
-from calibration.profiles import picture_from_text, picture_to_text
-from vision.cards import UNREAD, Card, Image
+from calibration.profiles import checked_picture
+from vision.cards import UNREAD, Image
 from vision.errors import VisionError
-
-# Both are part of the stored format.
-SIDE = 96
-LETTER_HEIGHT = 28.0
+from vision.reading.labels import LABELS, MARKS, MIRRORED, PAIRS
+from vision.reading.reader import CROP_SIDE
 
 MOST_EXAMPLES = 300
 
@@ -23,23 +21,23 @@ MOST_EXAMPLES = 300
 class Example:
     key: str  # names it, for taking it back
     letter: str  # UNREAD for something that is no card
-    crop: Image
+    jpeg: bytes
     corrected: bool = False  # it comes from a correction made in play
 
+    @classmethod
+    def of(cls, key: str, letter: str, crop: Image, *, corrected: bool = False) -> "Example":
+        _, jpeg = cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, 95])
+        return cls(key, letter, jpeg.tobytes(), corrected)
 
-def crop_of(image: Image, card: Card) -> Image:
-    """The card's letter, upright as the reader saw it, with enough around it to be turned and shifted."""
-    fine = max(1, min(4, round(card.size / LETTER_HEIGHT)))  # sampled finely and then averaged, against aliasing
-    matrix = cv2.getRotationMatrix2D(card.centre, card.angle, fine * LETTER_HEIGHT / card.size)
-    matrix[:, 2] += (fine * SIDE - 1) / 2 - np.array(card.centre)
-    crop = cv2.warpAffine(image, matrix, (fine * SIDE, fine * SIDE), borderMode=cv2.BORDER_REPLICATE)
-    return cv2.resize(crop, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+    @cached_property
+    def crop(self) -> Image:
+        return checked_picture(self.jpeg, CROP_SIDE)
 
 
 def checked_letter(text: str) -> str:
     letter = text.strip().upper()
-    if letter != UNREAD and not re.fullmatch(r"[A-Z]{1,2}|\?", letter):
-        raise VisionError("profiles.not_a_letter", text=text[:20])
+    if letter not in LABELS or letter in (*MARKS, MIRRORED):
+        raise VisionError("profiles.not_a_letter", text=text[:20], pairs=", ".join(PAIRS))
     return letter
 
 
@@ -66,7 +64,7 @@ class DeckProfile:
 
     def to_json(self) -> dict[str, Any]:
         examples = [
-            {"key": one.key, "letter": one.letter, "corrected": one.corrected, "crop": picture_to_text(one.crop)}
+            {"key": one.key, "letter": one.letter, "corrected": one.corrected, "crop": b64encode(one.jpeg).decode()}
             for one in self.examples
         ]
         return {"name": self.name, "examples": examples}
@@ -74,7 +72,9 @@ class DeckProfile:
     @classmethod
     def from_json(cls, profile_id: str, stored: Mapping[str, Any]) -> "DeckProfile":
         examples = [
-            Example(str(one["key"]), str(one["letter"]), picture_from_text(one["crop"], SIDE), bool(one["corrected"]))
+            Example(str(one["key"]), str(one["letter"]), b64decode(one["crop"]), bool(one["corrected"]))
             for one in stored["examples"]
         ]
+        for example in examples:
+            checked_picture(example.jpeg, CROP_SIDE)
         return cls(profile_id, str(stored["name"]), tuple(examples))

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
-from calibration.deck_profile import DeckProfile, Example, checked_letter, crop_of
+from calibration.deck_profile import DeckProfile, Example, checked_letter
 from calibration.profiles import Shelf, new_id
 from calibration.teaching import SAME_DECK, Teacher, likeness
 from vision.cards import Card, Image
@@ -22,13 +23,13 @@ class Decks:
         self.set_aside: DeckProfile | None = None  # it was in use, but the cards now in view are of another deck
         self._reader = reader
         self._teacher = Teacher(reader)
-        self._chosen_by_hand = False
+        self.chosen_by_hand = False
 
     def recognise(self, image: Image, cards: Sequence[Card]) -> None:
         """Takes up the saved deck that these cards belong to, if any."""
-        if self._chosen_by_hand or not self.shelf.profiles or len(cards) < LEAST_CARDS:
+        if self.chosen_by_hand or not self.shelf.profiles or len(cards) < LEAST_CARDS:
             return
-        crops = [crop_of(image, card) for card in cards[:24]]
+        crops = self._reader.crops(image, cards[:24])
         scores = {deck: likeness(crops, deck.examples) for deck in self.shelf.profiles.values()}
         best = max(scores, key=scores.__getitem__)
         if scores[best] >= SAME_DECK:
@@ -41,7 +42,7 @@ class Decks:
     def choose(self, deck_id: str | None) -> None:
         """Uses that deck, whatever lies on the table; with None, decks are picked by themselves again."""
         self._use(None if deck_id is None else self._find(deck_id))
-        self._chosen_by_hand = deck_id is not None
+        self.chosen_by_hand = deck_id is not None
 
     def teach(self, name: str, examples: Sequence[Example]) -> DeckProfile:
         """Adds to the deck of that name, or begins one."""
@@ -58,7 +59,7 @@ class Decks:
 
     def correct(self, key: str, image: Image, card: Card, letter: str) -> None:
         """Learns from a correction made in play. A second one with the same key takes the place of the first."""
-        example = Example(key, checked_letter(letter), crop_of(image, card), corrected=True)
+        example = Example.of(key, checked_letter(letter), self._reader.crops(image, [card])[0], corrected=True)
         deck = (self.in_use or DeckProfile(new_id(), "")).with_examples([example])
         self._use(deck)
         self.shelf.save(deck)
@@ -72,6 +73,11 @@ class Decks:
                 if self.in_use is deck:
                     self._use(smaller)
                 self.shelf.save(smaller)
+
+    def unused_name(self, name: str) -> str:
+        taken = {deck.name.casefold() for deck in self.shelf.profiles.values()}
+        names = (f"{name} {number}" if number > 1 else name for number in count(1))
+        return next(name for name in names if name.casefold() not in taken)
 
     def rename(self, deck_id: str, name: str) -> None:
         deck = self._find(deck_id)

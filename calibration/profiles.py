@@ -1,6 +1,5 @@
 """The folder of saved profiles: one JSON file each, with a format and a version."""
 
-import base64
 import json
 import os
 import secrets
@@ -9,11 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
-import cv2
-import numpy as np
-
 from vision.cards import Image
 from vision.errors import VisionError
+from vision.sources.pictures import decode_picture
 
 VERSION = 1
 
@@ -32,13 +29,9 @@ def new_id() -> str:
     return secrets.token_hex(6)
 
 
-def picture_to_text(image: Image) -> str:
-    return base64.b64encode(cv2.imencode(".png", image)[1].tobytes()).decode()
-
-
-def picture_from_text(text: str, side: int) -> Image:
-    image = cv2.imdecode(np.frombuffer(base64.b64decode(text, validate=True), np.uint8), cv2.IMREAD_COLOR)
-    if image is None or image.shape[:2] != (side, side):
+def checked_picture(data: bytes, side: int) -> Image:
+    image = decode_picture(data, "profile").image
+    if image.shape[:2] != (side, side):
         raise ValueError("not a picture of the stated size")
     return image
 
@@ -90,11 +83,11 @@ class Shelf(Generic[P]):
             stored = json.loads(path.read_bytes())
             if stored["format"] != self._format:
                 raise ValueError("another kind of file")
-            if stored["version"] > VERSION:
-                raise VisionError("profiles.newer", file=path.name)
-            return self._parse(path.stem, stored)
-        except (OSError, ValueError, KeyError, TypeError, RecursionError, cv2.error):
-            raise VisionError("profiles.damaged", file=path.name) from None
+            if stored["version"] <= VERSION:
+                return self._parse(path.stem, stored)
+        except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError, VisionError):
+            raise VisionError("profiles.damaged", file=path) from None
+        raise VisionError("profiles.newer", file=path)
 
 
 def _modified(path: Path) -> float:

@@ -61,7 +61,7 @@ def glare(image: Image, cards: Sequence[Card]) -> tuple[Spot, ...]:
         ring = light[far > near]
         if (patch & table).sum() < SMALLEST_GLARE * light.size or not ring.size or patch.mean() > 0.4:
             continue
-        if SOFT_EDGE * 255 < np.median(ring) and np.median(light[table > 0]) < WASHED_OUT - 12:
+        if np.median(ring) > SOFT_EDGE * 255 and np.median(light[table > 0]) < WASHED_OUT - 12:
             x, y = centres[label]
             spots.append((float(x / SMALL), float(y / height), float(np.sqrt(far.sum() / np.pi) / SMALL)))
     return tuple(spots[:3])

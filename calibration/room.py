@@ -9,9 +9,9 @@ import numpy as np
 from calibration.lens import Polygon
 from vision.cards import Card, Reading
 
-GAPS = 1.25  # the table that a card takes up in a spiral, over its own area
-MIDDLE = 3  # places taken by the deck and the bare table around it
-LONGEST_OVAL = 1.6  # people will stretch a spiral this much to stay in view
+GAPS = 1.9  # the table that a card takes up in a spiral, over its own area
+MIDDLE = 4  # places taken by the deck and the bare table around it
+LONGEST_OVAL = 1.25  # people will stretch a spiral this much to stay in view
 SLOT_PITCH = 1.3  # of a row, in heights of its letters
 CARD_IN_LETTERS = (2.0, 2.8)  # a card's usual width and height, for when its outline was not seen
 
@@ -54,7 +54,7 @@ def _largest_ovals(centres: np.ndarray, corners: np.ndarray) -> np.ndarray:
     normals *= np.sign(((corners.mean(axis=0) - corners) * normals).sum(axis=1))[:, None]
     clearances = np.maximum(0, centres @ normals.T - (corners * normals).sum(axis=1))
     areas = []
-    for stretch in np.geomspace(1 / LONGEST_OVAL, LONGEST_OVAL, 7):
+    for stretch in np.geomspace(1 / LONGEST_OVAL, LONGEST_OVAL, 5):
         radii = (clearances / (np.hypot(*(normals * (stretch, 1)).T) + 1e-9)).min(axis=1)
         areas.append(np.pi * stretch * radii**2)
     return np.max(areas, axis=0)

@@ -70,7 +70,7 @@ def survey(
         if (plane, mirrored) == (best.plane, best.mirrored):
             break
         again = look(reader, image, plane, mirrored, row)
-        if again.worth < 0.9 * best.worth:
+        if again.reading.mirrored or again.worth < 0.9 * best.worth:
             break
         best = again
     return best

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
-from calibration.deck_profile import LETTER_HEIGHT, SIDE, Example
+from calibration.deck_profile import Example
 from vision.cards import UNREAD, Card, Image
-from vision.reading.reader import Reader
+from vision.reading.reader import CROP_LETTER, CROP_SIDE, Reader
 from vision.reading.taught import TaughtLetters
 
 # A misread card's angle is as wrong as its letter, so each example is learned at every quarter turn.
@@ -32,8 +31,8 @@ class Teacher:
     def _embed(self, example: Example) -> np.ndarray:
         if example in self._embeddings:
             return self._embeddings[example]
-        middle = (SIDE - 1) / 2
-        poses = [Card(((UNREAD, 1.0),), middle, middle, LETTER_HEIGHT * zoom, angle) for angle, zoom in POSES]
+        middle = (CROP_SIDE - 1) / 2
+        poses = [Card(((UNREAD, 1.0),), middle, middle, CROP_LETTER * zoom, angle) for angle, zoom in POSES]
         return self._reader.embed(self._reader.crops(example.crop, poses))
 
 

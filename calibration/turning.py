@@ -9,8 +9,8 @@ Turn = tuple[bool, int | None]  # whether to swap the axes, then OpenCV's code f
 TURNS: tuple[Turn, ...] = tuple((swap, flip) for swap in (False, True) for flip in (None, 0, 1, -1))
 
 GLIMPSE = 48
-ALIKE = 2.5  # grey levels, on average; frames this alike need no further thought
-CLEARLY_BETTER = 0.4
+FAINT, PLAIN = 3, 25  # differences of grey level
+CLEARLY = 8  # places that favour a turn, for each that does not
 
 
 def turned(image: Image, turn: Turn) -> Image:
@@ -41,12 +41,12 @@ class Steadier:
         if last is None or not fitting:
             return TURNS[0]
 
-        def difference(turn: Turn) -> float:
-            return cv2.norm(turned(glimpse, turn), last, cv2.NORM_L1) / last.size
-
-        if self._turn in fitting and difference(self._turn) < ALIKE:
+        if self._turn in fitting and cv2.norm(turned(glimpse, self._turn), last, cv2.NORM_INF) < PLAIN:
             return self._turn
-        best, second = sorted(fitting, key=difference)[:2]
-        if self._turn in fitting:
-            return best if difference(best) < CLEARLY_BETTER * difference(self._turn) else self._turn
-        return best if difference(best) < max(ALIKE, CLEARLY_BETTER * difference(second)) else TURNS[0]
+        differences = {turn: cv2.absdiff(turned(glimpse, turn), last).astype(int) for turn in fitting}
+        best, second = sorted(fitting, key=lambda turn: differences[turn].sum())[:2]
+        # Counted by place, so that an arm that happens to mirror itself cannot outvote the table.
+        gains = differences[self._turn if self._turn in fitting else second] - differences[best]
+        if (gains > FAINT).sum() > CLEARLY * (gains < -FAINT).sum() + CLEARLY and gains.sum() > differences[best].sum():
+            return best
+        return self._turn if self._turn in fitting else TURNS[0]

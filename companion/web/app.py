@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from flask import Flask, url_for
 
 from companion.web import access, failures, language
-from companion.web.pages import menu
+from companion.web.pages import menu, setup, setup_decks
 from companion.web.replies import fetched
 
 if TYPE_CHECKING:
     from companion.session.host import Host
 
-BLUEPRINTS = (menu.pages,)
+BLUEPRINTS = (menu.pages, setup.pages, setup_decks.pages)
 MAX_UPLOAD_BYTES = 200 * 1024 * 1024  # a 200-megapixel photograph is about a third of this
 # Windows' registry may call scripts plain text, which browsers then refuse to run.
 MIME_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}

@@ -1,0 +1,101 @@
+"""Set-up: aiming advice, the play area and the saved camera profiles."""
+
+import cv2
+from flask import Blueprint, Response, jsonify, render_template, request, url_for
+
+from calibration.calibrator import Calibrator
+from calibration.lens import frame_corners, size_of
+from companion.errors import BadInput
+from companion.session.host import is_settled
+from companion.session.privacy import FROST_CELLS, aiming_picture, as_jpeg
+from companion.web.access import host_only, is_host
+from companion.web.context import host
+from companion.web.replies import go, jpeg
+from vision.cards import Image
+
+pages = Blueprint("setup", __name__, url_prefix="/setup")
+
+FIRST_CORNERS = ((0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9))
+
+
+def game_is_on() -> bool:
+    game = host().snapshot().game
+    return game is not None and not is_settled(game)
+
+
+def picture_of(calibrator: Calibrator) -> Image:
+    if calibrator.picture is None:
+        raise BadInput("setup.no-picture")
+    return calibrator.picture
+
+
+@pages.get("")
+@host_only
+def show() -> str:
+    with host().calibrator() as calibrator:
+        cameras, decks = calibrator.cameras, calibrator.decks
+        return render_template(
+            "setup/page.html",
+            cameras=cameras,
+            decks=decks,
+            camera_profiles=reversed(cameras.shelf.profiles.values()),
+            deck_profiles=reversed(decks.shelf.profiles.values()),
+        )
+
+
+@pages.get("/advice")
+def advice() -> Response:
+    status = host().setup_status
+    parts = {
+        "aiming-advice": render_template(
+            "setup/advice.html", status=status, notices=status.notices if is_host() else ()
+        ),
+        "aiming-room": render_template("setup/room.html", aim=status.aim),
+    }
+    return jsonify(parts=parts, spots=[spot for one in status.advice for spot in one.spots])
+
+
+@pages.get("/area")
+@host_only
+def area() -> str:
+    with host().calibrator() as calibrator:
+        known, has_picture = calibrator.cameras.in_use, calibrator.picture is not None
+    return render_template("setup/area.html", corners=(known and known.area) or FIRST_CORNERS, has_picture=has_picture)
+
+
+@pages.get("/picture.jpg")
+@host_only
+def picture() -> Response:
+    """All that the camera sees, not straightened. During a game it is frosted, since someone's cards may be in it."""
+    with host().calibrator() as calibrator:
+        image = picture_of(calibrator)
+    image = aiming_picture(image, frame_corners(size_of(image)))
+    if game_is_on():
+        cells = [max(1, round(FROST_CELLS * side / max(size_of(image)))) for side in size_of(image)]
+        image = cv2.resize(cv2.resize(image, cells, interpolation=cv2.INTER_AREA), size_of(image))
+    return jpeg(as_jpeg(image))
+
+
+@pages.post("/area")
+@host_only
+def mark_area() -> Response:
+    corners = list(zip(request.form.getlist("x", float), request.form.getlist("y", float), strict=False))
+    with host().calibrator() as calibrator:
+        calibrator.cameras.mark_area(picture_of(calibrator), None if "whole" in request.form else corners)
+    return go(url_for(".show"))
+
+
+@pages.post("/cameras/<profile_id>/use")
+@host_only
+def use_camera(profile_id: str) -> Response:
+    with host().calibrator() as calibrator:
+        calibrator.cameras.use_anyway(picture_of(calibrator), profile_id)
+    return go(url_for(".show"))
+
+
+@pages.post("/cameras/<profile_id>/forget")
+@host_only
+def forget_camera(profile_id: str) -> Response:
+    with host().calibrator() as calibrator:
+        calibrator.cameras.delete(profile_id)
+    return go(url_for(".show"))

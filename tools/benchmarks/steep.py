@@ -1,0 +1,80 @@
+"""The same simulated tables from overhead and from a low camera, on decks that training never saw."""
+
+import argparse
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from string import ascii_uppercase
+
+import numpy as np
+
+from calibration.survey import read_picture, survey
+from tools.simulator import typefaces
+from tools.simulator.canvas import Truth
+from tools.simulator.decks import Deck
+from tools.simulator.scenes import Scene, row_scene, spiral_scene
+from tools.simulator.strips import StripDeck
+from tools.simulator.typefaces import Families
+from vision.cards import Card
+from vision.layout import ROW, SPIRAL
+from vision.reading.reader import Reader
+
+SMALLEST = 14  # pixels
+SIZE = (1920, 1080)
+
+
+def scene(seed: int, families: Families, tilt: float, *, row: bool) -> Scene:
+    """One seed gives one deck, layout, table and light, whatever the tilt."""
+    rng = np.random.default_rng(seed)
+    letters = "".join(rng.choice(list(ascii_uppercase), rng.integers(12, 41)))
+    if not row:
+        return spiral_scene(rng, Deck(rng, families=families, held_out=True), letters, SIZE, tilt)
+    slots = np.cumsum(rng.choice([2, 4, 6], 4))
+    strips = [((2 * letters)[4 * k : 4 * k + 4], (1, 1), int(slot)) for k, slot in enumerate(slots)]
+    return row_scene(rng, StripDeck(rng, families), strips, SIZE, tilt)
+
+
+def is_read(truth: Truth, cards: Sequence[Card]) -> bool:
+    return any(card.letter == truth.text and math.dist(card.centre, (truth.x, truth.y)) < truth.size for card in cards)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=7000)
+    parser.add_argument("--tilts", type=float, nargs="+", default=[0, 45, 60])
+    parser.add_argument("--row", action="store_true", help="rows of strips rather than spirals")
+    options, reader, families = parser.parse_args(), Reader(), typefaces.installed(held_out=True)
+    layout = ROW if options.row else SPIRAL
+    tallies: dict[tuple[float, str], Counter[str]] = defaultdict(Counter)
+    misses = defaultdict(list)
+    for seed in range(options.seed, options.seed + options.tables):
+        for tilt in options.tilts:
+            table = scene(seed, families, tilt, row=options.row)
+            tall = [truth for truth in table.cards if truth.size >= SMALLEST]
+            ways = {
+                "as it is": layout.arrange(reader.read(table.picture, row=layout.row)),
+                "straightened": read_picture(reader, table.picture, layout),
+            }
+            for way, found in ways.items():
+                tallies[tilt, way].update(
+                    tall=len(tall),
+                    read=sum(is_read(truth, found.cards) for truth in tall),
+                    right=sum(is_read(truth, found.cards) for truth in table.cards),
+                    reported=len(found.cards),
+                    exact=found.sequence == "".join(truth.text for truth in table.cards),
+                )
+            plane = survey(reader, table.picture, row=layout.row).plane
+            misses[tilt].append(abs((plane.tilt if plane else 0) - tilt))
+    for (tilt, way), tally in tallies.items():
+        figures = f"recall {tally['read'] / tally['tall']:.3f} of {tally['tall']}"
+        figures += f", precision {tally['right'] / max(1, tally['reported']):.3f}"
+        if not options.row:
+            figures += f", {tally['exact']} of {options.tables} chains exact"
+        if way == "straightened":
+            figures += f", tilt out by {np.median(misses[tilt]):.1f} degrees (median)"
+        print(f"{tilt:.0f} degrees, {way}: {figures}")
+
+
+if __name__ == "__main__":
+    main()
