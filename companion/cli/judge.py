@@ -4,12 +4,12 @@ import json
 
 import click
 
+from companion import catalog
 from companion.words import LANGUAGES, Judge, Reason, Verdict
 from companion.words.explaining import sentence
 from companion.words.nearest import nearest
 
 REFUSED = 1
-ALLOWS_ABBREVIATIONS = {"wordspiel": True, "otto": False}
 
 
 @click.command("judge")
@@ -22,11 +22,16 @@ ALLOWS_ABBREVIATIONS = {"wordspiel": True, "otto": False}
     default=["en"],
     help="The word list, English by default. Repeat it to accept a word of any of several languages.",
 )
-@click.option("--game", type=click.Choice(list(ALLOWS_ABBREVIATIONS), case_sensitive=False), default="wordspiel")
+@click.option(
+    "--game",
+    type=click.Choice(catalog.NAMES, case_sensitive=False),
+    default=catalog.NAMES[0],
+    help="Otto allows no abbreviations.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON line a word.")
 def command(words: tuple[str, ...], languages: tuple[str, ...], game: str, as_json: bool) -> int:
     """Say whether each word counts, and why. Exits with 1 when one does not."""
-    judge = Judge(languages, abbreviations=ALLOWS_ABBREVIATIONS[game])
+    judge = Judge(languages, abbreviations=catalog.find(game).abbreviations)
     verdicts = [judge.verdict(word) for word in words]
     for verdict in verdicts:
         near = nearest(judge, verdict.word) if verdict.reason is Reason.UNKNOWN and not verdict.written else ()

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from companion.messages import say
 from companion.words.verdict import Reason, Verdict
 
+SHORT_FORMS = (Reason.ABBREVIATION, Reason.ACRONYM, Reason.PROPER_ABBREVIATION)
+
 
 def sentence(verdict: Verdict, language: str = "en", nearest: Sequence[str] = ()) -> str:
     """As in "APT counts: suitable; also short for apartment". `language` is the reader's, not the word's."""
@@ -39,9 +41,9 @@ def _grounds(verdict: Verdict, language: str) -> str:
     code = f"words.{_name(verdict.reason)}"
     if verdict.reason is Reason.ABBREVIATION and not verdict.valid:
         code = "words.abbreviation_refused"
-    elif verdict.reason is Reason.ACRONYM and not verdict.stands_for:
-        code = "words.acronym_unexplained"
-    return say(code, language, written=verdict.written, stands_for=verdict.stands_for or verdict.written)
+    elif verdict.reason in SHORT_FORMS and not verdict.stands_for:
+        code += "_unexplained"
+    return say(code, language, written=verdict.written, stands_for=verdict.stands_for)
 
 
 def _name(reason: Reason) -> str:
