@@ -126,7 +126,7 @@ def _with_clean_counts(move: Count | Confirm, game: Game, position: Position) ->
     for count in hands.values():
         check_range("hand", count, 0, MOST_CARDS)
     if isinstance(move, Confirm):  # what was agreed stays, even if an earlier turn is corrected afterwards
-        hands = {**position.hands, **hands}
+        hands |= {player: held for player, held in position.hands.items() if player not in hands}
     if not hands:
         raise BadInput("games.no_counts")
     return replace(move, hands=tuple(hands.items()))

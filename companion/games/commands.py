@@ -37,6 +37,7 @@ class Enter(Command):
     before: str = ""
     misfit: Misfit = Misfit.REFUSE
     ruling: Ruling | None = None  # the verdict of an exported record, used in place of the judge
+    inferred: bool = False  # an exported record says that nobody saw it
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,9 @@ def _enter(draft: Draft, command: Enter) -> None:
     if command.misfit is Misfit.SKIPPED_DREW:
         index += corrections.fill_skipped_turns(draft, index, move)
     position = draft.game.position_before(index)
-    entry = Entry(command.id or draft.new_id(), move, command.source, command.at)
+    entry = Entry(
+        command.id or draft.new_id(), move, Source.INFERRED if command.inferred else command.source, command.at
+    )
     if isinstance(move, Challenge):
         challenge(draft, entry, index, command.misfit)
         return

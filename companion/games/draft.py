@@ -47,7 +47,7 @@ class Draft:
         """The step's entry, once the command's way with broken rules has been applied."""
         if step.fault and misfit in (Misfit.REFUSE, Misfit.SKIPPED_DREW):
             raise step.fault.error()
-        return replace(step.entry, allowed=True) if step.fault and misfit is Misfit.ALLOW else step.entry
+        return replace(step.entry, allowed=True) if misfit is Misfit.ALLOW else step.entry
 
     def ruling(self, entry: Entry, header: Header, position: Position) -> Ruling:
         play = entry.move

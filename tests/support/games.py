@@ -35,6 +35,9 @@ class Table:
         self.do(Enter(move, **options))
         return self.game.steps[-1].id
 
+    def find(self, entry_id):
+        return self.game.find(entry_id)
+
     def cards(self, text):
         return self.game.rules.parse_cards(text)
 

@@ -10,3 +10,4 @@ SWITCHES = {
     "hints": "hints",
 }
 NOTHING = "-"
+PLAIN_WORD = "word"  # the reason that goes without saying

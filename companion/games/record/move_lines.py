@@ -1,14 +1,15 @@
 """Reads one line below the heading as a command."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.errors import BadInput
 from companion.games import moves
 from companion.games.commands import Enter, Misfit
-from companion.games.events import Ruling, Source, Word
+from companion.games.events import Ruling, Word
 from companion.games.moves import Move
-from companion.games.record import NOTHING
+from companion.games.record import NOTHING, PLAIN_WORD
 from companion.games.record.lines import Line, Quoted, listed_names, malformed, number_in
 from companion.games.record.names import Names
 from companion.games.rules import Rules
@@ -19,6 +20,7 @@ _VERBS = ("play", "draw", "flip", "pass", "trade", "challenge", "out", "join", "
 VERBS = {form: verb for verb in _VERBS for form in (verb, verb + ("es" if verb == "pass" else "s"))}
 KEYWORDS = ("start", "underway", "reshuffle", "clear", "count", "confirm", "pile", "seats", "finish", "challenge")
 FLAGS = ("!flagged", "!allowed", "!inferred", "!accepted", "!rejected")
+_VERDICT = re.compile(r"(?P<text>[a-z]+)(?P<invalid> invalid)?(?: (?!rare)(?P<reason>[a-z-]+))?(?P<rare> rare)?")
 
 
 def command_of(line: Line, names: Names, rules: Rules) -> Enter:
@@ -32,7 +34,7 @@ def command_of(line: Line, names: Names, rules: Rules) -> Enter:
             raise BadInput("games.not_a_play")
         move = replace(move, accepted="!accepted" in flags)
     misfit = Misfit.ALLOW if "!allowed" in flags else Misfit.FLAG if "!flagged" in flags else Misfit.REFUSE
-    return Enter(move, misfit=misfit, ruling=ruling, source=Source.INFERRED if "!inferred" in flags else Source.PERSON)
+    return Enter(move, misfit=misfit, ruling=ruling, inferred="!inferred" in flags)
 
 
 def actor_of(line: Line, names: Names) -> tuple[str, str, Words] | None:
@@ -142,15 +144,13 @@ def _play(player: str, rest: Words, rules: Rules) -> tuple[Move, Ruling | None]:
 
 
 def _ruling(rest: Words) -> Ruling:
-    word, *others = (_word(part.split()) for part in " ".join(rest).split("|"))
+    word, *others = (_word(part.strip()) for part in " ".join(rest).split("|"))
     return Ruling(word, tuple(filter(None, others)))
 
 
-def _word(words: Words) -> Word | None:
-    match [word.lower() for word in words]:
-        case [sign] if sign == NOTHING:
-            return None
-        case [text, "valid" | "invalid" as verdict, reason, *rare] if rare in ([], ["rare"]):
-            if (text + reason).isascii() and (text + reason.replace("-", "")).isalpha():
-                return Word(text.upper(), verdict == "valid", reason, bool(rare))
-    raise malformed("= FUN valid word")
+def _word(text: str) -> Word | None:
+    if text == NOTHING:
+        return None
+    if not (found := _VERDICT.fullmatch(text.lower())):
+        raise malformed("= FUN")
+    return Word(found["text"].upper(), not found["invalid"], found["reason"] or PLAIN_WORD, bool(found["rare"]))

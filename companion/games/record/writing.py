@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from companion.games import moves
 from companion.games.events import Ruling, Source, Word
 from companion.games.moves import Counts
-from companion.games.record import FORMAT, NOTHING, SWITCHES, heading, move_lines
+from companion.games.record import FORMAT, NOTHING, PLAIN_WORD, SWITCHES, heading, move_lines
 from companion.games.record.lines import quoted
 from companion.games.state import Game, Step
 
@@ -94,4 +94,5 @@ def _ruling(ruling: Ruling) -> str:
 def _word(word: Word | None) -> str:
     if word is None:
         return NOTHING
-    return f"{word.text} {'valid' if word.valid else 'invalid'} {word.reason}{' rare' if word.rare else ''}"
+    remarks = {"invalid": not word.valid, word.reason: word.reason != PLAIN_WORD, "rare": word.rare}
+    return " ".join([word.text, *(remark for remark, applies in remarks.items() if applies)])

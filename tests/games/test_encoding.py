@@ -1,0 +1,60 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from companion.errors import BadInput
+from companion.games.commands import Enter, Misfit, SetCard, Undo
+from companion.games.encoding import EVENTS, MOVES, decode_command, decode_event, decode_header, encode
+from companion.games.fold import fold
+from companion.games.moves import Card, Place, Play
+from companion.games.report import report
+from companion.games.state import Game
+
+KEPT = json.loads((Path(__file__).parents[2] / "fixtures/formats/events-1.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("log", KEPT)
+def test_a_kept_log_opens_and_is_written_the_same(log):
+    header, events = decode_header(log["header"]), [decode_event(event) for event in log["events"]]
+    assert report(fold(Game(header), events)) == log["report"]
+    assert (encode(header), [encode(event) for event in events]) == (log["header"], log["events"])
+
+
+def test_the_kept_logs_hold_every_kind_of_event_and_move():
+    events = [event for log in KEPT for event in log["events"]]
+    assert {event["type"] for event in events} == set(EVENTS)
+    assert {event["entry"]["move"]["type"] for event in events if "entry" in event} == set(MOVES)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        Enter(Play("Ida", (Card("A", place=Place(1.5, 2.0)),), accepted=False), misfit=Misfit.FLAG, at=0.0),
+        SetCard("e2", 0, "B", request="tap"),
+        Undo(revision=0),
+    ],
+)
+def test_a_command_round_trips(command):
+    assert decode_command(json.loads(json.dumps(encode(command)))) == command
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        None,
+        {"type": ["undo"]},
+        {"type": "cheat"},
+        {"type": "remove"},
+        {"type": "remove", "id": 3},
+        {"type": "undo", "extra": 1},
+        {"type": "undo", "at": float("nan")},
+        {"type": "undo", "revision": True},
+        {"type": "undo", "source": "oracle"},
+        {"type": "reseat", "players": "Ida"},
+        {"type": "enter", "move": {"type": "count", "hands": [["Ida"]]}},
+    ],
+)
+def test_data_of_the_wrong_shape_is_bad_input(data):
+    with pytest.raises(BadInput, match="bad_json"):
+        decode_command(data)
