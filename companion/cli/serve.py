@@ -50,7 +50,6 @@ def command(
         raise BadInput("session.demo_alone")
     header = options.header(options.given[0]) if options.given else None
     source = None if source is None else checked_source(source)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         host = Host(stack.enter_context(Store((data_dir or default_folder()).expanduser().absolute())))
         if source is None:
@@ -69,6 +68,8 @@ def command(
         server = Server(create_app(host), host.data_dir, address, port)
         server.start()
         stack.callback(server.stop)
+        for stop in (signal.SIGINT, signal.SIGTERM):  # also where a shell has started us with Ctrl-C ignored
+            signal.signal(stop, signal.default_int_handler)
         announce(host, server, resumed=not (demo or header))
         if not no_browser:
             started(lambda: open_browser(server.url), "browser")

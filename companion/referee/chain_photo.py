@@ -1,14 +1,13 @@
 """What a photograph of a chain adds to the log."""
 
-from difflib import SequenceMatcher
-
 from companion.errors import BadInput
 from companion.games.moves import UNREAD, Card, Move, Play, Start
 from companion.games.state import Game
 from vision.layout import Arrangement
 
-ANCHOR = 8  # cards at the chain's end by which it is recognised
-LEAST_MATCH = 0.6
+# What each card adds to the fit between the logged chain and the photographed one.
+SAME, MISREAD, MISSED_OR_STRAY = 1.0, -0.7, -1.0
+ENOUGH = 3  # cards by which the end of a longer chain is recognised
 
 
 def move_in_photo(game: Game, found: Arrangement) -> Move:
@@ -21,31 +20,23 @@ def move_in_photo(game: Game, found: Arrangement) -> Move:
         if len(seen) > 1:
             raise BadInput("session.photo_not_a_start", count=len(seen))
         return Start((Card(seen[0], read=seen[0]),))
-    known = [card.face for card in position.table][-ANCHOR:]
+    known = [card.face for card in position.table]
+    cuts = [(fit, chain[end:]) for chain in (seen, seen[::-1]) for end, fit in enumerate(fits(known, chain))]
     # Of equal fits the first is taken: the order that the layout found, and the most new cards.
-    fit, new = max(
-        (
-            (likeness(known, chain[:end]), chain[end:])
-            for chain in (seen, seen[::-1])
-            for end in ends(chain, position.hands[position.turn])
-        ),
-        key=lambda candidate: candidate[0],
-    )
-    if fit < LEAST_MATCH:
-        raise BadInput("session.photo_differs", seen="".join(seen), known="".join(known))
+    fit, new = max(cuts, key=lambda cut: cut[0])
+    if fit < min(ENOUGH, len(known) * 0.4):
+        raise BadInput("session.photo_differs", seen="".join(seen), known="".join(known[-len(seen) :]))
     if not new:
         raise BadInput("session.photo_nothing_new")
     return Play(position.turn, tuple(Card(face, read=face) for face in new))
 
 
-def ends(chain: list[str], hand: int) -> range:
-    """Where the old cards may end, given that nobody lays more than a hand."""
-    return range(max(1, len(chain) - hand), len(chain) + 1)
-
-
-def likeness(known: list[str], seen: list[str]) -> float:
-    """How well two chains agree, counted from their ends."""
-    seen = seen[-len(known) :]
-    in_place = sum(a == b for a, b in zip(reversed(known), reversed(seen), strict=False))
-    in_order = sum(block.size for block in SequenceMatcher(None, known, seen, autojunk=False).get_matching_blocks())
-    return (in_place + in_order) / (2 * len(known))
+def fits(known: list[str], seen: list[str]) -> list[float]:
+    """How well the logged chain fits if it ends after 0, 1, 2... of the cards seen. Its start may be out of view."""
+    row = [MISSED_OR_STRAY * count for count in range(len(seen) + 1)]
+    for logged in known:
+        above, row = row, [0.0]
+        for index, read in enumerate(seen):
+            paired = above[index] + (SAME if read == logged else MISREAD)
+            row.append(max(paired, max(above[index + 1], row[index]) + MISSED_OR_STRAY))
+    return row

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from companion.errors import BadInput
@@ -17,6 +17,7 @@ from companion.games.events import Amended, Entered, Event, Removed, Source, Und
 from companion.games.fold import fold
 from companion.games.header import Header
 from companion.games.record.writing import write_record
+from companion.games.setup import checked
 from companion.games.state import Game, Step
 from companion.session.recorder import Shot
 from companion.store.export import Download, file_stem
@@ -132,8 +133,11 @@ class MisreadFile:
                 self.events: Sequence[Event] = [
                     decode_event(event) for event in manifest["events"][: manifest["events_before_frames"]]
                 ]
+                checked(self.header)
                 fold(Game(self.header), self.events)
                 self._frames = [(float(one["at"]), str(one["file"])) for one in manifest["frames"][:MOST_FRAMES]]
+                if not all(earlier <= later for (earlier, _), (later, _) in pairwise([(0, ""), *self._frames])):
+                    raise ValueError("time goes back")
         except (LookupError, TypeError, ValueError, RecursionError, BadInput) as error:
             raise BadInput("session.not_a_misread", file=path) from error
         if found > FORMAT:
