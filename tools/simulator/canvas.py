@@ -62,7 +62,10 @@ class Canvas:
         truths = []
         for owner, (sprite, homography) in enumerate(self._laid, start=1):
             outline = project(homography, _corners(sprite.image))
-            for glyph in sprite.glyphs:
+            for whole in sprite.glyphs:
+                glyph = whole
+                if whole.part and self._showing(project(homography, whole.ink), owner) < 0.75:
+                    glyph = whole.part
                 axes = turn(glyph.angle)[:2, :2].T
                 centre, right, down = project(homography, np.vstack([(0, 0), axes]) + (glyph.x, glyph.y))
                 (a, c), (b, d) = right - centre, down - centre

@@ -86,7 +86,9 @@ class Deck:
         self._corners = rng.choice([0, 1, 2, 4], p=[0.27, 0.05, 0.6, 0.08]) if kind is Kind.CARDS else 2 * self._is_card
         self._inset = self.width * rng.uniform(0.03, 0.08)
         self._values = rng.random() < (0.8 if kind is Kind.ORNATE else 0.25) and kind is not Kind.DICE
-        self._radius = self.width * (rng.uniform(0, 0.09) if self._is_card else rng.choice([0.04, 0.12, 0.2, 0.3, 0.5]))
+        self._radius = self.width * (
+            rng.uniform(0, 0.09) if self._is_card else rng.choice([0.04, 0.08, 0.12, 0.12, 0.2, 0.2, 0.3, 0.5])
+        )
         self._thickness = {Kind.TILES: rng.uniform(2, 6), Kind.DICE: self.width}.get(kind, 0.3)
         self._rise = rng.uniform(-0.1, 0.03) if rng.random() < 0.2 else 0
         self._stock = self._print_stock(held_out)

@@ -31,6 +31,7 @@ class Glyph:
     size: float
     angle: float
     ink: np.ndarray  # sample points, to tell how much of it shows
+    part: "Glyph | None" = None  # what is left to read when the rest is covered
 
 
 @dataclass(frozen=True)

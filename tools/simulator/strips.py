@@ -82,4 +82,7 @@ class StripDeck:
     def _mark(self, paper: np.ndarray, factor: int, x: float, y: float) -> Glyph:
         mask = sized(self._mark_typeface.ink(f"{self._times}{factor}"), self._mark_size, widest=self.slot * self._scale)
         points = stamp(paper, mask, x, y, self._mark_ink)
-        return Glyph(f"x{factor}", Role.MARK, x, y, self._mark_size, 0, points)
+        right = x + mask.shape[1] / 4
+        digit_ink = ((right, y) + artwork.ring(20) * (mask.shape[1] / 6, self._mark_size / 2)).astype(np.float32)
+        digit = Glyph(f"x{factor}", Role.MARK, right, y, self._mark_size, 0, digit_ink)
+        return Glyph(f"x{factor}", Role.MARK, x, y, self._mark_size, 0, points, digit)

@@ -19,7 +19,8 @@ CAP_HEIGHT = 64
 FONT_FOLDERS = (Path("/usr/share/fonts/truetype"), Path("/usr/share/fonts/opentype"))
 PORTABLE_FOLDER = Path(reportlab.__file__).parent / "fonts"
 HELD_OUT_ONE_IN = 7
-LEGIBLE_LETTERS = 22
+LEGIBLE_LETTERS = 19
+NOVELTY_FOLDER = "aenigma"  # hundreds of display faces, which count as one family
 
 
 class Typeface(Protocol):
@@ -113,6 +114,12 @@ def _known_shapes() -> list[np.ndarray]:
     return [_shapes(font) for font in (PLAIN, BOLD, *map(Font, serifs + italics))]
 
 
+def _popularity(name: str) -> int:
+    if any(word in name for word in ("Italic", "Oblique", "Thin", "Hair", "Light")):
+        return 1
+    return 8 if "Bold" in name or "Medium" in name else 5
+
+
 @cache
 def installed(*, held_out: bool) -> Families:
     """The legible font families of this machine: those for training, or those that training never sees."""
@@ -120,7 +127,9 @@ def installed(*, held_out: bool) -> Families:
     for path in sorted(path for folder in FONT_FOLDERS for path in folder.rglob("*.[ot]tf")):
         if "Emoji" in path.name:
             continue
-        name = (ImageFont.truetype(path).getname()[0] or path.stem).split()[0]
+        family, style = (name or "Regular" for name in ImageFont.truetype(path).getname())
+        name = NOVELTY_FOLDER if path.parent.name == NOVELTY_FOLDER else family.split()[0]
         if (zlib.crc32(name.encode()) % HELD_OUT_ONE_IN == 0) == held_out and _is_legible(Font(path)):
-            families[name].append(Font(path))
-    return tuple(tuple(fonts) for fonts in families.values()) or PORTABLE
+            families[name].extend([Font(path)] * _popularity(f"{family} {style}"))
+    # Large families are the workhorses that printers choose, so they come up more often.
+    return tuple(tuple(fonts) for fonts in families.values() for _ in range(min(4, 1 + len(fonts) // 25))) or PORTABLE

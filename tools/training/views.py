@@ -96,7 +96,7 @@ class Studio:
             places.sort(key=lambda place: -canvas.camera.homography()[2, :2] @ place[:2])
         for place in places:
             canvas.lay(deck.face(self._text(pairs)), *place)
-        if not solid and rng.random() < 0.3:
+        if not solid and rng.random() < 0.4:
             self._pile(canvas, deck.back())
 
     def _scatter(self, canvas: Canvas, apart: float) -> list[tuple[float, float, float]]:
@@ -141,13 +141,9 @@ class Studio:
         for y in deck.height * (np.array([-0.65, 0.65]) if rng.random() < 0.6 else np.zeros(1)):
             for _ in range(rng.integers(1, 7)):
                 characters = "".join(BUTTERFLY if rng.random() < 0.1 else self._text(0) for _ in range(4))
-                first, second = rng.choice([1, 1, 1, 2, 3], 2).tolist()
+                first, second = rng.choice([1, 1, 2, 3], 2).tolist()
                 dx, dy, angle = rng.normal(0, (0.7, 1.1, 1)) * sloppy
                 slot = rng.integers(-reach, reach + 1) // (even := rng.choice([1, 2, 2])) * even
                 canvas.lay(deck.face(characters, (first, second)), slot * deck.slot + dx, y + dy, angle)
         if rng.random() < 0.3:
             self._pile(canvas, deck.back())
-
-
-def is_clear(truth: Truth) -> bool:
-    return truth.role is not Role.DECOY and truth.showing >= 0.8

@@ -1,0 +1,41 @@
+"""Settles M or W, N or Z and their like by the way the neighbouring cards face."""
+
+import numpy as np
+
+from vision.reading.labels import ANGLE_BINS
+from vision.reading.namer import BIN, Glyph
+
+NEIGHBOURS = 3
+AGREEING = 50  # degrees
+FLOOR = 0.004  # even at the tidiest table a card may lie the other way round
+
+
+def _is_pointer(glyph: Glyph) -> bool:
+    """Whether it shows beyond doubt which way is up."""
+    apart = (np.arange(ANGLE_BINS) * BIN - glyph.turn + 180) % 360 - 180
+    return glyph.label not in "HIMNOSWXZ" and glyph.joint[glyph.best, abs(apart) < 35].sum() > 0.9
+
+
+def facing_like_neighbours(glyphs: list[Glyph], *, row: bool) -> list[Glyph]:
+    """Neighbours count as far as the cards agree with theirs: fully in a spiral or row, not at all among spilt tiles."""
+    pointers = [glyph for glyph in glyphs if _is_pointer(glyph)]
+    if not pointers:
+        return glyphs
+    places = np.array([glyph.pose.centre for glyph in pointers])
+    angles = np.array([glyph.upright.angle for glyph in pointers])
+    nearest = np.linalg.norm(places[:, None] - places, axis=2).argsort(axis=1)[:, : min(2, len(pointers))][:, -1]
+    agreeing = (abs((angles - angles[nearest] + 180) % 360 - 180) < AGREEING).sum() * (len(pointers) > 1)
+    by_chance = AGREEING / 180
+    order = 1.0 if row else float(np.clip(((agreeing + 0.8) / (len(pointers) + 1) - by_chance) / (1 - by_chance), 0, 1))
+    stray = max(FLOOR, (1 - order) ** 2)
+    settled = []
+    for glyph in glyphs:
+        distances = np.linalg.norm(places - glyph.pose.centre, axis=1) / glyph.pose.size
+        near = [k for k in distances.argsort()[: NEIGHBOURS + 1] if distances[k] > 0.5]
+        if near:
+            apart = np.radians(glyph.pose.angle + np.arange(ANGLE_BINS) * BIN - angles[near, None])
+            pulls = np.exp((10 if row else 5) * (np.cos(apart) - 1))
+            prior = np.average(pulls, axis=0, weights=distances[near] ** -2.0)
+            glyph = glyph.weighed(stray + (1 - stray) * prior / prior.mean())
+        settled.append(glyph)
+    return settled

@@ -1,0 +1,99 @@
+"""Finds the places where a letter, a mark or a pile may lie."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.cards import Image
+from vision.reading.labels import FINDER_SIZE, FINDER_STRIDE, LARGEST, LOG_SIZE, MARK, PILE, SMALLEST
+from vision.reading.network import MODELS, Network
+
+STEP = 2.5  # between the levels of the pyramid
+FAINTEST = 0.16
+MOST = 400  # from one level; a page of print must not take minutes
+BLOCK = 32  # sides are padded to a multiple of this
+WIDEST = 1600  # pixels that the finder looks at along a side
+_LOG = ((np.log(np.arange(256) + 12.0) - 4.7) * 1.6).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Spot:
+    kind: int
+    x: float
+    y: float
+    size: float
+    score: float
+
+
+def prepared(picture: Image) -> np.ndarray:
+    """Channels first, in logarithms: a dimmer lamp then shifts the values and leaves their contrast alone."""
+    return cv2.LUT(picture, _LOG).transpose(2, 0, 1)
+
+
+def zooms(width: int, height: int) -> list[float]:
+    """The levels that cover letters from 14 pixels tall, less in a small picture, to those that fill it."""
+    longest = max(width, height)
+    levels = [min(max(800 / longest, 0.5), 1, WIDEST / longest)]
+    while LARGEST / levels[-1] < 0.9 * min(width, height):
+        levels.append(levels[-1] / STEP)
+    return levels
+
+
+class Finder:
+    def __init__(self, models: Path = MODELS) -> None:
+        self._network = Network(models / "finder.onnx")
+
+    def find(self, image: Image, levels: list[float]) -> list[Spot]:
+        """The spots at those zooms, strongest first, each once."""
+        height, width = image.shape[:2]
+        spots, smaller = [], image
+        for zoom in sorted(levels, reverse=True):
+            size = max(1, round(width * zoom)), max(1, round(height * zoom))
+            smaller = _resized(smaller if zoom < 1 else image, size)
+            spots += self._level(smaller, width / size[0], height / size[1])
+        return _distinct(spots)
+
+    def _level(self, picture: Image, across: float, down: float) -> list[Spot]:
+        height, width = picture.shape[:2]
+        padded = cv2.copyMakeBorder(picture, 0, -height % BLOCK, 0, -width % BLOCK, cv2.BORDER_REPLICATE)
+        planes = self._network(prepared(padded)[None])[
+            0, :, : height // FINDER_STRIDE + 1, : width // FINDER_STRIDE + 1
+        ]
+        heat = 1 / (1 + np.exp(-np.maximum(planes[:LOG_SIZE], -20)))
+        spots = []
+        # A letter may be split between "main" and "index"; it is a letter all the same.
+        for first, plane in ((0, heat[0] + heat[1]), (MARK, heat[MARK]), (PILE, heat[PILE])):
+            rows, columns = np.nonzero((plane >= FAINTEST) & (plane == cv2.dilate(plane, np.ones((3, 3), np.uint8))))
+            for k in np.argsort(-plane[rows, columns])[:MOST]:
+                row, column = rows[k], columns[k]
+                log_size, dx, dy = planes[LOG_SIZE:, row, column].tolist()
+                if not 0.75 * SMALLEST < (size := FINDER_SIZE * np.exp(log_size)) < 1.3 * LARGEST:
+                    continue
+                x = (column + dx + 0.5) * FINDER_STRIDE * across - 0.5
+                y = (row + dy + 0.5) * FINDER_STRIDE * down - 0.5
+                kind = first or int(heat[:2, row, column].argmax())
+                spots.append(Spot(kind, float(x), float(y), float(size * across), min(1, float(plane[row, column]))))
+        return spots
+
+
+def _resized(image: Image, size: tuple[int, int]) -> Image:
+    # Averaging is quick only when it halves, so halve first and interpolate the rest.
+    while image.shape[1] >= 2 * size[0] and image.shape[0] >= 2 * size[1]:
+        image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
+
+
+def _distinct(spots: list[Spot]) -> list[Spot]:
+    spots = sorted(spots, key=lambda spot: -spot.score)
+    if not spots:
+        return []
+    x, y, size, family = np.array([(spot.x, spot.y, spot.size, max(spot.kind, 1)) for spot in spots]).T
+    alive = np.ones(len(spots), bool)
+    for k in range(len(spots)):
+        if alive[k]:
+            reach = (1.5 if family[k] == PILE else 0.5) * np.minimum(size, size[k])
+            same = (np.hypot(x - x[k], y - y[k]) < reach) & (family == family[k]) & (abs(np.log(size / size[k])) < 0.7)
+            alive[k + 1 :] &= ~same[k + 1 :]
+    return [spot for spot, kept in zip(spots, alive, strict=True) if kept]

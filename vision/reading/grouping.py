@@ -1,0 +1,113 @@
+"""Decides which glyphs are cards: each card once, by its main letter or else by a corner index."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from vision.reading.crops import axes
+from vision.reading.namer import Glyph
+
+CONFIDENT = 0.9
+ENOUGH = 0.0  # log-odds that a card lies there
+
+
+def _logit(chance: float, limit: float) -> float:
+    return float(np.clip(np.log((chance + 1e-9) / (1 - chance + 1e-9)), -limit, limit))
+
+
+def presence(glyph: Glyph) -> float:
+    """The log-odds, by both networks, that a card's letter lies there."""
+    return _logit(1 - min(1.0, float(glyph.chances[0])), 6) + 1.5 * _logit(glyph.found, 2.5)
+
+
+def holds(card: Glyph, place: np.ndarray, scale: float = 1.0) -> bool:
+    middle = card.corners.mean(axis=0)
+    outline = (middle + (card.corners - middle) * scale).astype(np.float32)
+    return cv2.pointPolygonTest(outline, tuple(place.tolist()), False) >= 0
+
+
+def _distance(first: Glyph, second: Glyph) -> float:
+    return float(np.hypot(*(first.pose.centre - second.pose.centre)))
+
+
+def distinct(glyphs: list[Glyph]) -> list[Glyph]:
+    """Of glyphs that lie on one another, the likeliest; a whole pair of letters outranks its halves."""
+    ranked = sorted(glyphs, key=lambda glyph: -presence(glyph) - (len(glyph.label) == 2))
+    places = np.array([glyph.pose.centre for glyph in ranked]).reshape(-1, 2)
+    reach = np.array([glyph.pose.size * (0.8 if len(glyph.label) == 2 else 0.55) for glyph in ranked])
+    kept: list[int] = []
+    for k in range(len(ranked)):
+        if not (np.linalg.norm(places[kept] - places[k], axis=1) < np.maximum(reach[kept], reach[k])).any():
+            kept.append(k)
+    return [ranked[k] for k in kept]
+
+
+def of_one_deck(glyphs: list[Glyph]) -> list[Glyph]:
+    """Those that are likely enough, given that the letters of one deck are of one size."""
+    sure = [glyph for glyph in glyphs if presence(glyph) > 4 and glyph.chance > 0.5]
+    places = np.array([glyph.pose.centre for glyph in sure]).reshape(-1, 2)
+    sizes = np.log([glyph.pose.size for glyph in sure])
+    kept = []
+    for glyph in glyphs:
+        distances = np.linalg.norm(places - glyph.pose.centre, axis=1) / glyph.pose.size
+        near = [k for k in distances.argsort()[:6] if distances[k] > 0]
+        if near:
+            misfit = abs(np.log(glyph.pose.size) - np.median(sizes[near]))
+            support = 2 - 12 * max(0, misfit - 0.15) - 3 * np.clip(distances[near[0]] / 5 - 1, 0, 1)
+            support = max(support, -2.5 * len(near))
+        else:
+            support = -2.5
+        if presence(glyph) + support > ENOUGH:
+            kept.append(glyph)
+    return kept
+
+
+def _are_twins(first: Glyph, second: Glyph) -> bool:
+    """Whether two indexes stand in corners of one card."""
+    if (
+        np.sqrt(first.chances[1:] * second.chances[1:]).sum() < 0.25
+        or abs(np.log(first.pose.size / second.pose.size)) > 0.5
+    ):
+        return False
+    apart, middles = _distance(first, second), [glyph.corners.mean(axis=0) for glyph in (first, second)]
+    if apart < 2.2 * first.pose.size:
+        return False
+    if np.linalg.norm(middles[0] - middles[1]) < 0.3 * apart:
+        return True
+    across, down = np.linalg.solve(axes(first.pose.size, first.upright.angle), second.pose.centre - first.pose.centre)
+    opposed = abs((first.upright.angle - second.upright.angle) % 360 - 180) < 25
+    return bool(opposed and 3 < down < 17 and 0.2 < across / down < 1)
+
+
+def _with_vote(card: Glyph, index: Glyph) -> Glyph:
+    return card.weighed(np.sqrt(index.chances[:, None] + 0.01))
+
+
+def _is_owner(card: Glyph, index: Glyph) -> bool:
+    alike = card.chances[index.best] > 0.02 or index.chances[card.best] > 0.02
+    return index.pose.size < 0.85 * card.pose.size and holds(card, index.pose.centre, 1.3 if alike else 1.0)
+
+
+def cards_among(glyphs: list[Glyph]) -> list[Glyph]:
+    glyphs = distinct(glyphs)
+    mains = of_one_deck([glyph for glyph in glyphs if glyph.is_index < 0.5])
+    indexes = [glyph for glyph in glyphs if glyph.is_index >= 0.5 and presence(glyph) > -2]
+    indexes += [
+        small
+        for small in mains
+        if any(small.pose.size < 0.6 * big.pose.size and _is_owner(big, small) for big in mains)
+    ]
+    mains = [glyph for glyph in mains if glyph not in indexes]
+    alone: list[Glyph] = []
+    for index in indexes:
+        if owners := [k for k, card in enumerate(mains) if _is_owner(card, index)]:
+            if len(owners) == 1:
+                mains[owners[0]] = _with_vote(mains[owners[0]], index)
+        elif twins := [k for k, other in enumerate(alone) if _are_twins(other, index)]:
+            alone[twins[0]] = replace(_with_vote(alone[twins[0]], index), found=1.0)
+        else:
+            alone.append(index)
+    if len(mains) > 2:  # where main letters can be read, an index without one is seldom a card
+        alone = [index for index in alone if index.chance > CONFIDENT and presence(index) > 5 and index.pose.size > 13]
+    return mains + of_one_deck(alone)

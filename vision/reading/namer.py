@@ -1,0 +1,130 @@
+"""Names the glyph at a place: a first look finds how it lies, and a second reads it upright."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from vision.reading import labels
+from vision.reading.crops import Pyramid, axes, levelled
+from vision.reading.labels import ANGLE_BINS, LABELS
+from vision.reading.network import MODELS, Network
+
+BIN = 360 / ANGLE_BINS
+BATCH = 32
+SURE = 0.985
+ASKEW = 14  # degrees off square beyond which a look is taken again
+ASIDE = ((180, 1.08), (90, 0.93))  # turns and zooms of the further looks at a doubtful glyph
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    centre: np.ndarray
+    size: float
+    angle: float
+
+
+@dataclass(frozen=True, eq=False)
+class Glyph:
+    """One look at a place."""
+
+    pose: Pose  # the centre and size as the look corrected them, and the angle that it was taken at
+    joint: np.ndarray  # the probability of each label at each angle from the pose's
+    is_index: float
+    corners: np.ndarray  # of its card, clockwise from the pose's top left
+    found: float = 1.0  # the finder's score
+
+    @cached_property
+    def chances(self) -> np.ndarray:
+        return self.joint.sum(axis=1)
+
+    @cached_property
+    def best(self) -> int:
+        """The likeliest label, given that something is there."""
+        return int(self.chances[1:].argmax()) + 1
+
+    @property
+    def label(self) -> str:
+        return LABELS[self.best]
+
+    @property
+    def chance(self) -> float:
+        return float(self.chances[self.best])
+
+    @cached_property
+    def turn(self) -> float:
+        """From the pose to the best label's upright."""
+        bins = self.joint[self.best]
+        peak = int((bins + 0.5 * (np.roll(bins, 1) + np.roll(bins, -1))).argmax())
+        before, at, after = bins[np.arange(peak - 1, peak + 2) % ANGLE_BINS].tolist()
+        return (peak + (after - before) / (before + at + after + 1e-12)) * BIN
+
+    @property
+    def upright(self) -> Pose:
+        return replace(self.pose, angle=(self.pose.angle + self.turn) % 360)
+
+    @property
+    def outline(self) -> np.ndarray:
+        """Clockwise from the card's own top left."""
+        return np.roll(self.corners, -round(self.turn / 90), axis=0)
+
+    def weighed(self, weights: np.ndarray) -> "Glyph":
+        """With other evidence on its label or angle. Whether anything lies there stays as likely as it was."""
+        joint = self.joint * weights
+        joint[1:] *= self.chances[1:].sum() / (joint[1:].sum() + 1e-30)
+        joint[0] = self.joint[0]
+        return replace(self, joint=joint)
+
+
+def _softmax(logits: np.ndarray) -> np.ndarray:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
+class Namer:
+    def __init__(self, models: Path = MODELS) -> None:
+        self._network = Network(models / "namer.onnx")
+
+    def embed(self, crops: np.ndarray) -> np.ndarray:
+        features = self._run(crops)[3]
+        return features / (np.linalg.norm(features, axis=1, keepdims=True) + 1e-9)
+
+    def look(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Glyph]:
+        if not poses:
+            return []
+        frames = [axes(pose.size, pose.angle) for pose in poses]
+        crops = np.array([pyramid.crop(pose.centre, frame) for pose, frame in zip(poses, frames, strict=True)])
+        names, angles, geometry, _ = self._run(crops)
+        joints = _softmax(names)[..., None] * _softmax(angles.reshape(len(poses), len(LABELS), ANGLE_BINS))
+        glyphs = []
+        for pose, frame, joint, shape in zip(poses, frames, joints.astype(float), geometry, strict=True):
+            centre = pose.centre + frame @ np.clip(shape[labels.SHIFT], -0.3, 0.3)
+            size = pose.size * float(np.exp(np.clip(shape[labels.LOG_ZOOM], -0.35, 0.35)))
+            corners = pose.centre + shape[labels.CORNERS].reshape(4, 2) @ frame.T
+            is_index = float(0.5 + 0.5 * np.tanh(shape[labels.IS_INDEX] / 2))
+            glyphs.append(Glyph(Pose(centre, size, pose.angle), joint, is_index, corners))
+        return glyphs
+
+    def study(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Glyph]:
+        """Reads glyphs that are thought to be upright in those poses, looking again wherever doubt is left."""
+        glyphs = self.look(pyramid, poses)
+        askew = [k for k, glyph in enumerate(glyphs) if abs((glyph.turn + 45) % 90 - 45) > ASKEW and glyph.chance > 0.1]
+        for k, glyph in zip(askew, self.look(pyramid, [glyphs[k].upright for k in askew]), strict=True):
+            glyphs[k] = glyph
+        doubtful = [k for k, glyph in enumerate(glyphs) if glyph.chances.max() < SURE and glyph.chances[0] < 0.9]
+        asides = [
+            Pose(glyphs[k].pose.centre, glyphs[k].pose.size * zoom, glyphs[k].pose.angle + turn)
+            for k in doubtful
+            for turn, zoom in ASIDE
+        ]
+        others = iter(self.look(pyramid, asides))
+        for k in doubtful:
+            joints = [np.roll(next(others).joint, round(turn / BIN), axis=1) for turn, _ in ASIDE]
+            glyphs[k] = replace(glyphs[k], joint=np.mean([glyphs[k].joint, *joints], axis=0))
+        return glyphs
+
+    def _run(self, crops: np.ndarray) -> list[np.ndarray]:
+        outputs = np.vstack([self._network(levelled(crops[k : k + BATCH])) for k in range(0, len(crops), BATCH)])
+        return np.split(outputs, np.cumsum([len(LABELS), len(LABELS) * ANGLE_BINS, labels.GEOMETRY]), axis=1)
