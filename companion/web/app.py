@@ -1,33 +1,56 @@
 """The app factory."""
 
 import mimetypes
-from typing import TYPE_CHECKING
 
 from flask import Flask, url_for
 
+from companion.session.host import Host
 from companion.web import access, failures, language
-from companion.web.pages import menu, setup, setup_decks
+from companion.web.announcing import told
+from companion.web.pages import (
+    camera,
+    challenges,
+    corrections,
+    home,
+    menu,
+    misread,
+    moves,
+    past,
+    phones,
+    photo,
+    printing,
+    setup,
+    setup_decks,
+    start,
+    table,
+    words,
+)
 from companion.web.replies import fetched
+from companion.web.telling import written_sum
+from companion.web.views import view_of
 
-if TYPE_CHECKING:
-    from companion.session.host import Host
-
-BLUEPRINTS = (menu.pages, setup.pages, setup_decks.pages)
+PLAYING = (start, table, moves, corrections, challenges, words)
+AROUND_THE_GAME = (home, menu, phones, camera, photo, past, printing, misread, setup, setup_decks)
 MAX_UPLOAD_BYTES = 200 * 1024 * 1024  # a 200-megapixel photograph is about a third of this
 # Windows' registry may call scripts plain text, which browsers then refuse to run.
 MIME_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
 
-def create_app(host: "Host") -> Flask:
+def create_app(host: Host) -> Flask:
     for suffix, mime_type in MIME_TYPES.items():
         mimetypes.add_type(mime_type, suffix)
     app = Flask(__name__)
     app.extensions["host"] = host
     app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES)
+    app.json.sort_keys = False  # type: ignore[attr-defined]  # scores are in seat order
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals.update(fetched=fetched, static=lambda name: url_for("static", filename=name))
+    app.jinja_env.globals.update(fetched=fetched, static=_static, told=told, view_of=view_of, written_sum=written_sum)
     for concern in (access, language, failures):
         concern.install(app)
-    for blueprint in BLUEPRINTS:
-        app.register_blueprint(blueprint)
+    for module in (*PLAYING, *AROUND_THE_GAME):
+        app.register_blueprint(module.pages)
     return app
+
+
+def _static(name: str) -> str:
+    return url_for("static", filename=name)

@@ -21,7 +21,7 @@ def theme() -> str:
 
 @pages.get("/menu")
 def show() -> str:
-    return render_template("menu.html", themes=THEMES)
+    return render_template("menu.html", themes={name: language.t(f"web_home.theme-{name}") for name in THEMES})
 
 
 @pages.post("/menu")

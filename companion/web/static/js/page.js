@@ -3,6 +3,8 @@
 // A posted form, or one with `data-into`, is sent by script. The answer decides what happens:
 //   a Location header   go there           HTML   fill the element that `data-into` names, or else the sheet
 //   204                 close the sheet    error  show its sentence
+import "./inputs.js";
+import "./watch.js";
 import { attempt } from "./request.js";
 import { closeSheet, openSheet, showSheet } from "./sheet.js";
 import { clearToast } from "./toast.js";
@@ -20,7 +22,9 @@ async function send(form, submitter) {
   if (response.status === 204) {
     if (sheetHolds(form)) closeSheet();
   } else if (form.dataset.into) {
-    document.getElementById(form.dataset.into).innerHTML = await response.text();
+    const answer = document.getElementById(form.dataset.into);
+    answer.innerHTML = await response.text();
+    answer.scrollIntoView({ block: "nearest" });
   } else {
     showSheet(await response.text());
   }

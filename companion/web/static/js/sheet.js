@@ -23,6 +23,7 @@ export function closeSheet() {
 
 sheet.addEventListener("close", () => {
   if (sheet.open) return; // opened again before this event came round
+  if (body.querySelector("[data-reloads]")) location.reload(); // it changed the page beneath
   body.replaceChildren();
   clearToast();
 });

@@ -1,0 +1,56 @@
+"""What the table view says aloud. Players watch their cards, so whatever needs them makes a sound too."""
+
+from dataclasses import dataclass
+
+from companion.games.errors import Fault
+from companion.referee.contract import Message
+from companion.session.snapshot import Snapshot, Status
+from companion.web.language import t
+from companion.web.telling import Telling
+
+
+@dataclass(frozen=True)
+class Announcement:
+    serial: int
+    chime: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Alarm:
+    key: str  # it sounds when this changes
+    chime: str
+    sentence: str
+
+
+def told(message: Message | Fault) -> str:
+    sentence = t(message.code, **dict(message.values))
+    return sentence[:1].upper() + sentence[1:]
+
+
+def announcements(snapshot: Snapshot, telling: Telling) -> list[Announcement]:
+    game, position, made = telling.game, telling.position, []
+    for news in snapshot.news:
+        if step := game.find(news.entry):
+            sentence, chime = telling.spoken(step), "turn"
+            ended_it = not game.position_before(game.index(step.id)).round_over
+            if step is game.steps[-1] and game.finished and (ended_it or telling.house.secret_bluffs):
+                sentence, chime = f"{sentence} {telling.verdict}", "fanfare"
+            elif step is game.steps[-1] and position.round_over and ended_it:
+                sentence, chime = f"{sentence} {t('web_table.round-over', round=position.round)}", "fanfare"
+            made.append(Announcement(news.serial, chime, sentence))
+    return made
+
+
+def alarm(snapshot: Snapshot, telling: Telling) -> Alarm | None:
+    if snapshot.status is Status.LOST:
+        return Alarm("lost", "trouble", t("web_table.status-lost"))
+    if snapshot.question:
+        return Alarm(f"question {snapshot.question.id}", "question", told(snapshot.question.text))
+    if telling.rare_word and telling.latest_play:
+        return Alarm(f"rare {telling.latest_play.step.id}", "question", t("web_table.which-word"))
+    if (flagged := next(iter(telling.game.flagged), None)) and flagged.fault:
+        return Alarm(f"flag {flagged.id}", "question", told(flagged.fault))
+    if snapshot.notices:
+        return Alarm(snapshot.notices[0].code, "trouble", told(snapshot.notices[0]))
+    return None

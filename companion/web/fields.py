@@ -1,0 +1,49 @@
+"""Reads the fields of a form or a query. What no page of ours would send is a bad request."""
+
+import re
+from collections.abc import Collection
+
+from flask import abort, request
+
+LONGEST = 400
+WHOLE_NUMBER = re.compile(r"-?[0-9]{1,6}")
+
+
+def text(name: str) -> str:
+    return _checked(request.values.get(name, ""))
+
+
+def texts(name: str) -> list[str]:
+    return [_checked(value) for value in request.values.getlist(name)]
+
+
+def number(name: str) -> int:
+    return as_number(text(name))
+
+
+def optional_number(name: str) -> int | None:
+    return number(name) if text(name) else None
+
+
+def as_number(value: str) -> int:
+    return int(value) if WHOLE_NUMBER.fullmatch(value) else abort(400)
+
+
+def choice(name: str, choices: Collection[str], default: str | None = None) -> str:
+    value = text(name) or default
+    return value if value is not None and value in choices else abort(400)
+
+
+def upload(name: str) -> tuple[bytes, str]:
+    """The bytes of a file that was sent, and its name."""
+    file = request.files[name]
+    return file.read(), (file.filename or name)[-LONGEST:]
+
+
+def request_id() -> str:
+    """The same for a request that is sent again, so that it counts once."""
+    return _checked(request.headers.get("X-Request-Id", ""))[:64]
+
+
+def _checked(value: str) -> str:
+    return value.strip() if len(value) <= LONGEST else abort(413)

@@ -1,0 +1,84 @@
+"""A challenge: one tap gives the judge's verdict and applies it; the table can then say otherwise."""
+
+from flask import Blueprint, Response, abort, render_template
+
+from companion.games.commands import Enter, NameWord, SetPlayer
+from companion.games.errors import IllegalMove
+from companion.games.moves import Challenge
+from companion.games.state import Game, Step
+from companion.web import fields
+from companion.web.context import current_game, host, submit
+from companion.web.language import listed, t
+from companion.web.telling import Telling
+from companion.web.verdicts import explain_play, possible_readings
+
+pages = Blueprint("challenges", __name__, url_prefix="/table/challenges")
+
+
+@pages.post("/<play>")
+def challenge(play: str) -> str | Response:
+    game = current_game()
+    others = [player for player in game.position.players if player != _step(game, play).player]
+    try:
+        submit(Enter(Challenge(others[0] if len(others) == 1 else "", play=play)))
+    except IllegalMove:
+        game = current_game()
+        if not game.challenge_of(_step(game, play)):  # otherwise another phone was first, and both see one verdict
+            raise
+    return sheet(play)
+
+
+@pages.get("/<play>")
+def sheet(play: str) -> str:
+    game = current_game()
+    telling, step, judge = Telling(game), _step(game, play), host().judge(game)
+    told = telling.play(step)
+    if told.challenge is None:  # no peeking at the verdict
+        abort(404)
+    return render_template(
+        "turns/challenge.html",
+        telling=telling,
+        play=told,
+        explained=explain_play(judge, game, told),
+        readings=possible_readings(judge, game, step),
+        game_id=host().snapshot().game_id,
+    )
+
+
+@pages.post("/<play>/word")
+def settle(play: str) -> str:
+    """Says which reading was meant and, with `verdict`, overrules the judge on it."""
+    word, verdict = fields.text("word"), fields.choice("verdict", ("", "stands", "falls"), "")
+    _challenge_of(play)
+    submit(NameWord(play, word, verdict == "stands" if verdict else None))
+    if verdict and word and fields.text("keep"):
+        host().house_words.add(**{"allowed" if verdict == "stands" else "banned": [word]})
+    return sheet(play)
+
+
+@pages.post("/<play>/challenger")
+def name_challenger(play: str) -> str:
+    submit(SetPlayer(_challenge_of(play).id, fields.text("player")))
+    return sheet(play)
+
+
+@pages.app_template_global()
+def what_now(telling: Telling, step: Step) -> str:
+    """What the players do with their cards after a challenge."""
+    challenge = telling.game.challenge_of(step)
+    if telling.game.withdrawn(step):
+        return t("web_turns.take-back", player=step.player, letters=listed(telling.letters(step)))
+    if not step.valid:
+        return t("web_turns.no-points", player=step.player)
+    if not telling.house.challenge_penalty:
+        return t("web_turns.play-on")
+    return t("web_turns.penalty", player=(challenge and challenge.player) or t("web_turns.the-challenger"))
+
+
+def _step(game: Game, play: str) -> Step:
+    return game.steps[game.index(play)]
+
+
+def _challenge_of(play: str) -> Step:
+    game = current_game()
+    return game.challenge_of(_step(game, play)) or abort(404)

@@ -1,0 +1,47 @@
+"""Correcting an entry beside its picture: one tap opens it, and one more mends it."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, Response, abort, render_template
+
+from companion.games.commands import Command, Misfit, NameWord, Remove, Resolve, SetCard, SetPlayer
+from companion.web import fields
+from companion.web.context import current_game, host, submit
+from companion.web.replies import done
+from companion.web.telling import Telling
+
+pages = Blueprint("corrections", __name__, url_prefix="/table/entries")
+
+CHANGES: dict[str, Callable[[str], Command]] = {
+    "card": lambda entry: SetCard(entry, fields.number("card"), fields.text("face")),
+    "player": lambda entry: SetPlayer(entry, fields.text("player")),
+    "word": lambda entry: NameWord(entry, fields.text("word")),
+    "resolve": lambda entry: Resolve(entry, Misfit(fields.choice("how", (Misfit.ALLOW, Misfit.SKIPPED_DREW)))),
+    "remove": Remove,
+}
+
+
+@pages.get("")
+def every_round() -> str:
+    return render_template("turns/every_round.html", telling=Telling(current_game()))
+
+
+@pages.get("/<entry>")
+def sheet(entry: str) -> str:
+    game = current_game()
+    telling, step = Telling(game), game.steps[game.index(entry)]
+    card, at = fields.optional_number("card"), fields.optional_number("at") or 0
+    keys = []
+    if card is not None:
+        if not (0 <= card < len(step.cards) and 0 <= at < len(telling.view.characters(step.cards[card]))):
+            abort(404)
+        keys = telling.view.corrections(step.cards[card], at)
+    return render_template(
+        "turns/correct.html", telling=telling, step=step, card=card, at=at, keys=keys, game_id=host().snapshot().game_id
+    )
+
+
+@pages.post("/<entry>/<change>")
+def correct(entry: str, change: str) -> Response:
+    submit((CHANGES.get(change) or abort(404))(entry))
+    return done()

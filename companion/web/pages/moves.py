@@ -1,0 +1,152 @@
+"""Entering by taps whatever can happen at the table.
+
+The same forms put in a turn that was missed (`before` an entry) and retype one that was misread (`replaces` it).
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from flask import Blueprint, Response, abort, render_template
+
+from companion.errors import BadInput
+from companion.games import moves
+from companion.games.commands import Amend, Enter, Misfit, Reseat
+from companion.games.decide import decide
+from companion.games.errors import IllegalMove
+from companion.games.fold import fold
+from companion.games.moves import UNREAD, Card, Counts, Move
+from companion.games.position import Position
+from companion.games.state import Game
+from companion.web import fields
+from companion.web.context import current_game, host, submit
+from companion.web.replies import done
+from companion.web.telling import Telling
+from companion.web.views import Board, view_of
+from vision.sources.pictures import decode_picture
+
+pages = Blueprint("moves", __name__, url_prefix="/table/moves")
+
+SHEETS = {"start": "cards", "play": "cards", "flip": "cards"} | {
+    name: name for name in ("trade", "count", "out", "pile", "join", "leave", "seats", "finish")
+}
+
+
+def _cards() -> tuple[Card, ...]:
+    game = current_game()
+    typed = view_of(game.header.game).typed_cards()
+    if not typed:
+        raise BadInput("web_turns.no-cards")
+    return game.rules.parse_cards(typed)
+
+
+def _whole_cards() -> tuple[Card, ...]:
+    cards = _cards()
+    if any(UNREAD in card.face for card in cards):
+        raise BadInput("web_turns.half-a-card")
+    return cards
+
+
+def _counts() -> Counts:
+    return tuple(zip(fields.texts("holder"), map(fields.as_number, fields.texts("count")), strict=False))
+
+
+def _player() -> str:
+    return fields.text("player")
+
+
+MOVES: dict[str, Callable[[], Move]] = {
+    "start": lambda: moves.Start(_whole_cards(), _player()),
+    "play": lambda: moves.Play(_player(), _whole_cards()),
+    "flip": lambda: moves.Flip(_player(), _whole_cards()),
+    "draw": lambda: moves.Draw(_player()),
+    "pass": lambda: moves.Pass(_player()),
+    "trade": lambda: moves.Trade(_player(), fields.number("count")),
+    "clear": moves.Clear,
+    "count": lambda: moves.Count(_counts()),
+    "confirm": lambda: moves.Confirm(_counts()),
+    "pile": lambda: moves.Pile(fields.number("count")),
+    "out": lambda: moves.Out(_player()),
+    "join": lambda: moves.Join(_player(), fields.text("after")),
+    "leave": lambda: moves.Leave(_player()),
+    "seats": lambda: moves.Seats(tuple(fields.texts("player"))),
+    "finish": moves.Finish,
+}
+
+
+@pages.get("/<action>")
+def sheet(action: str) -> str:
+    game = current_game()
+    position = _position(game)
+    replaced = game.find(fields.text("replaces"))
+    expected = position.next_first if action == "start" else position.turn
+    return render_template(
+        f"turns/{SHEETS.get(action) or abort(404)}.html",
+        action=action,
+        telling=Telling(game),
+        position=position,
+        board=Board() if action == "start" else Board(position.table, position.cleared),
+        player=(replaced and replaced.player) or fields.text("player") or expected,
+        where={name: fields.text(name) or None for name in ("before", "replaces")},
+    )
+
+
+@pages.post("/<action>")
+def enter(action: str) -> Response:
+    move = (MOVES.get(action) or abort(404))()
+    if replaced := fields.text("replaces"):
+        submit(Amend(replaced, move))
+    elif before := fields.text("before"):
+        submit(Enter(move, before=before, misfit=Misfit.FLAG))
+    else:
+        _enter_at_end(move)
+    return done()
+
+
+@pages.get("/<action>/preview")
+def preview(action: str) -> str:
+    """The table as these cards would leave it. It is worked out like any turn, and then thrown away."""
+    game = current_game()
+    index = _index(game)
+    game = replace(game, steps=game.steps[:index])
+    try:
+        move = moves.Start(_cards()) if action == "start" else moves.Play(_player(), _cards())
+        trial = Telling(fold(game, decide(game, Enter(move, misfit=Misfit.FLAG), host().judge(game))))
+    except BadInput:
+        board = Board() if action == "start" else Board(game.position.table, game.position.cleared)
+        return render_template("turns/preview.html", telling=Telling(game), board=board)
+    play = trial.latest_play if action == "play" else None
+    board = trial.board() if play else replace(trial.board(), word=None)
+    return render_template("turns/preview.html", telling=trial, board=board, play=play)
+
+
+@pages.post("/from-photo")
+def from_photo() -> Response:
+    current_game()  # refuse before the slow part
+    host().enter_photo(decode_picture(*fields.upload("photo")).image, fields.request_id())
+    return done()
+
+
+@pages.post("/reseat")
+def reseat() -> Response:
+    submit(Reseat(tuple(fields.texts("player"))))
+    return done()
+
+
+def _enter_at_end(move: Move) -> None:
+    try:
+        submit(Enter(move))
+    except IllegalMove as refusal:
+        # Only someone who picked another player on purpose is reporting a play out of turn. For anyone else, another
+        # phone has just entered the same turn.
+        if refusal.code != "games.out_of_turn" or fields.text("expected") in ("", _player()):
+            raise
+        submit(Enter(move, misfit=Misfit.FLAG))
+
+
+def _index(game: Game) -> int:
+    entry = fields.text("before") or fields.text("replaces")
+    return game.index(entry) if entry else len(game.steps)
+
+
+def _position(game: Game) -> Position:
+    return game.position_before(_index(game))

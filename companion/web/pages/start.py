@@ -1,0 +1,109 @@
+"""Starting a game, and changing its house rules later."""
+
+from dataclasses import replace
+from typing import Any
+
+from flask import Blueprint, Response, render_template, url_for
+
+from companion import catalog
+from companion.games.commands import ChangeHouseRules
+from companion.games.header import Header
+from companion.games.rules import Rules
+from companion.games.setup import LIMITS, MOST_PLAYERS, new_header
+from companion.web import fields
+from companion.web.context import current_game, host, submit
+from companion.web.language import language
+from companion.web.replies import done, go
+
+pages = Blueprint("start", __name__)
+
+NUMBERS = ("rounds", "hand", "seconds", "deck")
+SWITCHES = ("secret_bluffs", "hints", "challenge_penalty", "best_mark")
+PER_PLAYER = ("own_hands", "own_seconds")
+# The others would change turns that have been played.
+CHANGEABLE = ("rounds", "seconds", "languages", "secret_bluffs", "hints")
+
+
+@pages.context_processor
+def house_rule_fields() -> dict[str, object]:
+    return {"NUMBERS": NUMBERS, "SWITCHES": SWITCHES, "LIMITS": LIMITS}
+
+
+@pages.get("/new")
+def show() -> str:
+    last = host().archive.last_header()
+    again = last if fields.text("again") else None
+    chosen = catalog.find(again.game if again else fields.choice("game", catalog.NAMES, catalog.NAMES[0]))
+    snapshot = host().snapshot()
+    houses = {game.name: replace(game.rules.defaults, languages=(language(),)) for game in catalog.GAMES}
+    return render_template(
+        "start/page.html",
+        games=catalog.GAMES,
+        chosen=chosen,
+        houses=houses | ({again.game: again.house} if again else {}),
+        last=last,
+        again=again,
+        unfinished=snapshot.game is not None and not snapshot.game.finished and not snapshot.demo,
+        seats=MOST_PLAYERS,
+    )
+
+
+@pages.post("/new")
+def begin() -> Response:
+    plugin = catalog.find(fields.choice("game", catalog.NAMES))
+    names = {key: name for key, name in zip(fields.texts("key"), fields.texts("name"), strict=False) if name}
+    keys = list(names)
+    first = keys.index(dealer) + 1 if (dealer := fields.text("dealer")) in keys else 0
+    house = _house_rules(plugin.rules, plugin.rules.settings)
+    for setting in PER_PLAYER:
+        own = ((name, fields.optional_number(f"{setting}-{key}")) for key, name in names.items())
+        house[setting] = tuple((name, count) for name, count in own if count is not None)
+    return _start(new_header(plugin.name, [names[key] for key in keys[first:] + keys[:first]], **house))
+
+
+@pages.post("/new/aim")
+def aim() -> Response:
+    """Tells the aiming advice whose cards to look for. The demo makes way for the real camera."""
+    snapshot = host().snapshot()
+    if snapshot.demo:
+        host().put_away()
+    if snapshot.demo or snapshot.game is None or snapshot.game.finished:
+        host().aiming_for = catalog.find(fields.text("game"))
+    return done()
+
+
+@pages.post("/new/again")
+def play_again() -> Response:
+    """The people who are at the table now, with the deal moved on one seat."""
+    game = current_game()
+    players = game.position.players
+    first = players.index(game.position.next_first)
+    return _start(new_header(game.header.game, players[first:] + players[:first], **vars(game.header.house)))
+
+
+@pages.get("/table/rules")
+def rules_sheet() -> str:
+    game = current_game()
+    settings = [setting for setting in CHANGEABLE if setting in game.rules.settings]
+    return render_template("start/change_rules.html", house=game.header.house, settings=settings)
+
+
+@pages.post("/table/rules")
+def change_rules() -> Response:
+    game = current_game()
+    changed = _house_rules(game.rules, CHANGEABLE)
+    submit(ChangeHouseRules(replace(game.header.house, **changed)))
+    return done()
+
+
+def _start(header: Header) -> Response:
+    host().start(header, fields.request_id())
+    return go(url_for("table.show"))
+
+
+def _house_rules(rules: Rules, offered: tuple[str, ...]) -> dict[str, Any]:
+    chosen: dict[str, Any] = {name: bool(fields.text(name)) for name in SWITCHES}
+    chosen |= {name: fields.number(name) for name in NUMBERS if fields.text(name)}
+    if languages := fields.texts("languages"):
+        chosen["languages"] = tuple(languages)
+    return {name: value for name, value in chosen.items() if name in offered and name in rules.settings}

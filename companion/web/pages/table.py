@@ -1,0 +1,146 @@
+"""The table view, and the small things that can be done from it without changing a turn."""
+
+from dataclasses import asdict
+
+from flask import Blueprint, Response, jsonify, render_template, url_for
+
+from companion.games.commands import Redo, Undo
+from companion.games.events import Source
+from companion.games.judging import Choice
+from companion.games.state import Game, Step
+from companion.session.snapshot import Snapshot, Status
+from companion.web import fields
+from companion.web.announcing import alarm, announcements
+from companion.web.context import current_game, host, submit
+from companion.web.replies import done, go
+from companion.web.telling import Telling
+from companion.web.verdicts import explain_play
+from companion.web.views import Glyph
+from companion.words import Judge
+
+pages = Blueprint("table", __name__, url_prefix="/table")
+
+MOST_OTHER_WORDS = 5
+PARTS = ("status", "prompts", "headline", "closeup", "verdict", "actions", "scores", "overlay", "drawing", "history")
+
+
+@pages.get("")
+def show() -> str | Response:
+    snapshot = host().snapshot()
+    if snapshot.game is None:
+        return go(url_for("home.show"))
+    telling = Telling(snapshot.game)
+    return render_template(
+        "table/page.html",
+        snapshot=snapshot,
+        telling=telling,
+        parts=_parts(snapshot, telling),
+        heard=max((news.serial for news in snapshot.news), default=0),
+        alarm=alarm(snapshot, telling),
+    )
+
+
+@pages.get("/live")
+def live() -> Response:
+    """The timer always; the rest only when the asker's revision is not the latest."""
+    snapshot = host().snapshot()
+    revision = str(snapshot.revision)
+    always = {"revision": revision, "game": snapshot.game_id, "timer": snapshot.timer and asdict(snapshot.timer)}
+    if snapshot.game is None or fields.text("revision") == revision:
+        return jsonify(always)
+    telling = Telling(snapshot.game)
+    return jsonify(
+        **always,
+        parts=_parts(snapshot, telling),
+        news=announcements(snapshot, telling),
+        alarm=alarm(snapshot, telling),
+    )
+
+
+@pages.get("/more")
+def more() -> str:
+    return render_template("table/more.html", telling=Telling(current_game()), snapshot=host().snapshot())
+
+
+@pages.post("/undo")
+def undo() -> Response:
+    submit(Undo())
+    return done()
+
+
+@pages.post("/redo")
+def redo() -> Response:
+    submit(Redo())
+    return done()
+
+
+@pages.post("/pause")
+def pause() -> Response:
+    host().pause(paused=bool(fields.text("paused")))
+    return done()
+
+
+@pages.post("/answer")
+def answer() -> Response:
+    host().answer(fields.text("question"), fields.number("choice"))
+    return done()
+
+
+@pages.post("/hold")
+def hold() -> Response:
+    host().hold_timer(fields.text("holder"), held=bool(fields.text("hold")))
+    return done()
+
+
+@pages.post("/check")
+def check() -> Response:
+    host().check_table()
+    return done()
+
+
+@pages.post("/clear")
+def put_away() -> Response:
+    host().put_away()
+    return go(url_for("home.show"))
+
+
+def _parts(snapshot: Snapshot, telling: Telling) -> dict[str, str]:
+    game, play, judge = telling.game, telling.latest_play, host().judge(telling.game)
+    context = {
+        "snapshot": snapshot,
+        "telling": telling,
+        "game": game,
+        "position": telling.position,
+        "board": telling.board(correctable=True),
+        "others": _other_words(telling, judge),
+        "status": Status.QUESTION if telling.rare_word and snapshot.status is not Status.LOST else snapshot.status,
+        "explained": play and explain_play(judge, game, play),
+        "labels": _labels(snapshot, telling),
+        "opening": _unconfirmed_opening(game),
+    }
+    return {part: render_template(f"table/{part}.html", **context).strip() for part in PARTS}
+
+
+def _other_words(telling: Telling, judge: Judge) -> list[Choice]:
+    """What else the latest play spells. A rude word that nobody meant is not put on the family's screen."""
+    play = telling.latest_play
+    if play is None or play.withdrawn:
+        return []
+    others = (choice for choice in telling.choices(play.step) if choice.word.text != play.word)
+    return [choice for choice in others if not judge.is_offensive(choice.word.text)][:MOST_OTHER_WORDS]
+
+
+def _labels(snapshot: Snapshot, telling: Telling) -> list[Glyph]:
+    """The log's letters, corrections included, when it has one for each card in view; otherwise the camera's."""
+    glyphs = telling.view.glyphs(telling.board())
+    seen = snapshot.view.cards
+    return glyphs if len(glyphs) == len(seen) else [Glyph(one.card.letter) for one in seen]
+
+
+def _unconfirmed_opening(game: Game) -> Step | None:
+    """The game's first turn, while the camera may still have the seats wrong."""
+    turns = game.rounds[0].turns if len(game.rounds) == 1 and game.position.playing else ()
+    if not 0 < len(turns) <= len(game.header.players) or game.position.seats != game.header.players:
+        return None
+    entry = turns[0].entry
+    return turns[0] if entry.source is not Source.PERSON and "player" not in entry.pinned else None

@@ -1,0 +1,99 @@
+"""Check a word, house words, and hints."""
+
+from flask import Blueprint, Response, render_template, url_for
+
+from companion import catalog
+from companion.errors import BadInput
+from companion.messages import LANGUAGES
+from companion.textfiles import decode_text
+from companion.web import fields
+from companion.web.access import host_only
+from companion.web.context import current_game, host
+from companion.web.language import language
+from companion.web.replies import go
+from companion.web.telling import Telling
+from companion.web.verdicts import explain_word
+from companion.web.views import Board
+from companion.words import Judge
+from companion.words.importing import parse_word_list
+
+pages = Blueprint("words", __name__, url_prefix="/words")
+
+MOST_LISTED = 300  # an imported list may be a whole dictionary
+MOST_HINTS = 6
+
+
+def chosen_judge() -> Judge:
+    """The judge of the game on the table, unless the form picks a language or a game."""
+    game = host().snapshot().game
+    if game and not fields.text("language"):
+        return host().judge(game)
+    plugin = catalog.find(fields.choice("game", catalog.NAMES, catalog.NAMES[0]))
+    return host().house_words.judge([fields.choice("language", LANGUAGES, language())], plugin.abbreviations)
+
+
+@pages.get("")
+def check() -> str:
+    return render_template("words/check.html", games=catalog.GAMES, playing=host().snapshot().game is not None)
+
+
+@pages.get("/verdict")
+def verdict() -> str:
+    word = fields.text("word")
+    return render_template("words/verdict.html", explained=word and explain_word(chosen_judge(), word))
+
+
+@pages.get("/house")
+def house() -> str:
+    return render_template("words/house.html", words=host().house_words.all(), most=MOST_LISTED)
+
+
+@pages.post("/house")
+def change_house() -> Response:
+    words, change = fields.text("word").replace(",", " ").split(), fields.choice("change", ("allow", "ban", "forget"))
+    if change == "forget":
+        host().house_words.remove(words)
+    else:
+        host().house_words.add(**{"allowed" if change == "allow" else "banned": words})
+    return go(url_for("words.house"))
+
+
+@pages.post("/house/import")
+@host_only
+def import_house() -> str:
+    content, name = fields.upload("list")
+    found = parse_word_list(decode_text(content, name), name, allow=fields.text("change") != "ban")
+    host().house_words.add(found.allowed, found.banned)
+    return render_template("words/imported.html", found=found)
+
+
+@pages.post("/house/clear")
+@host_only
+def clear_house() -> Response:
+    words = host().house_words.all()
+    host().house_words.remove(words.allowed + words.banned)
+    return go(url_for("words.house"))
+
+
+@pages.get("/hints")
+def hint_sheet() -> str:
+    return render_template("words/hint_form.html", telling=_hinted_game())
+
+
+@pages.post("/hints")
+def hints() -> str:
+    """Posted, so that nobody's cards end up in an address. Only the screen that asks sees the answer."""
+    telling = _hinted_game()
+    game, position = telling.game, telling.position
+    if not (hand := telling.view.typed_cards()):
+        raise BadInput("web_turns.no-cards")
+    found = game.rules.hints(position, hand, telling.house, host().judge(game))[:MOST_HINTS]
+    boards = [Board(position.table + hint.cards, position.cleared, len(hint.cards), hint.span) for hint in found]
+    return render_template("words/hints.html", telling=telling, hints=list(zip(found, boards, strict=True)))
+
+
+def _hinted_game() -> Telling:
+    telling = Telling(current_game())
+    if not (telling.house.hints or telling.view.hints_for_all):
+        raise BadInput("web_words.hints-off")
+    return telling

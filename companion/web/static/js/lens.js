@@ -1,0 +1,66 @@
+// Makes this phone the table's camera: it sends one still after another, and starts again after any interruption.
+import { stayAwake } from "./awake.js";
+import { ask, pause } from "./request.js";
+
+const WANTED = { video: { facingMode: { ideal: "environment" }, width: { ideal: 1920 }, height: { ideal: 1080 } } };
+const FRAME_MS = 100;
+const RETRY_MS = 1500;
+const PATIENCE_MS = 5000;
+const NOT_WANTED = 409;
+const TAKEN_OVER = 423;
+
+const page = document.getElementById("lens");
+const video = page.querySelector("video");
+const canvas = document.createElement("canvas");
+const sender = crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+function show(state) {
+  page.dataset.state = state;
+  for (const message of page.querySelectorAll("[data-when]")) {
+    message.hidden = !message.dataset.when.split(" ").includes(state);
+  }
+}
+
+const track = () => video.srcObject?.getVideoTracks()[0];
+
+/** A call or a locked screen ends the track, or leaves it muted. */
+const flowing = () => track()?.readyState === "live" && !track().muted;
+
+async function openCamera() {
+  track()?.stop();
+  video.srcObject = await navigator.mediaDevices.getUserMedia(WANTED);
+}
+
+async function sendFrame() {
+  if (video.paused) await video.play();
+  Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight }); // the phone may have been turned
+  canvas.getContext("2d").drawImage(video, 0, 0);
+  const body = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.85));
+  const signal = AbortSignal.timeout?.(PATIENCE_MS);
+  const { status, ok } = await ask(`${page.dataset.url}?sender=${sender}`, { method: "POST", body, signal });
+  return ok ? "streaming" : { [NOT_WANTED]: "unwanted", [TAKEN_OVER]: "taken" }[status] ?? "reconnecting";
+}
+
+async function stream() {
+  show("reconnecting");
+  for (;;) {
+    const started = performance.now();
+    try {
+      if (!document.hidden && !flowing()) await openCamera();
+      show(document.hidden ? "reconnecting" : await sendFrame());
+    } catch (error) {
+      if (error.name === "NotAllowedError") return show("refused");
+      show(error.name === "NotFoundError" ? "missing" : "reconnecting");
+    }
+    await pause((page.dataset.state === "streaming" ? FRAME_MS : RETRY_MS) - (performance.now() - started));
+  }
+}
+
+page.querySelector("[data-start]").addEventListener("click", () => {
+  sessionStorage.setItem("streaming", "1");
+  stream();
+});
+stayAwake();
+if (!navigator.mediaDevices) show("insecure");
+else if (sessionStorage.getItem("streaming")) stream(); // the phone reloaded the page behind the owner's back
+else show("ready");

@@ -1,0 +1,47 @@
+// Keeps a page in step with the table. It polls, since a browser has only six connections for all its tabs.
+import { ask } from "./request.js";
+
+const EVERY_MS = 250;
+const HIDDEN_EVERY_MS = 1000;
+const PATIENCE_MS = 4000;
+const FOCUSABLE = "a, button, input, select, summary";
+
+/** Calls `work` again and again, never twice at once, and straight away after a form was sent. */
+export function repeat(work, every = EVERY_MS) {
+  let wake = () => {};
+  document.addEventListener("sent", () => wake());
+  document.addEventListener("visibilitychange", () => wake());
+  (async () => {
+    for (;;) {
+      await work();
+      await new Promise((resolve) => {
+        wake = resolve;
+        setTimeout(resolve, document.hidden ? Math.max(every, HIDDEN_EVERY_MS) : every);
+      });
+    }
+  })();
+}
+
+/** Gives the response, or null when there is none in good time. */
+export async function poll(url) {
+  try {
+    const response = await ask(url, { signal: AbortSignal.timeout?.(PATIENCE_MS) });
+    return response.ok ? new Response(response.status === 204 ? null : await response.blob(), response) : null;
+  } catch {
+    return null;
+  }
+}
+
+const shown = new WeakMap();
+
+/** Replaces the contents of each element whose id is a key, if they changed. Keyboard focus stays where it was. */
+export function update(parts) {
+  for (const [id, html] of Object.entries(parts)) {
+    const part = document.getElementById(id);
+    if (!part || shown.get(part) === html) continue;
+    const focused = [...part.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
+    part.innerHTML = html;
+    shown.set(part, html);
+    if (focused >= 0) part.querySelectorAll(FOCUSABLE)[focused]?.focus({ preventScroll: true });
+  }
+}

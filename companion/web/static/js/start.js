@@ -1,0 +1,69 @@
+// The start page: seats appear as they are needed, and the names are laid around a table to tap the dealer.
+import { ask } from "./request.js";
+
+const form = document.getElementById("new-game");
+const seats = document.getElementById("seats");
+const addSeat = document.getElementById("add-seat");
+const dealers = document.getElementById("dealers");
+let dealerPicked = false;
+
+const nameIn = (seat) => seat.querySelector("[name=name]");
+
+function openSeat() {
+  const seat = seats.querySelector("li[hidden]");
+  if (!seat) return;
+  seat.hidden = false;
+  nameIn(seat).focus();
+  arrange();
+}
+
+function arrange() {
+  const players = [...seats.children]
+    .map((seat) => ({ key: seat.querySelector("[name=key]").value, name: nameIn(seat).value.trim() }))
+    .filter(({ name }) => name);
+  for (const radio of dealers.querySelectorAll("input")) {
+    const index = players.findIndex(({ key }) => key === radio.value);
+    const chip = radio.parentElement;
+    const own = form.querySelector(`[data-own="${radio.value}"]`);
+    chip.hidden = own.hidden = radio.disabled = index < 0;
+    if (index < 0) continue;
+    const angle = (2 * Math.PI * index) / players.length;
+    Object.assign(chip.style, { left: `${50 + 32 * Math.sin(angle)}%`, top: `${50 - 38 * Math.cos(angle)}%` });
+    radio.nextElementSibling.textContent = own.firstElementChild.textContent = players[index].name;
+  }
+  if (players.length && !(dealerPicked && dealers.querySelector(":checked:enabled"))) {
+    dealers.querySelector(`[value="${players.at(-1).key}"]`).checked = true; // so that the first name begins
+  }
+  dealers.hidden = players.length < 2;
+  addSeat.hidden = !seats.querySelector("li[hidden]");
+}
+
+function showRules() {
+  for (const rules of form.querySelectorAll("[data-game]")) {
+    rules.hidden = rules.disabled = rules.dataset.game !== form.elements.game.value;
+  }
+  const body = new URLSearchParams({ game: form.elements.game.value });
+  ask(form.dataset.aim, { method: "POST", body }).catch(() => {}); // only the aiming advice depends on it
+}
+
+form.addEventListener("input", ({ target }) => {
+  dealerPicked ||= target.name === "dealer";
+  if (target.name === "game") showRules();
+  arrange();
+});
+
+// Enter goes on to the next name; on an empty one, it starts the game.
+seats.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.target.name !== "name" || !event.target.value.trim()) return;
+  const next = event.target.closest("li").nextElementSibling;
+  if (!next) return;
+  event.preventDefault();
+  if (next.hidden) openSeat();
+  else nameIn(next).focus();
+});
+
+// A folded house rule that is out of range could not show its complaint.
+form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+addSeat.addEventListener("click", openSeat);
+showRules();
+arrange();

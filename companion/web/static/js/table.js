@@ -1,0 +1,47 @@
+import { stayAwake } from "./awake.js";
+import { poll, repeat, update } from "./live.js";
+import { chime, speak } from "./sound.js";
+import { showTimer } from "./timer.js";
+
+const MISSES_BEFORE_OFFLINE = 3;
+const table = document.getElementById("table");
+let revision = "";
+let heard = Number(table.dataset.heard);
+let alarm = table.dataset.alarm;
+let misses = 0;
+
+function announce(live) {
+  const fresh = live.news.filter(({ serial }) => serial > heard);
+  heard = live.news.at(-1)?.serial ?? 0;
+  if (fresh.length) {
+    chime(fresh.at(-1).chime);
+    speak(fresh.map(({ sentence }) => sentence).join(" "));
+  }
+  if (live.alarm && live.alarm.key !== alarm) {
+    chime(live.alarm.chime);
+    speak(live.alarm.sentence);
+  }
+  alarm = live.alarm?.key;
+}
+
+function noteContact(answered) {
+  misses = answered ? 0 : misses + 1;
+  if (misses === MISSES_BEFORE_OFFLINE) chime("trouble");
+  document.getElementById("offline").hidden = misses < MISSES_BEFORE_OFFLINE;
+  document.getElementById("status").hidden = misses >= MISSES_BEFORE_OFFLINE;
+}
+
+repeat(async () => {
+  const response = await poll(`${table.dataset.url}?revision=${revision}`);
+  noteContact(response !== null);
+  if (!response) return;
+  const live = await response.json();
+  if (live.game !== table.dataset.game) return location.assign("/");
+  showTimer(live.timer);
+  revision = live.revision;
+  if (live.parts) {
+    update(live.parts);
+    announce(live);
+  }
+});
+stayAwake();

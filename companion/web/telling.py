@@ -1,0 +1,141 @@
+"""A game as screens may tell it. Every page goes through here, which is how a secret bluff stays secret on all."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from companion import catalog
+from companion.games.judging import Choice, choices, rare_word_choices
+from companion.games.moves import ACTIONS, BUTTERFLY, Challenge, Play, Start
+from companion.games.position import Sum
+from companion.games.report import report
+from companion.games.state import Game, Step
+from companion.web.language import counted, listed, t
+from companion.web.views import Board, GameView, view_of
+
+
+@dataclass(frozen=True)
+class ToldPlay:
+    """While the play is secret, nothing here depends on whether its word is good."""
+
+    step: Step
+    secret: bool = False
+    word: str = ""
+    valid: bool | None = None
+    sum: Sum | None = None
+    challenge: Step | None = None
+    withdrawn: bool = False
+
+
+class Telling:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.position = game.position
+        self.house = game.header.house
+        self.plugin = catalog.find(game.header.game)
+        self.view: GameView = view_of(game.header.game)
+        self.own_actions = {ACTIONS[move] for move in game.rules.moves}
+
+    def seat(self, player: str) -> int:
+        """Decides a player's colour, so it stays the same when people join or move."""
+        everyone = list(dict.fromkeys((*self.game.header.players, *sorted(self.position.seats))))
+        return everyone.index(player) if player in everyone else 0
+
+    def play(self, step: Step) -> ToldPlay:
+        if self.game.is_secret(step):
+            return ToldPlay(step, secret=True)
+        return ToldPlay(
+            step,
+            word=step.word.text if step.word else "",
+            valid=step.valid,
+            sum=step.span.sum if step.span and step.valid else None,
+            challenge=self.game.challenge_of(step),
+            withdrawn=self.game.withdrawn(step),
+        )
+
+    def choices(self, step: Step) -> list[Choice]:
+        return [] if self.game.is_secret(step) else choices(self.game, step)
+
+    @cached_property
+    def latest_play(self) -> ToldPlay | None:
+        turns = self.game.rounds[-1].turns if self.game.rounds else ()
+        return next((self.play(step) for step in reversed(turns) if isinstance(step.move, Play)), None)
+
+    @cached_property
+    def rare_word(self) -> list[Choice]:
+        """What the table has to choose from, when the latest play's points hang on a rare word."""
+        latest = self.latest_play
+        return rare_word_choices(self.game, latest.step) if latest and not latest.secret else []
+
+    @property
+    def keeps_a_secret(self) -> bool:
+        return self.game.open_play is not None and self.game.is_secret(self.game.open_play)
+
+    @cached_property
+    def _standing(self) -> tuple[dict[str, int], list[str]]:
+        if not self.keeps_a_secret:
+            return self.game.scores, list(self.game.winners)
+        public = report(self.game, secrets=True)
+        return public["scores"], public["winners"]
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return self._standing[0]
+
+    @property
+    def winners(self) -> list[str]:
+        return self._standing[1]
+
+    @property
+    def verdict(self) -> str:
+        """The headline of a finished game."""
+        if not self.winners:
+            return t("web_table.game-over")
+        return counted("web_table.wins", len(self.winners), players=listed(self.winners))
+
+    def board(self, *, correctable: bool = False) -> Board:
+        if not self.game.rounds:
+            return Board()
+        played = self.game.rounds[-1]
+        position = played.position
+        last = next((step for step in reversed(played.turns) if step.cards), None)
+        kept = (step for step in played.steps if not self.game.withdrawn(step))
+        origins = tuple((step.id, index) for step in kept for index in range(len(step.cards)))
+        board = Board(position.table, position.cleared, origins=origins[position.cleared :] if correctable else ())
+        if last is None or self.game.withdrawn(last):
+            return board
+        return replace(
+            board, new=len(last.cards), word=last.span if last.valid and not self.game.is_secret(last) else None
+        )
+
+    def letters(self, step: Step) -> list[str]:
+        return [character for card in step.cards for character in self.view.characters(card)]
+
+    def deed(self, step: Step) -> str:
+        """What happened, without the cards: "Ann draws"."""
+        move = step.move
+        code = f"web_turns.did-{step.action}"
+        if isinstance(move, Challenge):
+            code += "-stands" if move.stands else "-falls"
+        counts = ", ".join(f"{player} {count}" for player, count in getattr(move, "hands", ()))
+        return t(code, player=step.player, count=getattr(move, "count", 0), counts=counts, round=step.position.round)
+
+    def spoken(self, step: Step) -> str:
+        spelled = ", ".join(
+            t("web_turns.butterfly") if letter == BUTTERFLY else letter for letter in self.letters(step)
+        )
+        if not isinstance(step.move, Play):
+            return (
+                f"{self.deed(step)} {spelled}."
+                if spelled and not isinstance(step.move, Start)
+                else f"{self.deed(step)}."
+            )
+        play = self.play(step)
+        if not play.valid:
+            return f"{self.deed(step)} {spelled}."
+        points = f", {counted('web_table.points', play.sum.points)}" if play.sum else ""
+        return f"{self.deed(step)} {play.word.lower() or spelled}{points}."  # voices spell out capitals
+
+
+def written_sum(parts: Sum) -> str:
+    factors = "".join(f" x{factor}" for factor in parts.factors)
+    return f"{counted('web_table.letters', parts.letters)}{factors} = {parts.points}"

@@ -1,0 +1,61 @@
+"""The judge's reasons, for pages."""
+
+from dataclasses import dataclass
+
+from companion.games.judging import readings
+from companion.games.moves import BUTTERFLY
+from companion.games.state import Game, Step
+from companion.web.language import language, t
+from companion.web.telling import ToldPlay
+from companion.words import Judge, Reason, Verdict
+from companion.words.explaining import sentence
+from companion.words.nearest import nearest
+
+UNKNOWN_READINGS = 5  # a long chain has dozens of starts that spell nothing
+
+
+@dataclass(frozen=True)
+class Explained:
+    word: str
+    valid: bool
+    sentence: str
+    doubtful: bool = False  # only the largest dictionaries have it, so the table decides
+
+    @property
+    def grounds(self) -> str:
+        """The sentence less its "FUN counts:", for where the word and its verdict stand beside it."""
+        return self.sentence.partition(": ")[2] or self.sentence
+
+
+def explain_word(judge: Judge, word: str) -> Explained:
+    verdict = judge.verdict(word)
+    unknown = not verdict.valid and verdict.reason is Reason.UNKNOWN and not verdict.house
+    near = nearest(judge, word) if unknown and not verdict.rare else ()
+    return Explained(verdict.word, verdict.valid, sentence(verdict, language(), near), unknown and verdict.rare)
+
+
+def explain_play(judge: Judge, game: Game, play: ToldPlay) -> Explained | None:
+    """Why a play counts or not, going by the verdict in the log, which the table may have given itself."""
+    if play.valid is None:
+        return None
+    word = play.word or next((one.word for one in possible_readings(judge, game, play.step) if _says_much(one)), "")
+    explained = explain_word(judge, word) if word else None
+    if explained and explained.valid == play.valid:
+        return explained
+    if play.valid:
+        return Explained(play.word, True, t("web_words.table-allows"))
+    return Explained(play.word, False, t("web_words.table-refuses" if play.word else "web_words.no-word"))
+
+
+def possible_readings(judge: Judge, game: Game, step: Step) -> list[Verdict]:
+    """Allowed words first, then those that a rule forbids, then the shortest of the rest."""
+    patterns = dict.fromkeys(span.pattern for span in readings(game, step))
+    words = (judge.best_match(pattern) if BUTTERFLY in pattern else pattern for pattern in patterns)
+    verdicts = [judge.verdict(word) for word in dict.fromkeys(words) if word]
+    known = sorted((one for one in verdicts if one.valid or _says_much(one)), key=lambda one: not one.valid)
+    rest = sorted((one for one in verdicts if one not in known), key=lambda one: len(one.word))
+    return known + rest[:UNKNOWN_READINGS]
+
+
+def _says_much(verdict: Verdict) -> bool:
+    return not verdict.valid and (verdict.reason is not Reason.UNKNOWN or verdict.rare or verdict.house)
