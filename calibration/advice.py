@@ -18,6 +18,7 @@ MOST_BLUR = 0.075
 STEEPEST = 62.0
 SPIRAL_CARDS = 35  # a round between four players lays about this many
 ROW_CHARACTERS = 24
+OFF_CENTRE = 0.8  # of the room that the deck's best place would leave
 MEASURED_CARDS = 12
 
 
@@ -57,10 +58,9 @@ def advise(image: Image, seen: Survey, *, row: bool = False, area: Polygon | Non
     if lean.tilt > STEEPEST:
         advice.append(Advice("advice.steep"))
     room = _room(seen, cards, Lens.over(size_of(image), lean, area), row) if cards else None
-    if room and room.best < (ROW_CHARACTERS if row else SPIRAL_CARDS):
-        advice.append(Advice("advice.no_room_row" if row else "advice.no_room"))
-    elif room and room.here < min(SPIRAL_CARDS, 0.7 * room.best):
-        advice.append(Advice("advice.off_centre"))
+    if room and room.here < (ROW_CHARACTERS if row else SPIRAL_CARDS):
+        off_centre = room.best >= SPIRAL_CARDS and room.here < OFF_CENTRE * room.best
+        advice.append(Advice("advice.off_centre" if off_centre else "advice.no_room_row" if row else "advice.no_room"))
     if seen.plane and lean.tilt <= STEEPEST:
         advice.append(Advice("advice.straightened", is_fault=False))
     if seen.mirrored:

@@ -67,7 +67,7 @@ class Calibrator:
         """`seen` is what the watcher made of the previous view; None while no game is followed."""
         image = self._steadier.steady(image)
         if self.picture is not None and image.shape != self.picture.shape:
-            self.cameras.switch(self.cameras.name)
+            self.cameras.recognise(image, time, patience=0)
             self._surveyed = None
         self.picture = image
         try:
@@ -87,11 +87,10 @@ class Calibrator:
     def _survey(self, image: Image, time: float, row: bool) -> None:
         self._surveyed, self._cards_checked = time, 0
         self.cameras.recognise(image, time)
-        known = self.cameras.in_use
-        plane, mirrored = (known.plane, known.mirrored) if known else (None, False)
+        plane, mirrored = self.cameras.plane, self.cameras.mirrored
         seen = survey(self.reader, image, row=row, plane=plane, mirrored=mirrored)
         self.decks.recognise(seen.view, seen.reading.cards)
-        aim = advise(image, seen, row=row, area=known and known.area_in(size_of(image)))
+        aim = advise(image, seen, row=row, area=self.cameras.area_in(size_of(image)))
         self._aim = replace(aim, advice=tuple(self._as_shown(advice, size_of(image)) for advice in aim.advice))
         if (seen.plane, seen.mirrored) != (plane, mirrored):
             self.cameras.learn(image, seen.plane, seen.mirrored)
@@ -106,8 +105,7 @@ class Calibrator:
         self._cards_checked = len(cards)
         view = self._lens.live_view(image) if self._lens else image
         self.decks.recognise(view, cards)
-        known = self.cameras.in_use
-        plane, mirrored = (known.plane, known.mirrored) if known else (None, False)
+        plane, mirrored = self.cameras.plane, self.cameras.mirrored
         in_picture = [self._lens.to_picture(card) for card in cards] if self._lens else cards
         better = revised(plane, plane_of_cards(in_picture, size_of(image), row=row), WRONG_IN_PLAY, STEEP_IN_PLAY)
         flipped = self._is_mirrored(view, cards, row)

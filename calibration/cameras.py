@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from calibration.camera_profile import CameraProfile, backdrop_of, checked_area
-from calibration.lens import size_of
-from calibration.plane import Plane, plane_of_rectangle
+from calibration.lens import Polygon, size_of
+from calibration.plane import Plane, Size, plane_of_rectangle
 from calibration.profiles import Shelf, new_id
 from calibration.survey import STEEP
 from vision.cards import Image, Point
@@ -24,18 +24,30 @@ class Cameras:
         self.set_aside: CameraProfile | None = None  # this camera's latest, when it does not fit the picture
         self._misfit_since: float | None = None
 
+    @property
+    def plane(self) -> Plane | None:
+        return self.in_use.plane if self.in_use else None
+
+    @property
+    def mirrored(self) -> bool:
+        return self.in_use is not None and self.in_use.mirrored
+
+    def area_in(self, size: Size) -> Polygon | None:
+        return self.in_use.area_in(size) if self.in_use else None
+
     def switch(self, name: str) -> None:
         self.name, self.in_use, self.set_aside, self._misfit_since = name, None, None, None
 
-    def recognise(self, image: Image, time: float) -> None:
+    def recognise(self, image: Image, time: float, patience: float = PATIENCE) -> None:
         """Takes up a profile that fits the picture, and sets aside one that has stopped fitting."""
         candidates = [self.in_use] if self.in_use else []
         candidates += [known for known in reversed(self.shelf.profiles.values()) if known.camera == self.name]
         if fitting := next((known for known in candidates if known.fits(image)), None):
             self.in_use, self.set_aside, self._misfit_since = fitting, None, None
-        elif self._misfit_since is None:
+            return
+        if self._misfit_since is None:
             self._misfit_since = time
-        elif candidates and time - self._misfit_since >= PATIENCE:
+        if candidates and time - self._misfit_since >= patience:
             self.in_use, self.set_aside = None, self.set_aside or candidates[0]
 
     def learn(self, image: Image, plane: Plane | None, mirrored: bool) -> None:

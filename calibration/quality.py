@@ -10,9 +10,10 @@ from vision.cards import Card, Image
 Spot = tuple[float, float, float]  # x, y and radius, in shares of the picture's width, height and width
 
 SMALL = 240  # pixels across
-WASHED_OUT = 244
-SMALLEST_GLARE = 0.002  # of the picture
-SOFT_EDGE = 0.82  # glare fades gradually, so the ring around it keeps this much of its light; white paper does not
+WASHED_OUT = 238
+SMALLEST_GLARE = 0.0015  # of the picture
+SOFT_EDGE = 0.5  # glare fades gradually: the ring around it keeps this much of its extra light. Paper's does not
+RING = 1.5  # how far glare reaches, in radii of its washed-out heart
 SOFTENING = 0.06  # of a letter's height
 
 
@@ -45,7 +46,7 @@ def blur(image: Image, cards: Sequence[Card]) -> float:
 
 def glare(image: Image, cards: Sequence[Card]) -> tuple[Spot, ...]:
     """Washed-out places that are not cards, largest first."""
-    light = _small(image).min(axis=2)
+    light = cv2.cvtColor(_small(image), cv2.COLOR_BGR2GRAY)
     height, zoom = len(light), SMALL / image.shape[1]
     table = np.ones_like(light)
     for card in cards:
@@ -54,16 +55,16 @@ def glare(image: Image, cards: Sequence[Card]) -> tuple[Spot, ...]:
         cv2.circle(table, (round(card.x * zoom), round(card.y * zoom)), round(card.size * zoom), (0,), -1)
     washed = cv2.morphologyEx((light >= WASHED_OUT).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     _, labels, stats, centres = cv2.connectedComponentsWithStats(washed)
-    spots = []
+    usual, spots = float(np.median(light)), []
     for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA])[:12]:
         patch = (labels == label).astype(np.uint8)
         near, far = (cv2.dilate(patch, np.ones((side, side), np.uint8)) for side in (3, 7))
         ring = light[far > near]
         if (patch & table).sum() < SMALLEST_GLARE * light.size or not ring.size or patch.mean() > 0.4:
             continue
-        if np.median(ring) > SOFT_EDGE * 255 and np.median(light[table > 0]) < WASHED_OUT - 12:
+        if usual < WASHED_OUT - 25 and np.median(ring) - usual > SOFT_EDGE * (255 - usual):
             x, y = centres[label]
-            spots.append((float(x / SMALL), float(y / height), float(np.sqrt(far.sum() / np.pi) / SMALL)))
+            spots.append((float(x / SMALL), float(y / height), float(RING * np.sqrt(far.sum() / np.pi) / SMALL)))
     return tuple(spots[:3])
 
 

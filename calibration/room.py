@@ -1,5 +1,6 @@
 """How many cards will fit in view, if they are laid as people lay them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from vision.cards import Card, Reading
 GAPS = 1.9  # the table that a card takes up in a spiral, over its own area
 MIDDLE = 4  # places taken by the deck and the bare table around it
 LONGEST_OVAL = 1.25  # people will stretch a spiral this much to stay in view
+SURE_PILE = 0.5
 SLOT_PITCH = 1.3  # of a row, in heights of its letters
 CARD_IN_LETTERS = (2.0, 2.8)  # a card's usual width and height, for when its outline was not seen
 
@@ -28,11 +30,13 @@ def room_for_spiral(reading: Reading, shown: Polygon) -> Room:
     corners = np.array(shown)
     steps = np.linspace(corners.min(axis=0), corners.max(axis=0), 15)
     places = np.dstack(np.meshgrid(steps[:, 0], steps[:, 1])).reshape(-1, 2)
-    if reading.piles:
-        deck = max(reading.piles, key=lambda pile: pile.confidence)
-        places = np.vstack([places, (deck.x, deck.y)])
+    # Traded cards and players' hands lie face down too; the deck is the pile nearest to the cards that show.
+    middle = np.median([card.centre for card in reading.cards], axis=0)
+    piles = [(pile.x, pile.y) for pile in reading.piles if pile.confidence >= SURE_PILE]
+    if piles:
+        places = np.vstack([places, min(piles, key=lambda pile: math.dist(pile, middle))])
     counts = np.maximum(0, _largest_ovals(places, corners) / (area * GAPS) - MIDDLE).astype(int)
-    return Room(int(counts[-1] if reading.piles else counts.max()), int(counts.max()))
+    return Room(int(counts[-1] if piles else counts.max()), int(counts.max()))
 
 
 def room_for_row(cards: Sequence[Card], shown: Polygon) -> Room:

@@ -5,7 +5,6 @@ from functools import cache
 import cv2
 import numpy as np
 
-from tools.simulator import tables
 from tools.simulator.camera import Camera
 from tools.simulator.canvas import Canvas
 from tools.simulator.decks import Deck
@@ -28,15 +27,17 @@ def sprites(seed, letters):
 
 @cache
 def surface(seed):
-    return tables.wood(np.random.default_rng(seed), 384)
+    rng = np.random.default_rng(seed)
+    grain = cv2.resize(rng.normal(1, 0.12, (40, 6)), (384, 384), interpolation=cv2.INTER_CUBIC)
+    return (grain[..., None] * rng.uniform(0.7, 1.2) * (55, 85, 125)).astype(np.uint8)
 
 
-def table(letters=LETTERS, *, zoom=0.8, tilt=0, roll=0, size=SIZE, deck_seed=1, table_seed=0, at=(0, 0), spread=1.0):
+def table(letters=LETTERS, *, zoom=0.8, tilt=0, roll=0, size=SIZE, deck_seed=1, table_seed=0, at=(0, 0), ring=None):
     """Cards in a ring around their deck, which lies `at` millimetres from the middle. Gives the picture and them."""
     canvas = Canvas(Camera(*size, zoom, tilt, roll=roll), surface(table_seed), 700)
     canvas.lay(deck(deck_seed).back(), *at)
     for index, sprite in enumerate(sprites(deck_seed, letters)):
-        turn, radius = 2 * np.pi * index / len(letters), spread * max(110, 14 * len(letters))
+        turn, radius = 2 * np.pi * index / (ring or len(letters)), max(110, 14 * len(letters))
         canvas.lay(sprite, at[0] + radius * np.sin(turn), at[1] - radius * np.cos(turn), np.degrees(turn))
     cards = [
         Card(((truth.text, 1.0),), truth.x, truth.y, truth.size, truth.angle, tuple(map(tuple, truth.outline)))

@@ -12,6 +12,7 @@ from companion.web.access import host_only, is_host
 from companion.web.context import host
 from companion.web.replies import go, jpeg
 from vision.cards import Image
+from vision.sources.choose import BROWSER
 
 pages = Blueprint("setup", __name__, url_prefix="/setup")
 
@@ -36,6 +37,7 @@ def show() -> str:
         cameras, decks = calibrator.cameras, calibrator.decks
         return render_template(
             "setup/page.html",
+            BROWSER=BROWSER,
             cameras=cameras,
             decks=decks,
             camera_profiles=reversed(cameras.shelf.profiles.values()),
