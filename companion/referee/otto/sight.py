@@ -1,0 +1,115 @@
+"""How well a stack of cards accounts for the row in view. Costs are negative log odds."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from companion.games.moves import UNREAD, Card
+from companion.games.otto.row import PAIR_OFFSETS, Pair, Row, Shown, Strip, showing, strip_of
+from vision.watching.row_view import RowView, Slot
+
+ANY_LETTER = 2.6  # that a new card has this very character
+MISREAD = 8.0  # at most, where the print has changed
+REREAD = 1.0  # where it has not
+NOT_FOUND = 5.5
+NUDGED = 2.0  # an old character has moved a little
+EXACTLY_ON_TOP = 1.5  # another character shows, yet nothing seems to have moved
+OTHER_MARK = 1.5
+CONVINCING_LOOKS, CONVINCING = 3, 0.6
+
+Stack = tuple[Card, ...]  # lowest first
+OFFSETS = tuple(offset + within for offset in PAIR_OFFSETS for within in (0, 1))
+
+
+@dataclass(frozen=True)
+class Sight:
+    """A view of the row, with its slots numbered as the stack's are."""
+
+    slots: Mapping[int, Slot]
+    covered: frozenset[int]
+    fresh: frozenset[int]  # slots whose print has changed since the row was last accounted for
+    offset: int  # added to the view's numbers
+
+    @classmethod
+    def of(cls, view: RowView, known: frozenset[int], offset: int) -> "Sight":
+        slots = {slot.number + offset: slot for slot in view.slots}
+        fresh = frozenset(number for number, slot in slots.items() if slot.id not in known)
+        return cls(slots, frozenset(number + offset for number in view.covered), fresh, offset)
+
+    @property
+    def is_all_new(self) -> bool:
+        """The row was slid, or the light changed: then changed print says nothing."""
+        return len(self.fresh) >= max(len(self.slots) - 1, 1) or len(self.fresh) > max(8, 0.7 * len(self.slots))
+
+    def character(self, number: int) -> str:
+        return (self.slots[number].card.letter or UNREAD) if number in self.slots else UNREAD
+
+    def old_cost(self, number: int, shown: Shown | None, *, uncovered: bool) -> float:
+        """That the slot shows this older character, or the table. It was `uncovered` if a card was lifted off it."""
+        slot, fresh = self.slots.get(number), number in self.fresh
+        if number in self.covered or slot is None:
+            return NOT_FOUND if shown and number not in self.covered else 0.0
+        unread = UNREAD in (self.character(number), shown and shown.character)
+        if shown is None:
+            return (ANY_LETTER if unread else MISREAD * slot.card.confidence) if fresh or uncovered else REREAD
+        chance = dict(slot.card.ranked).get(shown.character, 0.0)
+        cost = ANY_LETTER if unread else -math.log(chance + math.exp(-MISREAD))
+        if not (fresh or uncovered):
+            return min(cost, REREAD)
+        moved = 0.0 if self.is_all_new or fresh == uncovered else NUDGED if fresh else EXACTLY_ON_TOP
+        return cost + moved + OTHER_MARK * (slot.factor != shown.mark)
+
+    def new_cost(self, number: int) -> float:
+        """That the slot shows a character of a card just laid."""
+        if number in self.covered:
+            return ANY_LETTER / 2
+        if number not in self.slots:
+            return NOT_FOUND + 1
+        return ANY_LETTER + EXACTLY_ON_TOP * (number not in self.fresh)
+
+    def misfits(self, row: Row) -> int:
+        """How many slots plainly show something else than this row has."""
+        numbers = {*row, *self.slots} - self.covered
+        pairs = ((row[n].character if n in row else "", self.character(n) if n in self.slots else "") for n in numbers)
+        return sum(logged != seen and UNREAD not in (logged, seen) for logged, seen in pairs)
+
+    def stacked(self, below: Stack, places: tuple[int, ...]) -> Stack:
+        """The cards that were laid at these slots, in this order. What they hide of each other stays unread."""
+        row = showing([*below, *(Card(f"{UNREAD * 2}-{UNREAD * 2}", place) for place in places)])
+        cards = []
+        for index, place in enumerate(places, len(below)):
+            face = str(Strip(*(self._pair(row, index, place + offset) for offset in PAIR_OFFSETS)))
+            cards.append(Card(face, place, read=face))
+        return tuple(cards)
+
+    def reread(self, stack: Stack) -> Stack:
+        """The same cards, with the characters and marks on which later looks have agreed otherwise."""
+        row, cards = showing(stack), []
+        for index, card in enumerate(stack):
+            strip = strip_of(card.face)
+            pairs = zip((strip.left, strip.right), PAIR_OFFSETS, strict=True)
+            face = str(Strip(*(self._revised(row, index, card.slot + offset, pair) for pair, offset in pairs)))
+            cards.append(card if face == card.face else replace(card, face=face, read=face))
+        return tuple(cards)
+
+    def _pair(self, row: Row, card: int, first: int) -> Pair:
+        own = [number for number in (first, first + 1) if row[number].card == card and number in self.slots]
+        characters = "".join(self.character(n) if n in own else UNREAD for n in (first, first + 1))
+        factors = {number: self.slots[number].factor for number in own}
+        for number, beside in ((first, first - 1), (first + 1, first + 2)):
+            # Half of an older card's mark can seem to stand under this character too.
+            lone = len(set(factors.values())) > 1
+            if lone and beside in row and row[beside].card != card and row[beside].mark == factors[number]:
+                factors[number] = 1
+        return Pair(characters, max(factors.values(), default=1))
+
+    def _revised(self, row: Row, card: int, first: int, pair: Pair) -> Pair:
+        plain = [n for n in (first, first + 1) if row[n].card == card and n in self.slots and n not in self.covered]
+        characters = ""
+        for number, old in enumerate(pair.characters, first):
+            new = self.character(number) if number in plain else UNREAD
+            sure = new != UNREAD and self.slots[number].card.confidence > CONVINCING
+            characters += new if sure and (old == UNREAD or self.slots[number].looks >= CONVINCING_LOOKS) else old
+        whole = len(plain) == 2 and all(self.slots[number].looks > 1 for number in plain)
+        factors = {self.slots[number].factor for number in plain}
+        return Pair(characters, factors.pop() if whole and len(factors) == 1 else pair.mark)

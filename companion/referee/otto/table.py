@@ -1,0 +1,161 @@
+"""Takes a new view of the row into the memory: the stack of cards, and the events that the story is made of."""
+
+from dataclasses import dataclass, replace
+
+from companion.games.commands import Amend, Command, Enter, SetCard
+from companion.games.events import Source
+from companion.games.moves import UNREAD, Card, Clear, Start
+from companion.games.otto.row import showing
+from companion.games.state import Game
+from companion.referee.otto.changes import Change, likely_changes
+from companion.referee.otto.memory import Memory
+from companion.referee.otto.sight import OFFSETS, Sight, Stack
+from companion.referee.otto.story import Laid
+from companion.referee.otto.words import Words
+from vision.watching.row_view import RowView
+
+MOST_LAID, MOST_LAID_UNWATCHED, MOST_LIFTED = 4, 16, 4
+TIDYING_UP_S = 20.0  # after the last play of the game, cards that leave are being put away
+CLOSE = 1.5
+TURNED = str.maketrans("MW", "WM")
+
+
+@dataclass(frozen=True)
+class Seen:
+    memory: Memory
+    commands: tuple[Command, ...] = ()  # those that are no turn, to follow the turns
+
+
+def see(memory: Memory, game: Game, view: RowView, words: Words) -> Seen:
+    memory = replace(memory, view=view)
+    if _is_before_first_play(memory, game) and (start := _first_cards(memory, game, view, words)):
+        return start
+    if not memory.stack:
+        return Seen(memory)
+    changes = _changes(memory, game, view, words)
+    earlier = memory.before_lift
+    if earlier and not changes[0].makes_sense and (again := _changes(earlier, game, view, words))[0].cleared:
+        memory, changes = replace(memory, stack=earlier.stack, events=earlier.events, setting=earlier.setting), again
+    change = changes[0]
+    if not change.makes_sense:
+        return Seen(replace(memory, lost_since=memory.time if memory.lost_since is None else memory.lost_since))
+    memory = replace(memory, lost_since=None)
+    if change.is_partly_covered:
+        return Seen(memory)
+    if change.cleared:
+        return _cleared(memory, game, change)
+    lifted = memory.stack[len(change.kept) :]
+    memory = _without(replace(memory, before_lift=replace(memory, before_lift=None)), lifted) if lifted else memory
+    memory, commands = _reread(_with(memory, change), game, change.sight)
+    known = frozenset(slot.id for slot in view.slots)
+    if change.laid or lifted:
+        alike = (one for one in changes if one.kept == change.kept and one.cost < change.cost + CLOSE)
+        memory = replace(memory, rivals=tuple(one.laid for one in alike))
+    return Seen(replace(memory, known=known, offset=change.sight.offset, away=False), commands)
+
+
+def _changes(memory: Memory, game: Game, view: RowView, words: Words) -> list[Change]:
+    laid = [event.time for event in memory.events if isinstance(event, Laid)]
+    is_over = game.finished and (memory.time - max(laid, default=memory.started) > TIDYING_UP_S or _scored(game))
+    return likely_changes(
+        memory.stack,
+        view,
+        memory.known,
+        memory.offset,
+        liftable=0 if is_over else min(MOST_LIFTED, len(memory.stack) - 1),
+        most_cards=MOST_LAID_UNWATCHED if memory.away else MOST_LAID,
+        word_cost=words.cost,
+    )
+
+
+def _scored(game: Game) -> bool:
+    return game.last_turn is not None and game.last_turn.valid
+
+
+def _is_before_first_play(memory: Memory, game: Game) -> bool:
+    has_played = len(memory.stack) > 1 or game.position.turns_taken or any(step.entry.by_person for step in game.steps)
+    return not game.position.round or not has_played
+
+
+def _first_cards(memory: Memory, game: Game, view: RowView, words: Words) -> Seen | None:
+    """The card that was turned up, or the row of a game that is joined late."""
+    if not view.slots:
+        return None
+    known, offset = frozenset(slot.id for slot in view.slots), -view.slots[0].number
+    if memory.stack:
+        return _other_first_card(memory, game, view, words)
+    change = likely_changes(
+        (), view, frozenset(), offset, liftable=0, most_cards=MOST_LAID_UNWATCHED, word_cost=words.cost
+    )[0]
+    complete = len(view.slots) == len(showing(change.laid)) and not change.misfits
+    if not complete or change.is_partly_covered:
+        return None
+    memory = replace(memory, stack=change.laid, known=known, offset=offset, started=memory.time, events=(), unlogged=())
+    return Seen(
+        replace(memory, away=False), (Enter(Start(change.laid), f"start-{game.revision}", source=Source.CAMERA),)
+    )
+
+
+def _other_first_card(memory: Memory, game: Game, view: RowView, words: Words) -> Seen | None:
+    """Until the first play, the card may be swapped, or prove to have been read from the wrong side of the table."""
+    if _changes(memory, game, view, words)[0].makes_sense:
+        return None
+    first = memory.stack[0]
+    if [slot.number - view.slots[0].number for slot in view.slots] == list(OFFSETS):
+        stack = Sight.of(view, frozenset(), first.slot - view.slots[0].number).stacked((), (first.slot,))
+    else:
+        face = first.face[::-1].translate(TURNED)
+        stack = (Card(face, first.slot, read=face),) if face.replace("-", "").isalpha() else ()
+    memory = replace(memory, stack=stack, known=frozenset(), view=None)
+    if not stack or UNREAD in stack[0].face or not _changes(memory, game, view, words)[0].makes_sense:
+        return None
+    start = next(step for step in game.steps if isinstance(step.move, Start))
+    return Seen(memory, (Amend(start.id, Start(stack), source=Source.CAMERA),))
+
+
+def _cleared(memory: Memory, game: Game, change: Change) -> Seen:
+    """Whatever was laid on the cleared row is seen next time, when the log has the clearing."""
+    memory = replace(
+        memory, stack=change.kept, offset=change.sight.offset, known=frozenset(), view=None, before_lift=None
+    )
+    if game.finished or (len(game.position.table) <= len(change.kept) and isinstance(game.steps[-1].move, Clear)):
+        return Seen(memory)
+    keep = len(change.kept) if len(change.kept) > 1 else None
+    return Seen(memory, (Enter(Clear(keep), f"clear-{game.revision}", source=Source.CAMERA),))
+
+
+def _without(memory: Memory, lifted: Stack) -> Memory:
+    events, setting = list(memory.events), memory.setting
+    for card in reversed(lifted):
+        if laid := [event for event in events if isinstance(event, Laid) and event.card.slot == card.slot]:
+            events.remove(laid[-1])
+        elif setting.last and setting.last.cards and setting.last.cards[-1].slot == card.slot:
+            setting = replace(setting, last=replace(setting.last, cards=setting.last.cards[:-1], drew=True))
+    return replace(memory, stack=memory.stack[: -len(lifted)], events=tuple(events), setting=setting)
+
+
+def _with(memory: Memory, change: Change) -> Memory:
+    """Cards that were tapped before they were laid make no event."""
+    events, awaited, row = list(memory.events), list(memory.awaited), showing(change.stack)
+    for index, card in enumerate(change.laid, len(change.kept)):
+        if tapped := next((one for one in awaited if one.slot == card.slot or one.face == card.face), None):
+            awaited.remove(tapped)
+            continue
+        ids = (slot.id for number, slot in change.sight.slots.items() if number in row and row[number].card == index)
+        events.append(Laid(memory.time, card, frozenset(ids), unwatched=memory.away))
+    earlier = None if change.laid else memory.before_lift
+    return replace(memory, stack=change.stack, events=tuple(events), awaited=tuple(awaited), before_lift=earlier)
+
+
+def _reread(memory: Memory, game: Game, sight: Sight) -> tuple[Memory, tuple[Command, ...]]:
+    """A card that now reads otherwise is corrected in its event, or in the log if it has none."""
+    stack, events, commands = sight.reread(memory.stack), memory.events, []
+    for old, new in zip(memory.stack, stack, strict=True):
+        if old == new:
+            continue
+        if any(isinstance(event, Laid) and event.card == old for event in events):
+            events = tuple(replace(e, card=new) if isinstance(e, Laid) and e.card == old else e for e in events)
+            continue
+        logged = [(step.id, step.cards.index(old)) for step in game.steps if old in step.cards]
+        commands += [SetCard(entry, index, new.face, source=Source.CAMERA) for entry, index in logged[-1:]]
+    return replace(memory, stack=stack, events=events), tuple(commands)
