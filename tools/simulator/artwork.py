@@ -121,6 +121,13 @@ def illuminate(rng: np.random.Generator, paper: np.ndarray, letter: np.ndarray) 
         spot = place + ring(rng.choice([4, 10])) * margin * rng.uniform(0.1, 0.7)
         patch(fill, spot, any_colour(rng))
         line(fill, spot, (30, 30, 30), 1, closed=True)
+    for pick in rng.integers(len(rows), size=rng.integers(5) if len(rows) else 0):
+        place, radius = (columns[pick], rows[pick]) + rng.normal(0, margin * 0.3, 2), margin * rng.uniform(0.15, 0.5)
+        patch(mask, place + ring(16) * radius, (255, 255, 255))
+        patch(fill, place + ring(16) * radius, any_colour(rng))
+        line(fill, place + ring(40, rng.uniform(1, 3)) * np.linspace(radius, 0, 40)[:, None], (30, 30, 30), 1)
+    if rng.random() < 0.5:  # old paint is duller
+        fill = cv2.addWeighted(fill, 0.4, sheet(width, height, hsv(rng.random(), 0.6, rng.uniform(0.3, 0.8))), 0.6, 0)
     x, y = extent(paper) / 2
     stamp(paper, cv2.dilate(mask, np.ones((3, 3), np.uint8), iterations=1 + margin // 20), x, y, (35, 30, 30))
     stamp(paper, mask, x, y, fill)

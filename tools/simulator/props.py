@@ -14,9 +14,12 @@ from tools.simulator.sprites import (
     Role,
     Sprite,
     any_colour,
+    brightness,
     cut_out,
     hsv,
     ink_for,
+    mixed,
+    noise,
     pale_colour,
     sheet,
     sized,
@@ -119,7 +122,7 @@ def _shapes(rng: np.random.Generator, paper: np.ndarray, ink: Colour) -> list[Gl
     for k in range(count):
         centre = size * (0.5, 0.5 + 0.29 * (k - (count - 1) / 2))
         if fill:
-            artwork.patch(paper, centre + shape, (*(255 + (channel - 255) * fill for channel in ink),))  # type: ignore[arg-type]
+            artwork.patch(paper, centre + shape, mixed((255, 255, 255), ink, fill))
         artwork.line(paper, centre + shape, ink, rng.uniform(1.5, 4), closed=True)
         glyphs.append(Glyph("", Role.DECOY, centre[0], centre[1], size[0] * 0.5, 0, centre[None].astype(np.float32)))
     return glyphs
@@ -166,6 +169,32 @@ def _suited(rng: np.random.Generator, paper: np.ndarray, face: Typeface) -> list
     return [glyph]
 
 
+def word_card(rng: np.random.Generator, families: Families = PORTABLE) -> Sprite:
+    """A card or a leaflet with whole words on it."""
+    paper = sheet(300, 196, colour := pale_colour(rng) if rng.random() < 0.75 else any_colour(rng))
+    face, ink, size = typefaces.pick(rng, families), ink_for(rng, colour, rng.random() < 0.3), rng.uniform(18, 44)
+    if rng.random() < 0.7:
+        artwork.border(rng, paper, mixed(colour, any_colour(rng), rng.random()))
+    if rng.random() < 0.4:
+        artwork.line(paper, rng.uniform(25, 60, 2) + artwork.ring(20) * rng.uniform(6, 12), mixed(colour, ink, 0.4), 2, True)
+    lines, banner = rng.choice([1, 2, 2, 3]), rng.random() < 0.5
+    for y in 196 * (np.arange(lines) + 0.75) / (lines + 0.5):
+        word = "".join(rng.choice(list(ascii_uppercase + "AEEIOTRNS"), rng.integers(3, max(5, 290 // size))))
+        if banner:
+            tone = mixed(colour, (255, 255, 255) if brightness(ink) < 128 else (0, 0, 0), rng.random())
+            cv2.rectangle(paper, (24, round(y - size * 0.9)), (276, round(y + size * 0.9)), tone, -1)
+        _decoy(paper, face, word if rng.random() < 0.85 else word.capitalize(), 150, y, size, ink)
+    return Sprite(cut_out(paper, 12), 3.2)
+
+
+def garment(rng: np.random.Generator, families: Families = PORTABLE) -> Sprite:
+    """Folded cloth: a player's jumper, or a napkin."""
+    ridges = np.abs(noise(rng, 400, 400, *rng.integers(3, 12, 2).tolist()))
+    shade = 0.45 + 0.55 * np.minimum(ridges * rng.uniform(1, 4), 1) + 0.15 * noise(rng, 400, 400, 6, 6)
+    cloth = cv2.merge([cv2.convertScaleAbs(shade, alpha=channel) for channel in any_colour(rng)])
+    return Sprite(cut_out(cloth, 120), rng.uniform(0.8, 2))
+
+
 def other_card(rng: np.random.Generator, families: Families = PORTABLE) -> Sprite:
     """A card of a game without letter cards: shapes, numbers, suits, words or pictures."""
     colour = pale_colour(rng)
@@ -181,10 +210,7 @@ def other_card(rng: np.random.Generator, families: Families = PORTABLE) -> Sprit
         case "suited":
             glyphs = _suited(rng, paper, face)
         case "word":
-            paper = sheet(186, 124, colour)
-            artwork.border(rng, paper, any_colour(rng))
-            word = "".join(rng.choice(list(ascii_uppercase), rng.integers(3, 9)))
-            glyphs = [_decoy(paper, face, word, 93, rng.uniform(55, 92), rng.uniform(12, 26), ink)]
+            return word_card(rng, families)
         case "picture":
             if not artwork.drawing(paper, int(rng.choice(photographs.EMOJI)), 62, 93, rng.uniform(50, 110)):
                 artwork.scenery(rng, paper, colour)
@@ -213,4 +239,4 @@ def trinket(rng: np.random.Generator, families: Families = PORTABLE) -> Sprite:
 
 
 HOUSEHOLD: tuple[Prop, ...] = (mug, phone, box, score_pad)
-CLUTTER: tuple[Prop, ...] = (*HOUSEHOLD, box, score_pad, keyboard, other_card, other_card, doodle, doodle, trinket)
+CLUTTER: tuple[Prop, ...] = (*HOUSEHOLD, box, score_pad, keyboard, other_card, word_card, garment, doodle, doodle, trinket)

@@ -13,6 +13,7 @@ from vision.cards import Image
 from vision.reading.labels import LABELS
 
 SHARD = 500
+SHARDS, FIRST_TRICKY = 60, 46
 CLEAR, HIDDEN = 0.78, 0.45  # shares of a glyph's ink that show; in between, either answer is fair
 FAINTEST = 3.5  # grey levels of spread; below this nobody could read it
 
@@ -43,7 +44,7 @@ def _record(view: int, picture: Image, truth: Truth) -> tuple[object, ...]:
 def draw_shard(folder: Path, seed: int, shard: int) -> None:
     if (done := folder / f"glyphs-{shard:03}.npy").exists():
         return
-    studio = Studio(np.random.default_rng([seed, shard]), typefaces.installed(held_out=False))
+    studio = Studio(np.random.default_rng([seed, shard]), typefaces.installed(held_out=False), tricky=shard >= FIRST_TRICKY)
     pictures, records = np.empty((SHARD, SIDE, SIDE, 3), np.uint8), []
     for k in range(SHARD):
         pictures[k], truths = studio.view()

@@ -12,24 +12,34 @@ from vision.reading import labels
 from vision.reading.crops import Pyramid, axes, levelled
 from vision.reading.finder import Finder
 from vision.reading.labels import ANGLE_BINS, LABELS
+from vision.reading.namer import Namer, Pose
 
 BATCH = 192
-NONE_SHARE = 0.22
-SMALLEST = {Role.MAIN: 10, Role.INDEX: 8.5, Role.MARK: 7}  # pixels
+NONE_SHARE = 0.3
+SMALLEST = {Role.MAIN: 12, Role.INDEX: 11, Role.MARK: 8}  # pixels
 _HANDED = {LABELS.index(letter) for letter in labels.HANDED}
 _SYMMETRIC = {LABELS.index(letter) for letter in ("", *"AHIMOTUVWXYBCDEK", BUTTERFLY)}
 
 
 def false_finds(dataset: Dataset, finder: Finder, views: range) -> np.ndarray:
-    """Where the finder fires although no letter lies there: the namer's hardest lessons."""
+    """Where the finder fires, however faintly, although no letter lies there."""
     found = []
     for view in views:
         glyphs = dataset.glyphs_in(view)
         real = glyphs[(glyphs["label"] > 0) & (glyphs["showing"] > HIDDEN)]
-        for spot in finder.find(dataset.picture(view), [0.7, 0.28]):
+        for spot in finder.find(dataset.picture(view), [0.7, 0.28], faintest=0.1):
             if spot.kind != labels.PILE and not _is_on(real, np.array([spot.x, spot.y]), spot.size):
                 found.append((view, 0, Role.DECOY, (spot.x, spot.y), spot.size, 0, 1, 0))
     return np.array(found, GLYPH)
+
+
+def still_fooling(dataset: Dataset, namer: Namer, finds: np.ndarray) -> np.ndarray:
+    """The false finds, with those that the namer takes for letters repeated so that they come up more often."""
+    repeats = []
+    for find in finds:
+        (glyph,) = namer.look(Pyramid(dataset.picture(find["view"])), [Pose(find["centre"], find["size"], 0)])
+        repeats.append(1 + round(10 * (1 - glyph.chances[0]) ** 0.5))
+    return np.repeat(finds, repeats)
 
 
 def _is_on(glyphs: np.ndarray, centre: np.ndarray, size: float) -> bool:
@@ -46,9 +56,9 @@ class Lessons:
         weights = np.bincount(self._letters["view"])[self._letters["view"]] ** -0.4
         weights *= np.array([1, 0.5, 2.2])[self._letters["role"]]
         self._cumulative = np.cumsum(weights) / weights.sum()
-        decoys = glyphs[(glyphs["role"] == Role.DECOY) & (glyphs["showing"] > CLEAR) & (glyphs["size"] > 8)]
+        decoys = glyphs[(glyphs["role"] >= Role.PILE) & (glyphs["showing"] > CLEAR) & (glyphs["size"] > 8)]
         pictorial = decoys["size"] > 22
-        self._decoys = (decoys[pictorial], decoys[~pictorial], *([mined] * 4 if len(mined) else []))
+        self._decoys = (decoys[pictorial], decoys[~pictorial], *([mined] * 6 if len(mined) else []))
 
     def __call__(self, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
         glyphs = [self._nothing(rng) if rng.random() < NONE_SHARE else self._letter(rng) for _ in range(BATCH)]
@@ -64,7 +74,7 @@ class Lessons:
         return self._letters[min(np.searchsorted(self._cumulative, rng.random()), len(self._letters) - 1)]
 
     def _nothing(self, rng: np.random.Generator) -> np.ndarray:
-        if rng.random() < 0.75:
+        if rng.random() < 0.85:
             pool = self._decoys[rng.integers(len(self._decoys))]
             return pool[rng.integers(len(pool))]
         while True:  # beside a letter, on a part of one, or on the bare table

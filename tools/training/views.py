@@ -17,18 +17,22 @@ from vision.reading.labels import PAIRS
 
 SIDE = 320
 KINDS = {Kind.CARDS: 0.36, Kind.TILES: 0.13, Kind.DICE: 0.05, Kind.ORNATE: 0.14, "strips": 0.14, "clutter": 0.18}
+# What the reader goes on confusing longest: close-ups of ornate cards, the sides of dice, and print that is no card.
+TRICKY = {Kind.CARDS: 0.14, Kind.TILES: 0.04, Kind.DICE: 0.12, Kind.ORNATE: 0.28, "strips": 0.12, "clutter": 0.3}
 ALPHABET = ascii_uppercase + "MWNZCUOQDIJLGV"  # more of those that are easily confused
 
 
 class Studio:
-    def __init__(self, rng: np.random.Generator, families: Families) -> None:
-        self._rng, self._families = rng, families
+    def __init__(self, rng: np.random.Generator, families: Families, *, tricky: bool = False) -> None:
+        self._rng, self._families, self._tricky = rng, families, tricky
         self._arms = [Sprite(arm_sprite(rng), 1.0) for _ in range(60)]
 
     def view(self) -> tuple[Image, list[Truth]]:
         rng = self._rng
-        kind = list(KINDS)[rng.choice(len(KINDS), p=list(KINDS.values()))]
-        letter = float(np.exp(rng.uniform(np.log(12), np.log(90 if rng.random() < 0.17 else 38))))
+        kinds = TRICKY if self._tricky else KINDS
+        kind = list(kinds)[rng.choice(len(kinds), p=list(kinds.values()))]
+        smallest, largest = 17 if self._tricky else 12, 90 if rng.random() < 0.17 else 38
+        letter = float(np.exp(rng.uniform(np.log(smallest), np.log(largest))))
         if kind == "clutter":
             canvas = self._table(letter / rng.uniform(10, 28))
             self._clutter(canvas)
@@ -38,7 +42,7 @@ class Studio:
             self._rows(canvas, strips)
         else:
             assert isinstance(kind, Kind)
-            deck = Deck(rng, kind, self._families, detail=max(26 if kind is Kind.ORNATE else 40, letter * 1.25))
+            deck = Deck(rng, kind, self._families, detail=max(34, letter * 1.25))
             canvas = self._table(letter / deck.letter_size)
             self._cards(canvas, deck)
         if rng.random() < 0.2:
@@ -67,8 +71,11 @@ class Studio:
     def _clutter(self, canvas: Canvas) -> None:
         rng = self._rng
         for _ in range(rng.integers(7)):
-            prop = props.other_card if rng.random() < 0.55 else props.CLUTTER[rng.integers(len(props.CLUTTER))]
-            canvas.lay(prop(rng, self._families), *self._anywhere(canvas, 0.9))
+            choices = (props.other_card, props.word_card) if rng.random() < 0.6 else props.CLUTTER
+            canvas.lay(choices[rng.integers(len(choices))](rng, self._families), *self._anywhere(canvas, 0.9))
+        for _ in range(rng.choice([0, 0, 0, 1, 2])):
+            arm = self._arms[rng.integers(len(self._arms))].image
+            canvas.lay(Sprite(arm[:260], rng.uniform(0.8, 2)), *self._anywhere(canvas, 0.8))
         if rng.random() < 0.4:
             self._pile(canvas, Deck(rng, families=self._families).back())
 

@@ -45,17 +45,17 @@ class Finder:
     def __init__(self, models: Path = MODELS) -> None:
         self._network = Network(models / "finder.onnx")
 
-    def find(self, image: Image, levels: list[float]) -> list[Spot]:
+    def find(self, image: Image, levels: list[float], faintest: float = FAINTEST) -> list[Spot]:
         """The spots at those zooms, strongest first, each once."""
         height, width = image.shape[:2]
         spots, smaller = [], image
         for zoom in sorted(levels, reverse=True):
             size = max(1, round(width * zoom)), max(1, round(height * zoom))
             smaller = _resized(smaller if zoom < 1 else image, size)
-            spots += self._level(smaller, width / size[0], height / size[1])
+            spots += self._level(smaller, width / size[0], height / size[1], faintest)
         return _distinct(spots)
 
-    def _level(self, picture: Image, across: float, down: float) -> list[Spot]:
+    def _level(self, picture: Image, across: float, down: float, faintest: float) -> list[Spot]:
         height, width = picture.shape[:2]
         padded = cv2.copyMakeBorder(picture, 0, -height % BLOCK, 0, -width % BLOCK, cv2.BORDER_REPLICATE)
         planes = self._network(prepared(padded)[None])[
@@ -65,7 +65,7 @@ class Finder:
         spots = []
         # A letter may be split between "main" and "index"; it is a letter all the same.
         for first, plane in ((0, heat[0] + heat[1]), (MARK, heat[MARK]), (PILE, heat[PILE])):
-            rows, columns = np.nonzero((plane >= FAINTEST) & (plane == cv2.dilate(plane, np.ones((3, 3), np.uint8))))
+            rows, columns = np.nonzero((plane >= faintest) & (plane == cv2.dilate(plane, np.ones((3, 3), np.uint8))))
             for k in np.argsort(-plane[rows, columns])[:MOST]:
                 row, column = rows[k], columns[k]
                 log_size, dx, dy = planes[LOG_SIZE:, row, column].tolist()

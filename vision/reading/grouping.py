@@ -1,14 +1,17 @@
 """Decides which glyphs are cards: each card once, by its main letter or else by a corner index."""
 
 from dataclasses import replace
+from itertools import permutations
 
 import cv2
 import numpy as np
 
 from vision.reading.crops import axes
-from vision.reading.namer import Glyph
+from vision.reading.labels import PAIRS
+from vision.reading.namer import Glyph, Pose
 
 CONFIDENT = 0.9
+_IN_PAIRS = set("".join(PAIRS))
 ENOUGH = 0.0  # log-odds that a card lies there
 
 
@@ -18,7 +21,8 @@ def _logit(chance: float, limit: float) -> float:
 
 def presence(glyph: Glyph) -> float:
     """The log-odds, by both networks, that a card's letter lies there."""
-    return _logit(1 - min(1.0, float(glyph.chances[0])), 6) + 1.5 * _logit(glyph.found, 2.5)
+    # A smudge gets a little of every letter; a real one is at worst one of two.
+    return _logit(min(1.0, float(np.sort(glyph.chances[1:])[-2:].sum())), 5) + 1.5 * _logit(glyph.found, 2.5)
 
 
 def holds(card: Glyph, place: np.ndarray, scale: float = 1.0) -> bool:
@@ -33,7 +37,7 @@ def _distance(first: Glyph, second: Glyph) -> float:
 
 def distinct(glyphs: list[Glyph]) -> list[Glyph]:
     """Of glyphs that lie on one another, the likeliest; a whole pair of letters outranks its halves."""
-    ranked = sorted(glyphs, key=lambda glyph: -presence(glyph) - (len(glyph.label) == 2))
+    ranked = sorted(glyphs, key=lambda glyph: -presence(glyph) - 9 * (glyph.label in PAIRS and glyph.chance > 0.6))
     places = np.array([glyph.pose.centre for glyph in ranked]).reshape(-1, 2)
     reach = np.array([glyph.pose.size * (0.8 if len(glyph.label) == 2 else 0.55) for glyph in ranked])
     kept: list[int] = []
@@ -41,6 +45,17 @@ def distinct(glyphs: list[Glyph]) -> list[Glyph]:
         if not (np.linalg.norm(places[kept] - places[k], axis=1) < np.maximum(reach[kept], reach[k])).any():
             kept.append(k)
     return [ranked[k] for k in kept]
+
+
+def pair_places(glyphs: list[Glyph]) -> list[Pose]:
+    """Where two letters stand so close that they may be one card's QU or TH."""
+    poses = []
+    for first, second in permutations([glyph for glyph in glyphs if glyph.label in _IN_PAIRS and glyph.chance > 0.3], 2):
+        if first.label + second.label in PAIRS and _distance(first, second) < 1.3 * first.pose.size:
+            across, down = step = second.pose.centre - first.pose.centre
+            size = (first.pose.size + second.pose.size) / 2
+            poses.append(Pose(first.pose.centre + step / 2, size, float(np.degrees(np.arctan2(down, across)))))
+    return poses
 
 
 def of_one_deck(glyphs: list[Glyph]) -> list[Glyph]:

@@ -100,9 +100,9 @@ class Reader:
                 grouping.holds(sure[k], place, 1.05) for k in np.linalg.norm(places - place, axis=1).argsort()[:3]
             )
 
-        return glyphs + self._named(
-            pyramid, [spot for spot in spots if spot.kind == labels.INDEX and not is_known(spot)]
-        )
+        glyphs += self._named(pyramid, [spot for spot in spots if spot.kind == labels.INDEX and not is_known(spot)])
+        pairs = self._namer.study(pyramid, grouping.pair_places(glyphs))
+        return glyphs + [replace(pair, found=0.7) for pair in pairs if pair.label in labels.PAIRS]
 
     def _named(self, pyramid: Pyramid, spots: list[Spot]) -> list[Glyph]:
         glances = self._namer.look(pyramid, [Pose(np.array([spot.x, spot.y]), spot.size, 0) for spot in spots])
