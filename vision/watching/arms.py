@@ -198,7 +198,9 @@ class Arms:
         arm.blobs, arm.seen, arm.area, arm.attached = [blob for blob, _ in shares], time, area, bool(len(rim))
         arm.mask = np.zeros_like(arm.mask)
         arm.mask[points[:, 1].astype(int), points[:, 0].astype(int)] = 255
-        if math.dist(arm.tip, arm.steady_at) > STEADY * unit:
+        # The tip stays put on a card that was laid, while the hand goes on to lay others nearer to its player.
+        busy = sum(blob.motion for blob in arm.blobs) > 0.5 * unit**2 + 0.15 * area
+        if busy or math.dist(arm.tip, arm.steady_at) > STEADY * unit:
             arm.steady_at, arm.steady_since = arm.tip, time
         return points
 
@@ -207,7 +209,8 @@ def _extend(arm: Arm, glimpse: Glimpse, unit: float, zone: np.ndarray | None) ->
     if arm.visit is None:
         if arm.has_rested and _is_away(arm, unit, zone) and arm.depth < math.dist(arm.root, arm.anchor):
             arm.anchor = arm.tip  # still drawing back
-        if math.dist(arm.tip, arm.anchor) < SETTING_OUT * unit:
+        gone = math.dist(arm.tip, arm.anchor) / unit
+        if gone < SETTING_OUT or (gone < 2 * SETTING_OUT and _is_away(arm, unit / 2, zone)):
             return
         arm.visit, arm.deepest = Visit(glimpse.time, arm.has_rested, np.zeros_like(arm.mask)), 0.0
     arm.deepest = max(arm.deepest, arm.depth)

@@ -16,6 +16,7 @@ from tools.simulator.layouts import Place, spiral_places
 from tools.simulator.scenes import fitting_camera
 from tools.simulator.typefaces import PORTABLE, Families
 
+ELBOW_ROOM = 80  # millimetres between the cards and the picture's edge
 # How often each happens in a turn, at the roughest table.
 MISHAPS = {
     "two reaches": 0.2,
@@ -50,6 +51,13 @@ class Film:
         return NAMES[: self.stage.players]
 
     @property
+    def hand(self) -> int:
+        first = self.rounds[0]
+        own = [turn for turn in first.turns if turn.seat == 0]
+        drawn = sum(turn.withdrawn or turn.action == "draw" for turn in own)
+        return first.hands[0] - drawn + sum(len(t.cards) for t in own if t.action == "play" and not t.withdrawn)
+
+    @property
     def scores(self) -> dict[str, int]:
         return {name: sum(one.hands[seat] for one in self.rounds) for seat, name in enumerate(self.players)}
 
@@ -72,7 +80,7 @@ def random_film(
         deck = Deck(rng, families=families, held_out=True)
     spacing = rng.uniform(min(1.0, 0.6 + 0.6 * deck.letter_size / deck.width), 1.2)
     spirals = [spiral_places(rng, len(plan.sequence) + 5, deck.width, deck.height, spacing=spacing) for plan in plans]
-    room = [(deck.back(), 1.12 * x, 1.12 * y, 0.0) for spiral in spirals for x, y, _ in spiral]
+    room = [(deck.back(), x, y + math.copysign(ELBOW_ROOM, y), 0.0) for spiral in spirals for x, y, _ in spiral]
     room += [(deck.back(), 0.0, y, 0.0) for y in (-280.0, 280.0)]
     camera = fitting_camera(room, size, rng.uniform(0, 15 + 15 * roughness))
     surface = tables.PORTABLE[rng.integers(len(tables.PORTABLE))](rng, 768)
