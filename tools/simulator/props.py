@@ -176,7 +176,9 @@ def word_card(rng: np.random.Generator, families: Families = PORTABLE) -> Sprite
     if rng.random() < 0.7:
         artwork.border(rng, paper, mixed(colour, any_colour(rng), rng.random()))
     if rng.random() < 0.4:
-        artwork.line(paper, rng.uniform(25, 60, 2) + artwork.ring(20) * rng.uniform(6, 12), mixed(colour, ink, 0.4), 2, True)
+        artwork.line(
+            paper, rng.uniform(25, 60, 2) + artwork.ring(20) * rng.uniform(6, 12), mixed(colour, ink, 0.4), 2, True
+        )
     lines, banner = rng.choice([1, 2, 2, 3]), rng.random() < 0.5
     for y in 196 * (np.arange(lines) + 0.75) / (lines + 0.5):
         word = "".join(rng.choice(list(ascii_uppercase + "AEEIOTRNS"), rng.integers(3, max(5, 290 // size))))
@@ -239,4 +241,15 @@ def trinket(rng: np.random.Generator, families: Families = PORTABLE) -> Sprite:
 
 
 HOUSEHOLD: tuple[Prop, ...] = (mug, phone, box, score_pad)
-CLUTTER: tuple[Prop, ...] = (*HOUSEHOLD, box, score_pad, keyboard, other_card, word_card, garment, doodle, doodle, trinket)
+CLUTTER: tuple[Prop, ...] = (
+    *HOUSEHOLD,
+    box,
+    score_pad,
+    keyboard,
+    other_card,
+    word_card,
+    garment,
+    doodle,
+    doodle,
+    trinket,
+)

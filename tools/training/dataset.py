@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tools.simulator import typefaces
+from tools.simulator import photographs, typefaces
 from tools.simulator.canvas import Truth
 from tools.simulator.sprites import Role
 from tools.training.views import SIDE, Studio
@@ -44,11 +44,14 @@ def _record(view: int, picture: Image, truth: Truth) -> tuple[object, ...]:
 def draw_shard(folder: Path, seed: int, shard: int) -> None:
     if (done := folder / f"glyphs-{shard:03}.npy").exists():
         return
-    studio = Studio(np.random.default_rng([seed, shard]), typefaces.installed(held_out=False), tricky=shard >= FIRST_TRICKY)
+    photographs.load_installed()
+    studio = Studio(
+        np.random.default_rng([seed, shard]), typefaces.installed(held_out=False), tricky=shard >= FIRST_TRICKY
+    )
     pictures, records = np.empty((SHARD, SIDE, SIDE, 3), np.uint8), []
     for k in range(SHARD):
         pictures[k], truths = studio.view()
-        near = [truth for truth in truths if -10 < min(truth.x, truth.y) and max(truth.x, truth.y) < SIDE + 10]
+        near = [truth for truth in truths if min(truth.x, truth.y) > -10 and max(truth.x, truth.y) < SIDE + 10]
         records += [_record(k, pictures[k], truth) for truth in near]
     np.save(folder / f"views-{shard:03}.npy", pictures)
     np.save(done, np.array(records, GLYPH))

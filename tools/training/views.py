@@ -9,7 +9,7 @@ from tools.simulator.arms import arm_sprite
 from tools.simulator.camera import Camera, expose, light
 from tools.simulator.canvas import Canvas, Truth
 from tools.simulator.decks import Deck, Kind
-from tools.simulator.sprites import Role, Sprite
+from tools.simulator.sprites import Sprite
 from tools.simulator.strips import StripDeck
 from tools.simulator.typefaces import Families
 from vision.cards import BUTTERFLY, Image

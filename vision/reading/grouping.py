@@ -50,7 +50,9 @@ def distinct(glyphs: list[Glyph]) -> list[Glyph]:
 def pair_places(glyphs: list[Glyph]) -> list[Pose]:
     """Where two letters stand so close that they may be one card's QU or TH."""
     poses = []
-    for first, second in permutations([glyph for glyph in glyphs if glyph.label in _IN_PAIRS and glyph.chance > 0.3], 2):
+    for first, second in permutations(
+        [glyph for glyph in glyphs if glyph.label in _IN_PAIRS and glyph.chance > 0.3], 2
+    ):
         if first.label + second.label in PAIRS and _distance(first, second) < 1.3 * first.pose.size:
             across, down = step = second.pose.centre - first.pose.centre
             size = (first.pose.size + second.pose.size) / 2

@@ -1,0 +1,40 @@
+import numpy as np
+import pytesseract
+import pytest
+
+from tools.simulator.sprites import sheet, sized, stamp
+from tools.simulator.typefaces import BOLD
+from vision.cards import UNREAD, Card
+from vision.reading import tesseract
+from vision.reading.reader import CROP_LETTER, CROP_SIDE
+
+
+def crops(letters, paper=(240, 240, 240), ink=(20, 20, 20)):
+    pictures = [sheet(CROP_SIDE, CROP_SIDE, paper) for _ in letters]
+    for picture, letter in zip(pictures, letters, strict=True):
+        stamp(picture, sized(BOLD.ink(letter), CROP_LETTER), CROP_SIDE / 2, CROP_SIDE / 2, ink)
+    return np.array(pictures)
+
+
+def card(*ranked):
+    return Card(ranked, 0, 0, CROP_LETTER, 0)
+
+
+@pytest.mark.needs("tesseract")
+@pytest.mark.parametrize("colours", [{}, {"paper": (90, 30, 20), "ink": (250, 250, 250)}])
+def test_each_crop_gets_its_own_answer_and_a_blank_one_none(colours):
+    assert [letter for letter, _ in tesseract.name_crops(crops("AQ RK", **colours))] == ["A", "Q", UNREAD, "R", "K"]
+
+
+@pytest.mark.needs("tesseract")
+def test_its_vote_tips_a_doubtful_card_and_never_a_sure_one():
+    cards = [card(("P", 0.51), ("R", 0.49)), card(("P", 0.95), ("R", 0.05))]
+    doubtful, sure = tesseract.with_second_opinion(cards, crops("RR"))
+    assert (doubtful.letter, sure) == ("R", cards[1])
+    assert doubtful.confidence < 0.7
+
+
+def test_without_the_program_the_cards_stay_as_they_were(monkeypatch, tmp_path):
+    monkeypatch.setattr(pytesseract.pytesseract, "tesseract_cmd", str(tmp_path / "missing"))
+    cards = [card(("P", 0.51), ("R", 0.49))]
+    assert tesseract.with_second_opinion(cards, crops("R")) == cards
