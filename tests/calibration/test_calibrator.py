@@ -35,7 +35,7 @@ def test_a_good_picture_passes_untouched_and_leaves_no_profile(reader, tmp_path)
 def test_a_low_camera_is_straightened_at_once_stays_so_and_is_remembered(reader, tmp_path):
     calibrator, image = calibrator_of(reader, tmp_path), table(tilt=55, zoom=1.2)[0]
     view = calibrator.prepare(image, 0)
-    sizes = [card.size for card in reader.read(view.image).cards]
+    sizes = [card.size for card in reader.read(view.image).cards if card.letter]
     assert (len(sizes), max(sizes) / min(sizes)) == (len(LETTERS), pytest.approx(1, abs=0.2))
     assert not calibrator.prepare(image, 0.1, seen=watched(reader, view.image)).changed
     next_day = calibrator_of(reader, tmp_path).prepare(table("", tilt=55, zoom=1.2)[0], 0)

@@ -88,5 +88,5 @@ def test_the_corners_of_a_mat_straighten_the_picture_in_whatever_order_they_come
     [AREA[:3], [*AREA[:3], (2, 0)], [*AREA[:3], (np.nan, 0)], [(0.5, 0.5)] * 4, [(0, 0), (1, 0), (0.3, 0.3), (0, 1)]],
 )
 def test_corners_that_make_no_area_are_refused(corners):
-    with pytest.raises(VisionError, match="profiles.area"):
+    with pytest.raises(VisionError, match="area_"):
         cameras(None).mark_area(room(0), corners)

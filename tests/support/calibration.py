@@ -5,11 +5,14 @@ from functools import cache
 import cv2
 import numpy as np
 
+from calibration.calibrator import AIMING_SECONDS
+from companion.session.snapshot import Status
 from tools.simulator.camera import Camera
 from tools.simulator.canvas import Canvas
 from tools.simulator.decks import Deck
 from tools.simulator.sprites import Role
 from vision.cards import Card
+from vision.sources.source import Frame
 
 LETTERS = "FGJPRSAKE"
 SIZE = (960, 540)
@@ -45,6 +48,16 @@ def table(letters=LETTERS, *, zoom=0.8, tilt=0, roll=0, size=SIZE, deck_seed=1, 
         if truth.role is Role.MAIN
     ]
     return cv2.GaussianBlur(canvas.picture, (0, 0), 0.6), cards
+
+
+def show(host, image):
+    """Gives a host one frame from a phone, late enough after the last to be surveyed."""
+    if host.feed.choice is None or host.snapshot().camera.kind != "phone":
+        host.choose_source("browser")
+    later = host.clock() + 2 * AIMING_SECONDS
+    host.clock = lambda: later
+    host.step(Frame(later, image), host.feed.choice)
+    host.feed.report(host.feed.choice, Status.WATCHING)
 
 
 def with_glare(image, x, y, radius=70):

@@ -1,0 +1,95 @@
+"""A deck that is taught against its looks shows that the examples decide, whatever the models would say."""
+
+from dataclasses import replace
+
+import pytest
+
+from calibration.deck_profile import MOST_EXAMPLES, DeckProfile, Example
+from calibration.decks import Decks
+from calibration.lesson import Lesson
+from calibration.survey import survey
+from tests.support.calibration import LETTERS, table
+from vision.errors import VisionError
+
+OTHER_DECK = 4
+
+
+def letters(reader, image):
+    return sorted(card.letter for card in reader.read(image).cards if card.letter)
+
+
+def elsewhere(**more):
+    """The same cards at other places and angles, on another table."""
+    return table(LETTERS[::-1], zoom=0.95, tilt=12, table_seed=2, **more)
+
+
+def lesson_of(reader, **fixes):
+    lesson = Lesson()
+    lesson.add(reader, survey(reader, table()[0]))
+    for key, shown in list(lesson.cards.items()):
+        if shown.read.letter in fixes:
+            lesson.fix(key, fixes[shown.read.letter] or "", is_card=fixes[shown.read.letter] is not None)
+    return lesson
+
+
+def test_what_was_taught_is_read_so_and_the_rest_as_before(reader):
+    Decks(reader, None).teach("Ours", lesson_of(reader, G="qu", K=None).examples)
+    assert letters(reader, elsewhere()[0]) == sorted(["QU", *set(LETTERS) - {"G", "K"}])
+
+
+def test_letters_that_were_not_shown_are_still_read(reader):
+    Decks(reader, None).teach("Ours", lesson_of(reader).examples)
+    assert letters(reader, table("BCDLOQTUY")[0]) == list("BCDLOQTUY")
+
+
+def test_a_saved_deck_is_picked_by_itself_and_set_aside_for_other_cards(reader, tmp_path):
+    Decks(reader, tmp_path).teach("Ours", lesson_of(reader, G="C").examples)
+    reader.taught, decks = None, Decks(reader, tmp_path)
+    decks.recognise(*elsewhere())
+    assert (decks.in_use.name, "C" in letters(reader, elsewhere()[0])) == ("Ours", True)
+    decks.recognise(*elsewhere(deck_seed=OTHER_DECK))
+    assert (decks.in_use, decks.set_aside.name, reader.taught) == (None, "Ours", None)
+    decks.choose(decks.set_aside.id)
+    decks.recognise(*elsewhere(deck_seed=OTHER_DECK))
+    assert (decks.in_use.name, decks.set_aside) == ("Ours", None)
+
+
+def test_a_correction_teaches_lasts_and_can_be_taken_back(reader, tmp_path):
+    image, cards = table()
+    Decks(reader, tmp_path).correct("game/3/0", image, cards[LETTERS.index("G")], "C")
+    reader.taught, decks = None, Decks(reader, tmp_path)
+    decks.recognise(*elsewhere())
+    assert letters(reader, elsewhere()[0]) == sorted(LETTERS.replace("G", "C"))
+    decks.uncorrect("game/3/0")
+    assert letters(reader, elsewhere()[0]) == sorted(LETTERS)
+    assert Decks(reader, tmp_path).shelf.profiles == {}
+
+
+def test_taking_back_one_correction_keeps_the_others(reader):
+    (image, cards), decks = table(), Decks(reader, None)
+    decks.correct("good", image, cards[0], "T")
+    decks.correct("bad", image, cards[1], "X")
+    decks.correct("bad", image, cards[1], "Y")
+    assert decks.in_use.letters == ["T", "Y"]
+    decks.uncorrect("bad")
+    assert letters(reader, image) == sorted("T" + LETTERS[1:])
+
+
+def test_a_lesson_counts_each_card_once_and_knows_what_is_missing(reader):
+    lesson = lesson_of(reader, F="")
+    lesson.add(reader, survey(reader, table()[0]))
+    assert sorted(example.letter for example in lesson.examples) == sorted(LETTERS[1:])
+    assert "".join(lesson.missing) == "BCDFHILMNOQTUVWXYZ"
+
+
+@pytest.mark.parametrize("text", ["7", "É", "ZZ", "x2", "mirrored"])
+def test_what_the_reader_cannot_say_cannot_be_taught(reader, text):
+    image, cards = table()
+    with pytest.raises(VisionError, match="not_a_letter"):
+        Decks(reader, None).correct("key", image, cards[0], text)
+
+
+def test_a_full_deck_gives_up_examples_of_its_commonest_letter():
+    many = [Example(str(number), "E", b"") for number in range(MOST_EXAMPLES + 5)]
+    deck = DeckProfile("id", "Ours", (replace(many[0], key="rare", letter="Q"),)).with_examples(many)
+    assert (len(deck.examples), deck.letters, deck.examples[-1]) == (MOST_EXAMPLES, ["E", "Q"], many[-1])

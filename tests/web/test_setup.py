@@ -1,0 +1,40 @@
+import io
+
+import cv2
+import numpy as np
+
+from tests.support.calibration import show, table
+from tests.support.sources import jpeg
+
+
+def sharpness(response):
+    return cv2.Laplacian(cv2.imdecode(np.frombuffer(response.data, np.uint8), cv2.IMREAD_GRAYSCALE), cv2.CV_32F).max()
+
+
+def test_guests_get_advice_for_their_camera_and_nothing_else(dashboard):
+    show(dashboard.host, table()[0] // 6)
+    guest = dashboard.guest()
+    assert "Too dark" in guest.get("/setup/advice").json["parts"]["aiming-advice"]
+    for rule in dashboard.app.url_map.iter_rules():
+        if rule.rule.startswith("/setup") and rule.rule != "/setup/advice":
+            method = "POST" if "POST" in rule.methods else "GET"
+            assert guest.open(rule.rule, method=method).status_code == 403, rule
+
+
+def test_during_a_game_no_page_shows_what_the_camera_sees(dashboard):
+    show(dashboard.host, table()[0])
+    sharp = sharpness(dashboard.client.get("/setup/picture.jpg"))
+    dashboard.begin("F")
+    assert sharpness(dashboard.client.get("/setup/picture.jpg")) < sharp / 8
+    assert "A game is on" in dashboard.post("/setup/decks/new/look", 400).text
+
+
+def test_with_no_camera_the_pages_say_so_and_a_photo_still_teaches(dashboard):
+    assert "No camera is giving a picture" in dashboard.read("/setup/area")
+    assert "No camera is giving a picture" in dashboard.post("/setup/decks/new/look", 400).text
+    assert "no letter to learn" in dashboard.post("/setup/decks/new", 400, name="Ours").text
+    assert "not a picture" in dashboard.post("/setup/decks/new/look", 400, photo=(io.BytesIO(b"no"), "a.jpg")).text
+    dashboard.post("/setup/decks/new/look", photo=(io.BytesIO(jpeg(table()[0])), "a.jpg"))
+    assert "a name" in dashboard.post("/setup/decks/new", 400, name=" ").text
+    dashboard.post("/setup/decks/new", name="<b>Zoë</b> ../x")
+    assert "<b>Zoë</b> ../x In use A E F G J K P R S" in dashboard.read("/setup")
