@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 from companion.errors import BadInput
@@ -12,6 +13,7 @@ from companion.words.spelling import fits_on_cards, spell
 MOST_WORDS = 500_000
 LONGEST_WORD = 64
 LONGEST_PREAMBLE = 8  # lines that may stand above a header
+SAMPLE = 200  # rows that show what a table's columns hold
 
 
 def _labels(text: str) -> frozenset[str]:
@@ -26,7 +28,7 @@ YES = _labels("YES Y TRUE 1 X OK JA J WAAR OUI O VRAI")
 NO = _labels("NO N FALSE 0 NEE ONWAAR NON FAUX")
 
 _BULLET = re.compile(r"^(?:[-*•·–—>]\s*|\d+[.)]\s*)")
-_EXPLANATION = re.compile(r"\s+[-–—]\s.*|\s*[:=(].*|/\S*$")  # "yeet - to throw", and Hunspell's "yeet/SDG"
+_EXPLANATION = re.compile(r"\s[-–—]\s.*|[:=(].*|/\w*$")  # "yeet - to throw", and Hunspell's "yeet/SDG"
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,14 @@ _Found = Iterator[tuple[_Row, str, bool]]  # what may be a word, and whether it 
 def parse_word_list(text: str, name: str, *, allow: bool = True) -> ImportedWords:
     """`text` comes from `companion.textfiles`. `allow` is the ruling on words for which the file gives none."""
     rows = list(_rows(text, name))
-    header = next((at for at, row in enumerate(rows[:LONGEST_PREAMBLE]) if _is_header(row)), None)
-    if header is None:
-        skipped, found = {}, _from_free_text(rows, allow)
+    header = next((at for at, row in enumerate(rows[: min(LONGEST_PREAMBLE, len(rows) - 1)]) if _is_header(row)), None)
+    skipped = {row.number: row.text for row in rows[: header or 0]}
+    if header is not None:
+        found = _from_columns([_label(cell) for cell in rows[header].cells], rows[header + 1 :], name, allow)
+    elif labels := _unwritten_header(rows):
+        found = _from_columns(labels, rows, name, allow)
     else:
-        skipped = {row.number: row.text for row in rows[:header]}
-        found = _from_columns(rows[header], rows[header + 1 :], name, allow)
+        found = _from_free_text(rows, allow)
     rulings: dict[str, tuple[bool, int]] = {}
     for row, written, allowed in found:
         word = spell(written.strip('"“”«»!'))
@@ -79,7 +83,7 @@ def parse_word_list(text: str, name: str, *, allow: bool = True) -> ImportedWord
 
 
 def _rows(text: str, name: str) -> Iterator[_Row]:
-    lines = [re.sub(r"(^|\s)(#|//).*", "", line).rstrip() for line in text.split("\n")]
+    lines = [re.sub(r"(^|\s)(#|//|```).*", "", line).rstrip() for line in text.split("\n")]
     lines = ["" if re.fullmatch(r'"?sep=.?"?', line, re.IGNORECASE) else line for line in lines]
     delimiter = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
     for number, line in enumerate(lines, 1):
@@ -98,18 +102,26 @@ def _label(cell: str) -> str:
 def _is_header(row: _Row) -> bool:
     labels = [label for cell in row.cells if (label := _label(cell))]
     by_ruling = len(labels) == 2 and ALLOW_LABELS.intersection(labels) and BAN_LABELS.intersection(labels)
-    # In "word, cat, dog" the first is a word like the others; only a file's opening lines are asked.
     return len(labels) > 1 and bool(by_ruling or WORD_LABELS.intersection(labels))
 
 
-def _from_columns(header: _Row, rows: list[_Row], name: str, allow: bool) -> _Found:
-    labels = [_label(cell) for cell in header.cells]
+def _unwritten_header(rows: list[_Row]) -> list[str]:
+    """The labels of a table of words and rulings that has none."""
+    table = [row.cells for row in rows if sum(map(bool, row.cells)) > 1][:SAMPLE]
+    columns = [[cell for cell in column if cell] for column in zip_longest(*table, fillvalue="")]
+    ruled = [2 * sum(_ruling(cell) is not None for cell in column) > len(table) for column in columns]
+    worded = [2 * sum(fits_on_cards(spell(cell)) for cell in column) > len(table) for column in columns]
+    labels = ["STATUS" if ruling else "WORD" if word else "" for ruling, word in zip(ruled, worded, strict=True)]
+    return labels if {"STATUS", "WORD"} <= set(labels) else []
+
+
+def _from_columns(labels: list[str], rows: list[_Row], name: str, allow: bool) -> _Found:
     word_column = next((at for at, label in enumerate(labels) if label in WORD_LABELS), None)
     rulings = [at for at, label in enumerate(labels) if label in ALLOW_LABELS | BAN_LABELS | STATUS_LABELS]
     for row in rows:
         cells = row.cells + [""] * len(labels)
-        if row.cells == header.cells:
-            continue
+        if all(_label(cell) == label for cell, label in zip(cells, labels, strict=False)):
+            continue  # the header again, where two files were joined
         if word_column is None:
             yield from ((row, cells[at], labels[at] in ALLOW_LABELS) for at in rulings if cells[at])
             continue
@@ -130,20 +142,19 @@ def _ruling(cell: str, *, banning: bool = False) -> bool | None:
 def _from_free_text(rows: list[_Row], allow: bool) -> _Found:
     items = [[_BULLET.sub("", cell) for cell in row.cells if re.search(r"[^\d\W]", cell)] for row in rows]
     seconds = [cells[1] for cells in items if len(cells) > 1]
-    ruled = bool(seconds) and all(_ruling(cell) is not None for cell in seconds)
-    explained = 2 * sum(" " in cell for cell in seconds) > len(seconds) > 1
-    spaced = 2 * sum(" " in _EXPLANATION.sub("", cells[0]) for cells in items if cells) > len(items)
-    for at, (row, cells) in enumerate(zip(rows, items, strict=True)):
+    explained = 2 * sum(" " in cell for cell in seconds) > len(seconds) > 1  # a column of words, then one of notes
+    spaced = 2 * sum(" " in _EXPLANATION.sub("", cells[0]).strip() for cells in items if cells) > len(items)
+    opening = True
+    for row, cells in zip(rows, items, strict=True):
         heading, colon, rest = (cells or [""])[0].partition(":")
         if (ruling := _heading(heading, marked=bool(colon) or row.text.startswith("["))) is not None:
             allow, cells = ruling, list(filter(None, [rest.strip(), *cells[1:]]))
-        elif len(cells) == 1 and at == 0 and len(rows) > 1 and (_label(heading) in WORD_LABELS or (colon and not rest)):
-            continue
-        if ruled and len(cells) > 1:
-            yield row, cells[0], bool(_ruling(cells[1]))
+        elif opening and len(cells) == 1 and (_label(heading) in WORD_LABELS or (colon and not rest)):
             continue
         for cell in cells[:1] if explained or _EXPLANATION.search("".join(cells[:1])) else cells:
-            yield from ((row, word, allow) for word in _words_in(_EXPLANATION.sub("", cell), spaced))
+            for word in _words_in(_EXPLANATION.sub("", cell), spaced):
+                opening = opening and not word.isalpha()
+                yield row, word, allow
 
 
 def _heading(text: str, *, marked: bool) -> bool | None:
@@ -157,6 +168,6 @@ def _heading(text: str, *, marked: bool) -> bool | None:
 
 def _words_in(cell: str, spaced: bool) -> list[str]:
     """Spaces part words only in a file where most lines have them; elsewhere they betray a title or a phrase."""
-    words = re.split(r"[\s,;]+" if spaced else r"\s*[,;]\s*", cell)
+    words = [word.strip() for word in re.split(r"[\s,;]+" if spaced else "[,;]", cell)]
     defined = spaced and len(words) > 1 and words[0].isupper() and words[1].islower()  # "AA rough lava"
     return words[:1] if defined else list(filter(None, words))

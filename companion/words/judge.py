@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from companion.errors import BadInput
-from companion.words.entries import CODES, SEE_LEMMA, Entry
+from companion.words.entries import CODES, OFFENSIVE, RARE, SEE_LEMMA, Entry
 from companion.words.patterns import PatternIndex
 from companion.words.spelling import BUTTERFLY, LANGUAGES, fits_on_cards, spell
 from companion.words.verdict import Reading, Reason, Verdict
@@ -121,8 +121,10 @@ def _definition(entry: Entry, words: WordList) -> str | None:
 @cache
 def _pattern_index(languages: tuple[str, ...], codes: str) -> PatternIndex:
     lists = [word_list(language) for language in languages]
-    ranked = sorted((rank, word) for words in lists for word, rank in words.ranks.items())
-    rude = dict.fromkeys(word for words in lists for word in words.offensive_spellings())
-    counting = dict.fromkeys(word for words in lists for word in words.spellings(codes))
-    in_order = dict.fromkeys(word for _, word in ranked if word in counting) | counting
-    return PatternIndex([word for word in in_order if word not in rude] + [word for word in rude if word in counting])
+    plain, rare, offensive = (
+        dict.fromkeys(word for words in lists for flag in flags for word in words.spellings(codes, flag))
+        for flags in ([""], [RARE], [OFFENSIVE, RARE + OFFENSIVE])
+    )
+    ranked = sorted((rank, word) for words in lists for word, rank in words.ranks.items() if word in plain)
+    clean = dict.fromkeys(word for _, word in ranked) | plain | rare
+    return PatternIndex([*(word for word in clean if word not in offensive), *offensive])

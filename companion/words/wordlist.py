@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
-from companion.words.entries import OFFENSIVE, Entry
+from companion.words.entries import Entry
 
 DATA = Path(__file__).parent / "data"
 
@@ -31,14 +31,10 @@ class WordList:
             pattern = re.compile(b"\n(%b[%b]+)\t" % (re.escape(key), re.escape(letters.encode("ascii", "replace"))))
             yield from (spelling.decode() for spelling in pattern.findall(self._text, start - 1, end))
 
-    def spellings(self, codes: str) -> list[str]:
-        """Every spelling whose reason has one of these codes."""
-        return b" ".join(re.findall(b"\n([A-Z]+)\t[%b]" % codes.encode(), self._text)).decode().split()
-
-    def offensive_spellings(self) -> list[str]:
-        ends = (found.start() for found in re.finditer(OFFENSIVE.encode() + rb"[\t\r\n]", self._text))
-        entries = (Entry.parse(self._text[self._text.rindex(b"\n", 0, end) + 1 : end + 1].decode()) for end in ends)
-        return [entry.spelling for entry in entries if entry.offensive]
+    def spellings(self, codes: str, flags: str = "") -> list[str]:
+        """Every spelling whose reason has one of these codes, and which has just these flags."""
+        pattern = f"\n([A-Z]+)\t[{codes}]{re.escape(flags)}(?=\\s)"
+        return b" ".join(re.findall(pattern.encode(), self._text)).decode().split()
 
     @cached_property
     def ranks(self) -> dict[str, int]:

@@ -79,14 +79,17 @@ class Definer:
 
     def _base(self, origin: Origin) -> Definition | None:
         base, own = origin.base, self._own(origin.base, origin.part)
-        if own and base in self._glosses and self._glosses[base].startswith("to ") == (origin.part == "verb"):
-            return Definition(self._glosses[base], part=own.part, uses=own.uses)
+        # A gloss in the table has a clause for each sense, and those of a verb begin with "to".
+        clauses = self._glosses[base].split("; ") if base in self._glosses else []
+        fitting = "; ".join(clause for clause in clauses if clause.startswith("to ") == (origin.part == "verb"))
+        if fitting and (own or origin.part == "verb" or not self._senses(base)):
+            return Definition(fitting, part=origin.part, uses=own.uses if own else 0)
         return own
 
     def _from_any_base(self, word: str) -> Definition | None:
         """A plural of something that WordNet lacks, then a derivation, then any other inflection."""
         inflections = [origin._replace(part="", relation="a form of {}") for origin in morphology.inflected_from(word)]
-        first = [origin for origin in inflections if word.endswith("s") or not self._own(origin.base)]
+        first = [origin for origin in inflections if word.endswith(("s", "ed")) or not self._own(origin.base)]
         for origins, inflected in ((first, True), (morphology.derived_from(word), False), (inflections, True)):
             for origin in origins:
                 if origin.base in self._levels and not (len(origin.base) < 5 and self._is_odd(origin.base, word)):
@@ -106,7 +109,7 @@ class Definer:
 
 
 def _likeliest(senses: Iterable[Sense]) -> Definition | None:
-    """The most used inoffensive sense. Among unused ones, the first of the part of speech that has most."""
+    """The first inoffensive sense of the part of speech that is most used, or failing that has most senses."""
     choice = list(senses)
     choice = [one for one in choice if not one.adult] or [one for one in choice if not one.coarse] or choice
     if not choice:

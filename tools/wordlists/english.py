@@ -28,7 +28,8 @@ class English:
         self._forbidden = forbidden_readings(self._scowl, wordnet)
         self._kept, self._not_words = tables.forms("en/kept"), tables.forms("en/not_words")
         self._is_offensive = tables.offensive("en")
-        self._words = self._gather_words()
+        unlisted = {spelling: form for spelling, form in _only_in(wordnet).items() if spelling not in self._not_words}
+        self._words = unlisted | self._gather_words()
         glosses = {spelling.lower(): gloss for spelling, (_, gloss) in self._glosses.items()}
         self._definer = Definer(wordnet, glosses, {key.lower(): form.level for key, form in self._words.items()})
 
@@ -106,6 +107,8 @@ class English:
             return True
         if forbidden.level == REVIEWED and forbidden.entry.reason is Reason.PROPER_NOUN:
             return False
+        if forbidden.level == REVIEWED and forbidden.entry.reason is Reason.HYPHENATED:
+            return word.level < EVERYDAY
         if word.level <= WELL_KNOWN:
             return True
         familiar = forbidden.level <= WELL_KNOWN and zipf(spelling, "en") >= FAMILIAR_ZIPF
@@ -117,12 +120,13 @@ class English:
             found = Definition("")  # a guess from the word's parts is too often wrong among words this rare
         lemma = found.lemma if found.inflected else ""
         offensive = found.coarse or self._is_offensive(spelling) or self._is_offensive(lemma)
-        rare = word.level >= DICTIONARY
+        in_use = len(spelling) > 5 and zipf(spelling, "en") >= FAMILIAR_ZIPF
+        rare = word.level >= DICTIONARY and not in_use
         return Entry(spelling, Reason.WORD, word.written, lemma, found.text, rare=rare, offensive=offensive)
 
     def _uncommon_abbreviation(self, spelling: str) -> Entry | None:
         for form in self._scowl.get(spelling, ()):
-            if form.category == "abbreviations" and form.written.islower() and len(spelling) > 2:
+            if form.category == "abbreviations" and form.written.islower():
                 return Entry(spelling, Reason.UNKNOWN, form.written, meaning="an uncommon abbreviation", rare=True)
         return None
 
@@ -133,6 +137,13 @@ class English:
         if lemma and lemma.reason in (Reason.WORD, Reason.UNKNOWN) and entry.meaning.endswith(f": {lemma.meaning}"):
             return entry._replace(meaning=entry.meaning.removesuffix(f": {lemma.meaning}") + SEE_LEMMA)
         return entry
+
+
+def _only_in(wordnet: WordNet) -> dict[str, Form]:
+    """WordNet's words, at the level that they have where SCOWL lacks them."""
+    words = (sense.written for senses in wordnet.senses.values() for sense in senses)
+    plain = (word for word in words if len(word) > 4 and word.isalpha() and word.islower())
+    return {spell(word): Form(LARGE_DICTIONARY, word, "words") for word in plain}
 
 
 def _beside(entry: Entry, forbidden: Forbidden | None) -> Entry:

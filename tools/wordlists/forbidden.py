@@ -8,16 +8,20 @@ from companion.words.entries import Entry
 from companion.words.spelling import fits_on_cards, spell
 from companion.words.verdict import Reason
 from tools.wordlists import tables
-from tools.wordlists.scowl import DICTIONARY, Form
+from tools.wordlists.frequency import zipf
+from tools.wordlists.scowl import DICTIONARY, LARGE_DICTIONARY, Form
 from tools.wordlists.wordnet import Sense, WordNet
 
 REVIEWED = 0  # the level of whatever stands in a table
 WORDNET_HYPHENS, WORDNET_NAMES = 65, 75  # where WordNet's forms fall among SCOWL's levels
+KNOWN_NAME_ZIPF = 2.3
+COMMONEST = 20  # the level of the words that hyphenated forms are built on
 
 ROMAN_NUMERAL = re.compile("M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})")
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_JOINING = {"self": ("ed", "en", "ing", "ion", "ment", "nce"), "well": ("ed", "en"), "half": ("ed", "en")}
 
 
 class Forbidden(NamedTuple):
@@ -28,8 +32,8 @@ class Forbidden(NamedTuple):
 def forbidden_readings(scowl: Mapping[str, list[Form]], wordnet: WordNet) -> dict[str, Forbidden]:
     """The most familiar forbidden reading of each spelling."""
     best: dict[str, Forbidden] = {}
-    for level, reason, written, meaning in (*_reviewed(), *_from_scowl(scowl, wordnet), *_from_wordnet(wordnet)):
-        spelling = spell(written)
+    for level, reason, written, meaning in (*_reviewed(), *_from_scowl(scowl, wordnet), *_from_wordnet(wordnet), *_built(scowl)):
+        spelling = spell(written.replace(" ", ""))
         if fits_on_cards(spelling) and (spelling not in best or level < best[spelling].level):
             best[spelling] = Forbidden(level, Entry(spelling, reason, written, meaning=meaning))
     return best
@@ -74,7 +78,9 @@ def _from_scowl(scowl: Mapping[str, list[Form]], wordnet: WordNet) -> _Found:
                     yield form.level, Reason.ACRONYM, written, _expansion(written, wordnet)
             # A capitalised short form that no table has names nothing familiar, nor does a chemical symbol.
             elif not written.islower() and form.category in ("upper", "proper-names") and len(written) > 2:
-                yield form.level, Reason.PROPER_NOUN, written, ""
+                # Misspellings collide with the obscure surnames of level 80, and "unknown" helps them more.
+                if form.level <= DICTIONARY or zipf(written, "en") >= KNOWN_NAME_ZIPF:
+                    yield form.level, Reason.PROPER_NOUN, written, ""
 
 
 def _is_initials(written: str) -> bool:
@@ -101,6 +107,15 @@ def _from_wordnet(wordnet: WordNet) -> _Found:
             yield WORDNET_HYPHENS, Reason.HYPHENATED, sense.written, ""
             if any(one.part == "noun" for one in senses):
                 yield WORDNET_NAMES, Reason.HYPHENATED, _plural(sense.written), ""
+
+
+def _built(scowl: Mapping[str, list[Form]]) -> _Found:
+    """English joins self-, well- and half- to whole classes of words, always with a hyphen."""
+    for forms in scowl.values():
+        if forms[0].level <= COMMONEST and (word := forms[0].written).islower() and len(word) > 4:
+            for prefix, endings in _JOINING.items():
+                if word.endswith(endings):
+                    yield LARGE_DICTIONARY, Reason.HYPHENATED, f"{prefix}-{word}", ""
 
 
 def _is_name(sense: Sense) -> bool:

@@ -1,7 +1,7 @@
 """Reads WordNet's database files: senses with their frequencies, and irregular forms."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +22,7 @@ class Sense:
     written: str  # with its capitals, hyphens and spaces
     part: str
     gloss: str
-    uses: int  # in WordNet's tagged texts
+    uses: int  # of the word as this part of speech, in WordNet's tagged texts
     coarse: bool
     synonym: str  # the longest other way to say it, which for an acronym is usually what it stands for
 
@@ -35,19 +35,16 @@ class WordNet:
     def __init__(self, folder: Path) -> None:
         self.senses: dict[str, list[Sense]] = defaultdict(list)  # by lower-case lemma, in WordNet's order
         self.irregular: dict[str, list[tuple[str, str]]] = defaultdict(list)  # form: [(part of speech, lemma)]
-        uses = {}
-        for key, number, count in _rows(folder / "cntlist.rev"):
+        uses: Counter[tuple[str, str]] = Counter()
+        for key, _, count in _rows(folder / "cntlist.rev"):
             lemma, kind = key.split("%")
-            uses[lemma, kind[0], int(number)] = int(count)
-        coarse_usages = {
-            row[-1 - _senses_after(row)] for row in _rows(folder / "index.noun") if row[0] in _COARSE_USAGES
-        }
+            uses[lemma, kind[0]] += int(count)
+        coarse_usages = {offset for row in _rows(folder / "index.noun") if row[0] in _COARSE_USAGES for offset in _offsets(row)}
         for part, digits in PARTS_OF_SPEECH.items():
             synsets = {line[:8]: line for line in _lines(folder / f"data.{part}")}
             for row in _rows(folder / f"index.{part}"):
-                for number, offset in enumerate(row[-int(row[2]) :], 1):
-                    count = sum(uses.get((row[0], digit, number), 0) for digit in digits)
-                    self.senses[row[0]].append(_sense(row[0], part, synsets[offset], count, coarse_usages))
+                count = sum(uses[row[0], digit] for digit in digits)
+                self.senses[row[0]] += [_sense(row[0], part, synsets[at], count, coarse_usages) for at in _offsets(row)]
             for form, *lemmas in _rows(folder / f"{part}.exc"):
                 self.irregular[form] += [(part, lemma) for lemma in lemmas if lemma != form]
         self.senses, self.irregular = dict(self.senses), dict(self.irregular)
@@ -61,8 +58,9 @@ def _rows(path: Path) -> Iterator[list[str]]:
     return (line.split() for line in _lines(path))
 
 
-def _senses_after(index_row: list[str]) -> int:
-    return int(index_row[2]) - 1
+def _offsets(index_row: list[str]) -> list[str]:
+    """Where a lemma's senses lie in the data file, the most used first."""
+    return index_row[-int(index_row[2]) :]
 
 
 def _sense(lemma: str, part: str, synset: str, uses: int, coarse_usages: set[str]) -> Sense:
