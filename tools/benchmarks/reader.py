@@ -110,9 +110,8 @@ def _speed(reader: Reader, cases: list[Case], rivals: dict[str, peers.Method]) -
             method(case.image)
             seconds[name].append(time.perf_counter() - began)
     for name, times in seconds.items():
-        print(
-            f"1080p, {name}: {median(times):.3f} s, {median(times) / median(seconds['networks']):.1f} times the networks"
-        )
+        ratio = median(times) / median(seconds["networks"])
+        print(f"1080p, {name}: {median(times):.3f} s, {ratio:.1f} times the networks")
     if sys.platform != "win32":
         peak = subprocess.run(
             [sys.executable, "-c", PEAK, str(cases[0].file)], capture_output=True, text=True, check=True
@@ -133,7 +132,8 @@ def main(folders: tuple[Path, ...], decks: int, with_peers: bool) -> None:
         {"RapidOCR": peers.rapidocr(), "outlines and Tesseract": peers.outlines_and_tesseract} if with_peers else {}
     )
     tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    judged, full_hd = [], []
+    judged: list[tuple[float, bool]] = []
+    full_hd: list[Case] = []
     for cases in (*map(labelled, folders), simulated(decks, held_out=False), simulated(decks, held_out=True)):
         for case in cases:
             for name, cards in _answers(reader, case, rivals).items():

@@ -81,7 +81,7 @@ def scenery(rng: np.random.Generator, paper: np.ndarray, colour: Colour) -> None
 
 def rays(rng: np.random.Generator, paper: np.ndarray, colour: Colour) -> None:
     size = extent(paper)
-    tips = size / 2 + ring(2 * rng.integers(5, 12)) * size[1]
+    tips = size / 2 + ring(2 * int(rng.integers(5, 12))) * size[1]
     for first, second in zip(tips[::2], tips[1::2], strict=True):
         patch(paper, np.array([size / 2, first, second]), colour)
 
@@ -122,7 +122,7 @@ def illuminate(rng: np.random.Generator, paper: np.ndarray, letter: np.ndarray) 
         patch(fill, spot, any_colour(rng))
         line(fill, spot, (30, 30, 30), 1, closed=True)
     for pick in rng.integers(len(rows), size=rng.integers(5) if len(rows) else 0):
-        place, radius = (columns[pick], rows[pick]) + rng.normal(0, margin * 0.3, 2), margin * rng.uniform(0.15, 0.5)
+        place, radius = rng.normal((columns[pick], rows[pick]), margin * 0.3), margin * rng.uniform(0.15, 0.5)
         patch(mask, place + ring(16) * radius, (255, 255, 255))
         patch(fill, place + ring(16) * radius, any_colour(rng))
         line(fill, place + ring(40, rng.uniform(1, 3)) * np.linspace(radius, 0, 40)[:, None], (30, 30, 30), 1)

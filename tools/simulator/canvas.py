@@ -67,7 +67,7 @@ class Canvas:
                 if whole.part and self._showing(project(homography, whole.ink), owner) < 0.75:
                     glyph = whole.part
                 axes = turn(glyph.angle)[:2, :2].T
-                centre, right, down = project(homography, np.vstack([(0, 0), axes]) + (glyph.x, glyph.y))
+                centre, right, down = project(homography, np.vstack([(0, 0), axes]) + np.array([glyph.x, glyph.y]))
                 (a, c), (b, d) = right - centre, down - centre
                 size, angle = glyph.size * abs(a * d - b * c) ** 0.5, np.degrees(np.arctan2(c - b, a + d))
                 showing = self._showing(project(homography, glyph.ink), owner)

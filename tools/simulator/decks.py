@@ -161,7 +161,7 @@ class Deck:
             paint = mixed(ink, tuple(paper[round(y), 4].tolist()), rng.uniform(0.6, 1))
         elif self._effect == "shaded":
             picture = photographs.snapshot(rng, mask.shape[1] + 1, mask.shape[0] + 1)
-            paint = cv2.addWeighted(sheet(*picture.shape[1::-1], ink), 0.65, picture, 0.35, 0)
+            paint = cv2.addWeighted(sheet(picture.shape[1], picture.shape[0], ink), 0.65, picture, 0.35, 0)
         points = stamp(paper, mask, x, y, paint)
         self._small_print(paper, text, np.array([x, y]), size, ink)
         return Glyph(text, Role.MAIN, x, y, size, 0, points)
@@ -209,4 +209,4 @@ class Deck:
     def _flank(self, blank: np.ndarray, ink: Colour) -> np.ndarray:
         paper = blank.copy()
         self._main(paper, str(self._rng.choice(list(ascii_uppercase))), ink)
-        return cut_out(np.ascontiguousarray(np.rot90(paper, self._rng.integers(4))), self._radius * self._scale)
+        return cut_out(np.ascontiguousarray(np.rot90(paper, int(self._rng.integers(4)))), self._radius * self._scale)

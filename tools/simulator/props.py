@@ -181,7 +181,7 @@ def word_card(rng: np.random.Generator, families: Families = PORTABLE) -> Sprite
         )
     lines, banner = rng.choice([1, 2, 2, 3]), rng.random() < 0.5
     for y in 196 * (np.arange(lines) + 0.75) / (lines + 0.5):
-        word = "".join(rng.choice(list(ascii_uppercase + "AEEIOTRNS"), rng.integers(3, max(5, 290 // size))))
+        word = "".join(rng.choice(list(ascii_uppercase + "AEEIOTRNS"), rng.integers(3, max(5, int(290 / size)))))
         if banner:
             tone = mixed(colour, (255, 255, 255) if brightness(ink) < 128 else (0, 0, 0), rng.random())
             cv2.rectangle(paper, (24, round(y - size * 0.9)), (276, round(y + size * 0.9)), tone, -1)

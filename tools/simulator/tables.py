@@ -29,7 +29,7 @@ def wood(rng: np.random.Generator, side: int) -> np.ndarray:
 
 
 def felt(rng: np.random.Generator, side: int) -> np.ndarray:
-    grain, folds = side // rng.integers(1, 6), rng.integers(3, 16, 2)
+    grain, folds = side // int(rng.integers(1, 6)), rng.integers(3, 16, 2)
     shade = 1 + noise(rng, side, side, grain, grain) * np.float32(rng.uniform(0.1, 0.5) ** 2)
     shade += noise(rng, side, side, folds[0], folds[1]) * np.float32(rng.uniform(0, 0.14))
     return _shaded(hsv(rng.choice([0.38, rng.random()]), rng.uniform(0, 0.9), rng.uniform(0.05, 0.6)), shade)
@@ -52,7 +52,7 @@ def patterned(rng: np.random.Generator, side: int) -> np.ndarray:
     shape, jitter, hollow = artwork.ring(rng.choice([3, 4, 6, 24, 24, 24])), rng.choice([0, 0.2]), rng.random() < 0.6
     for x in np.arange(step / 2, side, step):
         for y in np.arange(step / 2, side, step):
-            centre, radius = (x, y) + rng.normal(0, jitter * step, 2), step * (0.3 + rng.uniform(-1, 0.5) * jitter)
+            centre, radius = rng.normal((x, y), jitter * step), step * (0.3 + rng.uniform(-1, 0.5) * jitter)
             artwork.patch(top, centre + shape * radius, colours[rng.integers(2)])
             if hollow:
                 inner = mixed(base, colours[rng.integers(3)], rng.random())

@@ -54,7 +54,7 @@ def fit(model: nn.Module, lesson: Lesson, loss: Loss, steps: int, rate: float, c
         with torch.autocast("cpu", torch.bfloat16):
             outputs = model(inputs.contiguous(memory_format=torch.channels_last))
         terms = loss(outputs.float(), *targets)
-        sum(terms.values()).backward()
+        torch.stack(list(terms.values())).sum().backward()
         for optimiser, share in zip(optimisers, (1, 0.25), strict=True):
             optimiser.param_groups[0]["lr"] = rate * share * pace
             optimiser.step()

@@ -83,8 +83,10 @@ class Lessons:
                 glyph["centre"] + rng.normal(0, rng.choice([0.5, 1, 4]), 2) * glyph["size"], 0, 319
             )
             glyph["size"] = max(9, glyph["size"] * np.exp(rng.normal(-0.1, 0.5)))
-            others = self._dataset.glyphs_in(glyph["view"])
-            if not _is_on(others[(others["label"] > 0) & (others["showing"] > HIDDEN)], glyph["centre"], glyph["size"]):
+            others = self._dataset.glyphs_in(int(glyph["view"]))
+            if not _is_on(
+                others[(others["label"] > 0) & (others["showing"] > HIDDEN)], glyph["centre"], float(glyph["size"])
+            ):
                 glyph["label"] = 0
                 return glyph
 
@@ -110,7 +112,7 @@ class Lessons:
             corners = (glyph["outline"] - centre) @ inverse.T
             if second and not mirrored and int(glyph["role"]) != Role.MARK and _is_card(glyph["outline"]):
                 geometry[labels.CORNERS] = np.roll(corners, round(angle / 90), axis=0).ravel()
-        return Pyramid(self._dataset.picture(glyph["view"])).crop(centre, frame), name, angle % 360, geometry
+        return Pyramid(self._dataset.picture(int(glyph["view"]))).crop(centre, frame), name, angle % 360, geometry
 
 
 def _is_card(outline: np.ndarray) -> bool:

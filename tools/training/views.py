@@ -56,7 +56,7 @@ class Studio:
         zoom /= np.cos(np.radians(tilt)) ** 0.5
         camera = Camera(SIDE, SIDE, zoom, tilt, rng.uniform(0, 360), rng.uniform(0, 360), rng.uniform(600, 1600))
         surface = tables.ALL[rng.integers(len(tables.ALL))](rng, 256)
-        shadow = (*rng.normal(0, 0.5, 2), rng.uniform(0.05, 0.5))
+        shadow = (rng.normal(0, 0.5), rng.normal(0, 0.5), rng.uniform(0.05, 0.5))
         canvas = Canvas(camera, surface, SIDE / zoom * rng.uniform(0.7, 1.7), shadow)
         for _ in range(rng.choice([0, 0, 1, 2])):
             canvas.lay(

@@ -43,7 +43,7 @@ class Pyramid:
             if level == len(self._levels):
                 self._levels.append(cv2.pyrDown(self._levels[-1]))
         places = cv2.transform(grid, np.column_stack([frame, centre]) / 2**level)
-        return cv2.remap(self._levels[level], places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        return cv2.remap(self._levels[level], places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     def crop(self, centre: np.ndarray, frame: np.ndarray) -> Image:
         return cv2.resize(self.sample(centre, frame), (SIDE, SIDE), interpolation=cv2.INTER_AREA)

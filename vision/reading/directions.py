@@ -17,7 +17,7 @@ def _is_pointer(glyph: Glyph) -> bool:
 
 
 def facing_like_neighbours(glyphs: list[Glyph], *, row: bool) -> list[Glyph]:
-    """Neighbours count as far as the cards agree with theirs: fully in a spiral or row, not at all among spilt tiles."""
+    """Neighbours count as far as cards agree with theirs: fully in a spiral or row, not among spilt tiles."""
     pointers = [glyph for glyph in glyphs if _is_pointer(glyph)]
     if not pointers:
         return glyphs
