@@ -52,10 +52,7 @@ def command(
     source = None if source is None else checked_source(source)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         host = Host(stack.enter_context(Store((data_dir or default_folder()).expanduser().absolute())))
-        if source is None:
-            host.feed.use_usual()
-        else:
-            host.feed.use(lambda: choose_source(source))
+        host.feed.use_usual()
         if demo:
             host.start_demo()
         elif header:
@@ -65,6 +62,8 @@ def command(
                 host.resume_unfinished()
             except StoreError as error:  # one damaged game must not keep the others out of reach
                 complain(explain(error))
+        if source is not None:
+            host.use_source_once(source)
         server = Server(create_app(host), host.data_dir, address, port)
         server.start()
         stack.callback(server.stop)

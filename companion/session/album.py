@@ -1,5 +1,6 @@
 """Keeps a picture of each turn's cards, and of the whole table as each round ends."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from companion.games.state import Game
@@ -7,6 +8,9 @@ from companion.session.privacy import as_jpeg, cards_alone
 from companion.session.session import Followed
 from companion.store.faults import StoreError
 from companion.store.pictures import Pictures, round_picture, turn_picture
+from vision.cards import Image
+from vision.layout import Arrangement
+from vision.observation import Observation
 
 TURN_SIDE = 640  # pixels, at most
 ROUND_SIDE = 1400
@@ -39,6 +43,12 @@ class Album:
         self._was_playing = game.position.playing
         self._wanted = {name: wanted for name, wanted in self._wanted.items() if self._take(name, wanted, followed)}
 
+    def add_photo(self, image: Image, found: Arrangement, turn: str, round_number: int) -> None:
+        """A turn that was entered from a photograph keeps the chain or row in it."""
+        cards, nothing_else = [card for card in found.order if card], Observation(0, image.shape[1::-1])
+        for name, side in ((turn_picture(turn), TURN_SIDE), (round_picture(round_number), ROUND_SIDE)):
+            self._save(name, cards_alone(image, cards, nothing_else, (), side))
+
     def _take(self, name: str, wanted: Wanted, followed: Followed) -> bool:
         """Says whether a better picture may yet be had."""
         seen = followed.sight.observation
@@ -47,9 +57,10 @@ class Album:
         if len(showing) > wanted.showing:
             wanted.showing = len(showing)
             picture = cards_alone(followed.sight.image, showing, seen, {*followed.in_play, *wanted.cards}, wanted.side)
-            try:
-                self._pictures.save(self._game_id, name, as_jpeg(picture))
-            except StoreError:  # the log meets the same fault, and reports it
-                return False
-            self.saved += 1
+            self._save(name, picture)
         return wanted.showing < len(present)
+
+    def _save(self, name: str, picture: Image) -> None:
+        with suppress(StoreError):  # the log meets the same fault, and reports it
+            self._pictures.save(self._game_id, name, as_jpeg(picture))
+            self.saved += 1

@@ -35,17 +35,26 @@ class Feed:
         self.state = CameraState()
         self._settings = settings
         self._lock = threading.RLock()
+        self._own: Callable[[], Source] | None = None
 
     def use(self, make: Callable[[], Source] | None) -> None:
+        self.borrow(make)
+        self._own = make
+
+    def give_back(self) -> None:
+        self.borrow(self._own)
+
+    def borrow(self, make: Callable[[], Source] | None) -> None:
+        """Uses another source until `give_back`, as the demo does."""
         choice = Choice(make(), make) if make else None
         with self._lock:
             self.choice = choice
             self.state = state_of(choice.source, Status.CONNECTING) if choice else CameraState()
 
-    def choose(self, name: str | None) -> None:
-        """Anything that `--source` takes, or None for no camera. A live source is remembered for the next run."""
+    def choose(self, name: str | None, *, remember: bool) -> None:
+        """Anything that `--source` takes, or None for no camera. A recording is never remembered for the next run."""
         self.use(None if name is None else lambda: choose_source(name))
-        if self.state.kind is not SourceKind.RECORDING:
+        if remember and self.state.kind is not SourceKind.RECORDING:
             self._settings.set(SETTING, NO_SOURCE if name is None else name)
 
     def use_usual(self) -> None:

@@ -103,7 +103,7 @@ class Host:
                 self._take_up(game_id)
 
     def put_away(self) -> None:
-        """Clears the table. The game stays among the past games; after the demo, the usual camera is back."""
+        """Clears the table. The game stays among the past games; after the demo, the camera is back."""
         with self._lock:
             self._take_up(None)
 
@@ -138,8 +138,10 @@ class Host:
         current = self._game()
         game = current.session.game
         if not current.session.keeper.has_logged(request):
-            move = catalog.find(game.header.game).photo(game, self.read(image, game.header.game))
-            self.submit(Enter(move, request=request, revision=game.revision))
+            found, entry = self.read(image, game.header.game), f"photo-{game.revision}"
+            move = catalog.find(game.header.game).photo(game, found)
+            self.submit(Enter(move, id=entry, request=request, revision=game.revision))
+            current.album.add_photo(image, found, entry, current.session.game.position.round)
 
     def hold_timer(self, holder: str, *, held: bool = True) -> None:
         """While a challenge or a correction is open on a screen. Renew it every few seconds, or it lapses."""
@@ -165,7 +167,13 @@ class Host:
         with self._lock:
             if self.current and self.current.demo:
                 self.put_away()
-            self.feed.choose(name)
+            self.feed.choose(name, remember=True)
+            self._cue_recording()
+
+    def use_source_once(self, name: str) -> None:
+        """For this run only, and for whatever game is on the table."""
+        with self._lock:
+            self.feed.choose(name, remember=False)
             self._cue_recording()
 
     def push_frame(self, picture: bytes) -> None:
@@ -192,7 +200,7 @@ class Host:
             if choice is not self.feed.choice:
                 return
         if choice is not self._watched:
-            self._eyes.use_camera(choice.source.name if choice.source.live else "")
+            self._eyes.use_camera(choice.source.name)
             self._watched = choice
         if current is None or (choice.source.live and is_settled(current.session.game)):
             if current:
@@ -216,9 +224,9 @@ class Host:
             following.pause(paused=self.settings.get(PAUSED) == following.id)
             self.aiming_for = catalog.find(following.session.game.header.game)
         if following and following.demo:
-            self.feed.use(demo.film)
+            self.feed.borrow(demo.film)
         elif before and before.demo:
-            self.feed.use_usual()
+            self.feed.give_back()
         self._cue_recording()
 
     def _cue_recording(self) -> None:

@@ -58,9 +58,14 @@ def cards_alone(image: Image, cards: Sequence[Card], seen: Observation, in_play:
     scale = min(1.5, side / (high - low).max())
     matrix *= scale
     width, height = (max(1, min(side, round(length * scale))) for length in high - low)
-    cut = cv2.warpAffine(image, matrix, (width, height), flags=cv2.INTER_LINEAR, borderValue=FELT)
-    felt = np.full_like(cut, FELT)
-    return cv2.copyTo(cut, clear_part(shapes, seen, in_play, matrix, (width, height)), felt)
+    halved = matrix.copy()
+    while scale < 0.5:  # warping alone would make a large photograph grainy
+        image, scale = cv2.pyrDown(image), 2 * scale
+        halved[:, :2] *= 2
+    cut = cv2.warpAffine(image, halved, (width, height), flags=cv2.INTER_LINEAR, borderValue=FELT)
+    clear = clear_part(shapes, seen, in_play, matrix, (width, height)).astype(np.float32)
+    clear *= cv2.GaussianBlur(clear, (0, 0), 1.2)  # softens the edge inwards only
+    return cv2.blendLinear(cut, np.full_like(cut, FELT), clear, 1 - clear)
 
 
 def as_jpeg(image: Image) -> bytes:

@@ -1,0 +1,48 @@
+import pytest
+
+from companion.session import feed
+from companion.session.host import Host
+from vision.sources import choose
+from vision.sources.cameras import Camera, Route
+
+
+@pytest.fixture
+def plugged_in(monkeypatch):
+    names = ["Built-in", "Table cam"]
+    for module in (feed, choose):
+        monkeypatch.setattr(module, "list_cameras", lambda: [Camera(n, (Route(k, 0),)) for k, n in enumerate(names)])
+    return names
+
+
+def next_run(store):
+    host = Host(store)
+    host.feed.use_usual()
+    camera = host.snapshot().camera
+    return camera.kind, camera.name
+
+
+def test_a_camera_is_remembered_by_name_and_the_first_stands_in_for_it(store, plugged_in):
+    assert next_run(store) == ("camera", "Built-in")
+    Host(store).choose_source("Table cam")
+    plugged_in.insert(1, "Another")
+    assert next_run(store) == ("camera", "Table cam")
+    plugged_in.remove("Table cam")
+    assert next_run(store) == ("camera", "Built-in")
+    plugged_in.clear()
+    assert next_run(store) == ("none", "")
+
+
+@pytest.mark.parametrize(("choice", "kind"), [("browser", "phone"), (None, "none"), ("film.mp4", "camera")])
+def test_a_phone_or_no_camera_is_remembered_but_not_a_recording(store, plugged_in, choice, kind):
+    Host(store).choose_source(choice)
+    assert next_run(store)[0] == kind
+
+
+def test_the_demo_borrows_the_screen_and_is_kept_only_once(store):
+    host = Host(store)
+    host.use_source_once("browser")
+    for _ in range(2):
+        host.start_demo()
+    assert (host.snapshot().demo, host.snapshot().camera.kind) == (True, "recording")
+    host.put_away()
+    assert (host.snapshot().camera.kind, store.log.count(), host.archive.last_header()) == ("phone", 1, None)

@@ -1,0 +1,102 @@
+"""Memory through a simulated three-hour evening. Linux and macOS only.
+
+    python -m tools.benchmarks.evening [HOURS]
+
+One simulated 1080p game is played again and again into the real host, ten frames a second of a clock that is not
+waited for. The film's players are quick, so each turn is followed by some thinking time. A screen asks for the table
+and the live picture throughout, and each game ends with a misread report.
+"""
+
+import multiprocessing
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import repeat
+from pathlib import Path
+
+import cv2
+
+from companion.games.setup import new_header
+from companion.session.host import Host
+from companion.session.snapshot import Status
+from companion.store import Store
+from companion.web.app import create_app
+from companion.words import Judge
+from vision.cards import Image
+from vision.sources.source import DECODES_A_SECOND, Frame, frames
+from vision.sources.video import VideoFile
+
+ROUNDS = 2
+THINKING_FRAMES = 150
+FRAMES_BETWEEN_LOOKS = 20  # by the screen
+LINES = 6
+
+
+def make_film(file: Path) -> tuple[str, ...]:
+    """Runs in a process of its own, so that the simulator's memory is not counted."""
+    from tools.simulator.films.projector import Projector
+    from tools.simulator.films.wordspiel import random_film
+
+    film = random_film(1, Judge(), ROUNDS, roughness=0.5, size=(1920, 1080))
+    writer = cv2.VideoWriter(str(file), cv2.VideoWriter.fourcc(*"mp4v"), DECODES_A_SECOND, (1920, 1080))
+    for _, image in Projector(film.stage).frames():
+        writer.write(image)
+    writer.release()
+    return film.players
+
+
+def games(host: Host, file: Path, players: tuple[str, ...]) -> Iterator[Image]:
+    while True:
+        host.start(new_header("wordspiel", players, rounds=ROUNDS))
+        heard = None
+        with closing(VideoFile(file)) as source:
+            source.open()
+            for frame in frames(source):
+                yield frame.image
+                snapshot = host.snapshot()
+                if snapshot.status is not Status.ARM and snapshot.news != heard:
+                    heard = snapshot.news
+                    yield from repeat(frame.image, THINKING_FRAMES)
+        host.prepare_misread().download()
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def play(store: Store, file: Path, players: tuple[str, ...], hours: float) -> None:
+    now = 0.0
+    host = Host(store, lambda: now)
+    host.choose_source("browser")
+    screen, choice = create_app(host).test_client(), host.feed.choice
+    assert choice
+    host.feed.report(choice, Status.WATCHING)
+    total, began = round(hours * 3600 * DECODES_A_SECOND), time.process_time()
+    print("minutes  games  peak memory, MB  pictures, MB  share of one core")
+    for number, image in zip(range(1, total + 1), games(host, file, players), strict=False):
+        now = number / DECODES_A_SECOND
+        host.step(Frame(now, image), choice)
+        if number % FRAMES_BETWEEN_LOOKS == 0:
+            assert screen.get("/table/live").status_code == 200
+            assert screen.get("/picture.jpg").status_code < 300
+        if number % (total // LINES) == 0:
+            pictures = sum(file.stat().st_size for file in store.folder.rglob("*.jpg")) / 1e6
+            share = (time.process_time() - began) / now
+            print(
+                f"{now / 60:7.0f}{store.log.count():7}{peak_megabytes():17.0f}{pictures:14.1f}{share:19.2f}", flush=True
+            )
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch, Store(Path(scratch, "data")) as store:
+        file = Path(scratch, "film.mp4")
+        with multiprocessing.get_context("spawn").Pool(1) as studio:
+            players = studio.apply(make_film, (file,))
+        play(store, file, players, float(sys.argv[1]) if sys.argv[1:] else 3.0)
+
+
+if __name__ == "__main__":
+    main()
