@@ -32,7 +32,12 @@ class Forbidden(NamedTuple):
 def forbidden_readings(scowl: Mapping[str, list[Form]], wordnet: WordNet) -> dict[str, Forbidden]:
     """The most familiar forbidden reading of each spelling."""
     best: dict[str, Forbidden] = {}
-    for level, reason, written, meaning in (*_reviewed(), *_from_scowl(scowl, wordnet), *_from_wordnet(wordnet), *_built(scowl)):
+    for level, reason, written, meaning in (
+        *_reviewed(),
+        *_from_scowl(scowl, wordnet),
+        *_from_wordnet(wordnet),
+        *_built(scowl),
+    ):
         spelling = spell(written.replace(" ", ""))
         if fits_on_cards(spelling) and (spelling not in best or level < best[spelling].level):
             best[spelling] = Forbidden(level, Entry(spelling, reason, written, meaning=meaning))

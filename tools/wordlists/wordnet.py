@@ -39,7 +39,9 @@ class WordNet:
         for key, _, count in _rows(folder / "cntlist.rev"):
             lemma, kind = key.split("%")
             uses[lemma, kind[0]] += int(count)
-        coarse_usages = {offset for row in _rows(folder / "index.noun") if row[0] in _COARSE_USAGES for offset in _offsets(row)}
+        coarse_usages = {
+            offset for row in _rows(folder / "index.noun") if row[0] in _COARSE_USAGES for offset in _offsets(row)
+        }
         for part, digits in PARTS_OF_SPEECH.items():
             synsets = {line[:8]: line for line in _lines(folder / f"data.{part}")}
             for row in _rows(folder / f"index.{part}"):

@@ -1,0 +1,1 @@
+"""Decks to print and cut."""

@@ -1,0 +1,28 @@
+"""A deck of plain letter cards as a PDF, for trying the camera without a boxed game."""
+
+from companion.messages import say
+from companion.printing.decks import faces
+from companion.printing.document import GREY, Document
+from companion.printing.paper import Grid
+from companion.printing.sheets import draw_sheets
+
+CARD_WIDTH, CARD_HEIGHT = 45.0, 62.0
+GRID = Grid(CARD_WIDTH, CARD_HEIGHT, columns=4, rows=4)
+LETTER_HEIGHT, INDEX_HEIGHT, BORDER = 22.0, 5.0, 2.5
+
+
+def letters_pdf(language: str = "en", paper: str = "a4", backs: bool = False) -> bytes:
+    cards = faces("letters", language)
+    title = say("printing.letters_title", language)
+    document = Document(paper, title)
+    draw_sheets(document, GRID, cards, _draw_card, title=title, language=language, backs=backs)
+    return document.finish()
+
+
+def _draw_card(document: Document, letter: str) -> None:
+    """The index and the band tell the top from the bottom, and so M from W and N from Z."""
+    right, bottom = CARD_WIDTH - BORDER, CARD_HEIGHT - BORDER
+    document.frame(BORDER, BORDER, right, bottom, GREY)
+    document.block(BORDER, bottom - 3, right, bottom, GREY)
+    document.sign(letter, CARD_WIDTH / 2, CARD_HEIGHT / 2, LETTER_HEIGHT, CARD_WIDTH - 5 * BORDER)
+    document.sign(letter, BORDER + 5, BORDER + 5, INDEX_HEIGHT, 7)
