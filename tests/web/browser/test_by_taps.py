@@ -1,0 +1,149 @@
+import PIL.Image
+import pytest
+from playwright.sync_api import expect
+
+from tools.browser import PHONE
+
+pytestmark = pytest.mark.needs("chromium")
+
+RECORD_SOUNDS = """
+  window.notes = 0;
+  const start = OscillatorNode.prototype.start;
+  OscillatorNode.prototype.start = function (...when) { window.notes += 1; start.apply(this, when); };
+"""
+
+
+def test_wordspiel_from_start_to_winner_with_a_computer_and_a_phone_in_step(dashboard, screen):
+    computer = screen(dashboard.listen().server.url)
+    computer.open_sheet("Invite phones Everyone joins by QR code")
+    computer.tap("Show the code")
+    phone = screen(computer.page.locator("#link").text_content(), PHONE)
+    computer.sees("1 phone has joined")
+    computer.finish_sheet("Done")
+
+    computer.tap("New game")
+    computer.seat("Bob", "Ann")
+    computer.page.get_by_role("radio", name="Bob").check()
+    computer.house_rule("Rounds", 2)
+    computer.house_rule("Cards each", 4)
+    computer.tap("Play")
+    phone.sees("Bob deals")
+    phone.lay("First card", "F")
+    computer.sees("Ann’s turn")
+
+    computer.lay("Play", "UM")  # a slip, mended on the phone in two taps
+    phone.open_sheet("Correct the letter M")
+    phone.finish_sheet("N")
+    computer.sees("FUN", "#word")
+
+    phone.lay("Play", "ZQ")
+    computer.sees("Does not count", "#verdict")
+    computer.open_sheet("Challenge")
+    computer.sees("Bob takes back Z and Q and draws one.", "#sheet")
+    expect(phone.page.locator("#timer")).to_have_attribute("data-state", "stopped")
+    computer.finish_sheet("Done")
+    expect(phone.page.locator("#timer")).not_to_have_attribute("data-state", "stopped")
+    phone.sees_hands(2, 5)
+
+    computer.lay("Play", "IT")
+    phone.sees("Round 1 is over")
+    phone.tap("Bob: one more")
+    phone.tap("That’s right")
+    computer.sees_totals(0, 6)
+    computer.sees("Ann deals")
+
+    computer.lay("First card", "S")
+    computer.sees("Bob’s turn")
+    computer.tap("Draw")
+    phone.sees_hands(4, 5)
+    phone.tap("Undo")
+    computer.sees_hands(4, 4)
+    computer.lay("Play", "TONE")
+    for one in (computer, phone):
+        one.sees("Ann wins!")
+        one.sees_totals(4, 6)
+
+    computer.tap("Results")
+    computer.sees("Best words")
+    with computer.page.expect_download() as download:
+        computer.tap("Save as a picture")
+    with PIL.Image.open(download.value.path()) as picture:
+        table = picture.convert("RGB").crop((70, 210, 1130, 1030))
+    assert (247, 192, 74) in {colour for _, colour in table.getcolors(1 << 20)}  # the last word's gold cards
+
+
+def test_otto_from_start_to_winner_on_a_phone(dashboard, screen):
+    phone = screen(dashboard.listen().server.url + "new", PHONE)
+    phone.page.get_by_role("radio", name="Otto").check()
+    phone.seat("Ann", "Bob")
+    phone.tap("Play")
+    phone.lay("First card", "AIKK")
+
+    phone.open_sheet("Best play")
+    phone.key_in("STRS")
+    phone.tap("Find words")
+    phone.sees("STAIRS 6 letters = 6", "#hints")
+    phone.finish_sheet("Close")
+
+    phone.open_sheet("Play")
+    phone.key_in("STRS")
+    phone.page.get_by_label("Mark under the left pair").select_option("x2")
+    for _ in range(4):
+        phone.tap("Place: to the left")
+    phone.sees("STAIRS 6 letters x2 = 12", ".preview")
+    phone.finish_sheet("Enter")
+    phone.sees_totals(12, 0)
+    phone.tap("STAIR · 10")
+    phone.sees("5 letters x2 = 10", "#verdict")
+
+    phone.tap("Pass")
+    phone.sees_hands(3, 4)
+    phone.tap("The pile is empty")
+    phone.sees("Ann wins!")
+    phone.sees_totals(7, -4)
+
+
+def test_a_turn_is_taken_with_the_keyboard_alone_and_the_focus_stays(dashboard, screen):
+    computer = screen(dashboard.begin("F").listen().server.url)
+    keyboard = computer.page.keyboard
+    for _ in range(12):
+        keyboard.press("Tab")
+        if computer.page.evaluate("document.activeElement.innerText") == "Play":
+            break
+    keyboard.press("Enter")
+    expect(computer.sheet).to_be_visible()
+    keyboard.type("un\n")
+    computer.sees("Bob’s turn")
+    expect(computer.control("Play")).to_be_focused()
+
+
+def test_sound_waits_for_a_tap_says_so_and_can_be_muted(dashboard, screen):
+    phone = screen(dashboard.begin("F", "UN", seconds=0).listen().server.url + "home")
+    # Chromium lets a test's pages play at once; this holds sound back until a tap, as Safari does.
+    phone.page.add_init_script(
+        "window.AudioContext = class extends AudioContext { constructor() { super(); this.suspend(); } };"
+    )
+    phone.page.add_init_script(RECORD_SOUNDS)
+    phone.open(dashboard.server.url).sees("Tap for sound")
+    phone.tap("Tap for sound")
+    phone.sees("Sound on")
+    assert phone.page.evaluate("notes") == 0  # turns from before the page was opened are not announced
+    dashboard.play("ITE")
+    expect(phone.page.locator("#announcement")).to_have_text("Bob plays unite.")
+    played = phone.page.evaluate("notes")
+    assert played > 0
+    phone.tap("Sound on")
+    phone.sees("Muted")
+    dashboard.play("A")
+    expect(phone.page.locator("#announcement")).to_contain_text("Cy plays")
+    assert phone.page.evaluate("notes") == played
+
+
+def test_a_screen_says_when_the_computer_is_out_of_reach_and_catches_up(dashboard, screen):
+    phone = screen(dashboard.begin("F").listen().server.url, PHONE)
+    phone.context.set_offline(True)
+    phone.sees("No connection")
+    dashboard.play("UN")
+    phone.context.set_offline(False)
+    phone.sees("Bob’s turn")
+    phone.sees("By taps")

@@ -1,0 +1,83 @@
+"""Every page and sheet: no serious axe-core finding, and nothing wider than the screen."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from companion.games.commands import Enter, Misfit
+from companion.games.moves import Draw, Finish, Out
+from tools.browser import DESKTOP, PHONE
+
+pytestmark = pytest.mark.needs("chromium")
+
+SIX = ("Ann", "Bob", "Cy", "Zoë", "李雷", "Maximiliaan van der Meer")
+# axe-core cannot judge contrast over a picture, and the felt's grain is one.
+WITHOUT_GRAIN = "document.querySelectorAll('.felt').forEach((felt) => { felt.style.backgroundImage = 'none'; })"
+TOO_WIDE = (
+    "[document.documentElement, document.getElementById('sheet')].some((box) => box.scrollWidth > box.clientWidth)"
+)
+
+
+def tour(dashboard, screen):
+    """Brings each page and sheet onto the screen in turn, and gives its name."""
+    page, url = screen.page, dashboard.server.url
+
+    def sheets(*paths):
+        for path in paths:
+            page.evaluate("(path) => import('/static/js/sheet.js').then(({ openSheet }) => openSheet(path))", path)
+            expect(screen.sheet).to_be_visible()
+            yield path
+            page.keyboard.press("Escape")
+            expect(screen.sheet).to_be_hidden()
+
+    def pages(*paths):
+        for path in paths:
+            page.goto(url + path)
+            yield path
+
+    page.locator("[name=word]").fill("tue")
+    page.keyboard.press("Enter")
+    screen.sees("TUE", "#home-verdict")
+    yield "home"
+    yield from sheets("/menu", "/phones?camera=1", "/camera/webcams")
+    dashboard.post("/phones", camera="1")
+    yield from sheets("/phones?camera=1")
+    dashboard.host.house_words.add(allowed=["yeet"], banned=["qi"])
+    yield from pages("camera", "camera/lens", "photo", "print", "words/house", "setup", "no-such-page")
+
+    dashboard.begin("D", "OG", "ONT", players=SIX, hints=True, challenge_penalty=True)
+    play = dashboard.game.open_play.id
+    yield from pages("table", "misread")
+    page.goto(url)
+    dashboard.post(f"/table/challenges/{play}")
+    yield from sheets(f"/table/challenges/{play}", f"/table/entries/{play}?card=1", "/table/more", "/table/rules")
+    yield from sheets(*(f"/table/moves/{action}" for action in ("play", "trade", "count", "seats", "join")))
+    dashboard.host.submit(Enter(Draw("Ann"), misfit=Misfit.FLAG))
+    dashboard.host.submit(Enter(Out("Bob")))
+    yield from pages("table")
+    dashboard.host.submit(Enter(Finish()))
+    yield from pages(f"games/{dashboard.id}")
+
+    page.goto(url + "new?again=1")
+    page.locator("form > details > summary").click()
+    yield "new"
+    dashboard.host.choose_source(None)
+    dashboard.begin("AI-KK", "ST2-RS@-2", "?E-NT3@4", game="otto")
+    yield from pages("games", "table")
+    yield from sheets("/table/moves/play", "/words/hints")
+
+
+@pytest.mark.parametrize(
+    ("device", "colours", "locale"), [(DESKTOP, "light", "en"), (PHONE, "dark", "fr")], ids=["desktop", "phone"]
+)
+def test_every_page_is_accessible_and_fits(dashboard, screen, device, colours, locale):
+    looking = screen(dashboard.listen().server.url, device, color_scheme=colours, locale=locale)
+    axe, findings = Axe(), []
+    for name in tour(dashboard, looking):
+        looking.page.evaluate(WITHOUT_GRAIN)
+        for violation in axe.run(looking.page).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                findings += [(name, violation["id"], node["html"]) for node in violation["nodes"]]
+        if looking.page.evaluate(TOO_WIDE):
+            findings.append((name, "too wide"))
+    assert findings == []
