@@ -12,7 +12,9 @@ from vision.cards import Card, Mark
 from vision.layout.plane import baselines
 
 DEPTHS = (0.45, 2.4)  # letter heights below the characters' centres
-MIDDLE = 0.19  # slots: a mark this near the middle of two characters is under both
+# A mark is under both characters when it lies between these shares of the way from one to the next. The digit that is
+# left of a half-covered one lies just right of the middle, and is read with less confidence.
+FROM, UP_TO, UP_TO_IF_SURE = 0.28, 0.58, 0.68
 
 
 def factors_of(order: Sequence[Card | None], places: np.ndarray, marks: Sequence[Mark]) -> tuple[int, ...]:
@@ -43,7 +45,8 @@ def _slots_above(mark: Mark, order: Sequence[Card | None], places: np.ndarray) -
     left = min(max(0, nearest + int(np.floor(beside))), len(order) - 2)
     start, stop = (_in_terms_of(places[slot] - point, across, down)[0] for slot in (left, left + 1))
     share = -start / max(stop - start, 1e-3)
-    return (left, left + 1) if abs(share - 0.5) < MIDDLE else (left + round(share),)
+    is_under_both = FROM < share < UP_TO + (UP_TO_IF_SURE - UP_TO) * mark.confidence**2
+    return (left, left + 1) if is_under_both else (left + round(share),)
 
 
 def _downwards(cards: Sequence[Card], across: complex) -> complex:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.cards import Card, Reading
+from vision.cards import UNREAD, Card, Reading
 from vision.layout.arrangement import Arrangement, Reread
 from vision.layout.line import longest_row, slots_of
 from vision.layout.marks import factors_of
@@ -19,6 +19,9 @@ def arrange_row(reading: Reading, reread: Reread | None = None) -> Arrangement:
     if not row:
         return Arrangement(factors=())
     showing = dict(zip(slots_of(row), row, strict=True))
+    for slot in [slot for slot, card in showing.items() if card.letter == UNREAD]:
+        if min(showing) < slot < max(showing) and not (slot - 1 in showing and slot + 1 in showing):
+            del showing[slot]  # the table in a window, which looked like something
     if reread and len(row) > 1:
         _look_again(showing, reread)
     order = tuple(showing.get(slot) for slot in range(min(showing), max(showing) + 1))

@@ -13,6 +13,7 @@ from vision.layout.probing import card_at, second_look
 
 MOST_CARDS = 200  # twice the longest chain; past this, the least sure cards are taken for strays
 CARD_REWARD = 4.8
+DOUBT_COST = 4.0
 HOLE = 1.6  # a step this many times those beside it has room for a card that was not found
 UNEVEN = 1.5  # and more where the steps are uneven anyway
 
@@ -41,8 +42,8 @@ def _rewards(cards: Sequence[Card], points: np.ndarray) -> np.ndarray:
     sizes = np.log([max(card.size, 1.0) for card in cards])
     nearest = np.argsort(abs(points[:, None] - points[None, :]), axis=1)[:, :9]
     odd = np.maximum(0, abs(sizes - np.median(sizes[nearest], axis=1)) - 0.3)
-    doubt = np.array([1.0 if card.letter == UNREAD else 1 - card.confidence for card in cards])
-    return CARD_REWARD - 2.0 * doubt - np.minimum(12 * odd, 6.0)
+    doubt = np.array([0.7 if card.letter == UNREAD else 1 - card.confidence for card in cards])
+    return CARD_REWARD - DOUBT_COST * doubt - np.minimum(12 * odd, 6.0)
 
 
 def _with_holes_filled(chain: list[Card], plane: Plane, strays: list[Card], reread: Reread | None) -> list[Card]:

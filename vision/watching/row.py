@@ -14,13 +14,14 @@ from vision.layout.arrangement import Arrangement
 from vision.layout.row import arrange_row, slot_places
 from vision.observation import Shift, TableCard, shifted
 from vision.watching.row_patches import Patch, unmoved
+from vision.watching.row_search import STRIP, merit, row_in_play
 from vision.watching.row_view import RowView, Slot
 from vision.watching.tracker import Contents, Look
 
 if TYPE_CHECKING:
     from vision.reading.reader import Reader
 
-STRIP = 6  # slots
+LOYALTY = 1.5  # how much better another row has to be than the one that is followed
 STRIP_HEIGHT = 2.5  # slots, about
 FEWEST = 3  # characters that make a row
 COVERED = 0.15  # of the square around a character
@@ -44,21 +45,27 @@ class RowTracker:
         self._kept: dict[int, _Kept] = {}
         self._covered: frozenset[int] = frozenset()
         self._ids = count(1)
+        self._is_in_play = False  # until the row has grown, it may be a hand of cards or a box's lid
 
     def update(self, look: Look) -> Contents:
         before = {kept.slot.id for kept in self._kept.values()}
-        near = [box for box in look.boxes if not self._kept or _overlap(box, self._surroundings())]
-        if not near:
+        near = [box for box in look.boxes if self._kept and _overlap(box, self._surroundings())]
+        searching = not self._kept or (not self._is_in_play and (look.whole or len(near) < len(look.boxes)))
+        if not near and not searching:
             return self._contents(before)
         hidden = {number for number, kept in self._kept.items() if _is_covered(kept.slot.card, look)}
         stayed = unmoved({n: kept.patch for n, kept in self._kept.items() if n not in hidden}, look.image)
         known = [self._kept[number].slot.card for number in (*hidden, *stayed)]
-        reading = self._read(look, near)
-        row = self._arrange(look, reading, known)
-        if len(row.cards) < FEWEST and self._kept and not look.whole:
+        reading = self._reader.read(look.image, row=True) if searching or look.whole else self._read_row(look, near)
+        row = self._arrange(look, reading, known) if self._kept else Arrangement()
+        if len(row.cards) < FEWEST and not (searching or look.whole):
             reading = self._reader.read(look.image, row=True)
-            row = self._arrange(look, reading, [])
-        self._keep(look, row if len(row.cards) >= FEWEST else Arrangement(), hidden, stayed)
+        if searching or len(row.cards) < FEWEST:
+            other = self._arrange(look, row_in_play(reading, look.image), [])
+            if merit(other, look.image) > LOYALTY * merit(row, look.image):
+                row, self._is_in_play = other, False
+        self._keep(look, row if len(row.cards) >= FEWEST else Arrangement(), stayed)
+        self._is_in_play = bool(self._kept) and (self._is_in_play or merit(row, look.image) > STRIP)
         return replace(self._contents(before), piles=reading.piles)
 
     def follow(self, shift: Shift) -> Contents:
@@ -73,9 +80,7 @@ class RowTracker:
             self._kept[number] = _Kept(slot, replace(patch, centre=centre, across=across), kept.factors)
         return self._contents({kept.slot.id for kept in self._kept.values()})
 
-    def _read(self, look: Look, boxes: Sequence[Box]) -> Reading:
-        if look.whole or not self._kept:
-            return self._reader.read(look.image, row=True)
+    def _read_row(self, look: Look, boxes: Sequence[Box]) -> Reading:
         cards = [kept.slot.card for kept in self._kept.values()]
         size = float(np.median([card.size for card in cards]))
         corners = [corner for box in boxes for corner in (box[:2], box[2:])]
@@ -104,7 +109,7 @@ class RowTracker:
         offset = (point - patch.centre) / patch.across
         return abs(offset.imag) < 1.2 + 0.2 * abs(offset.real)
 
-    def _keep(self, look: Look, row: Arrangement, hidden: set[int], stayed: dict[int, float]) -> None:
+    def _keep(self, look: Look, row: Arrangement, stayed: dict[int, float]) -> None:
         if not row.cards:
             self._kept, self._covered = {}, frozenset()
             return

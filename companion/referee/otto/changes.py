@@ -9,7 +9,7 @@ from companion.games.otto.row import Row, showing, touching_slots
 from companion.referee.otto.sight import NOT_FOUND, OFFSETS, Sight, Stack
 from vision.watching.row_view import RowView
 
-CARD_LAID = 3.5
+CARD_LAID, CARD_EXPECTED = 4.0, 2.0  # the second, for the first card after a draw
 CARD_LIFTED = 3.5
 CLEARED = 7.0
 SLID = 4.0
@@ -59,6 +59,7 @@ def likely_changes(
     liftable: int,
     most_cards: int,
     word_cost: Callable[[Stack, Stack], float],
+    expected: bool = False,
 ) -> list[Change]:
     """The best account of the view first, then those that come near it.
 
@@ -73,7 +74,8 @@ def likely_changes(
         row = showing(kept)
         for shift in _offsets(row, view, offset):
             change = Change(Sight.of(view, known, shift), kept, cost + SLID * (shift != offset), cleared=cleared)
-            found += [(more, places, change) for more, places in _covers(change, row, now, most_cards)]
+            for more, places in _covers(change, row, now, most_cards):
+                found.append((more - (CARD_LAID - CARD_EXPECTED) * (expected and bool(places)), places, change))
     found.sort(key=lambda one: one[0])
     near = [one for one in found[:MOST_RIVALS] if one[0] < found[0][0] + RIVAL]
     changes = [one for cost, places, change in near for one in _orders(replace(change, cost=cost), places)]
@@ -102,7 +104,8 @@ def _covers(change: Change, row: Row, now: Row, most_cards: int) -> list[tuple[f
     def gain(number: int) -> float:
         return old.get(number, 0.0) - sight.new_cost(number)
 
-    wanted = {number for number in old if gain(number) > 0}
+    # A card that was only straightened moves four characters too, so a new one has to change at least one.
+    wanted = {n for n in sight.slots if gain(n) > 0 and (n not in row or row[n].character != sight.character(n))}
     beam: list[tuple[float, tuple[int, ...]]] = [(change.cost + sum(old.values()), ())]
     found = list(beam)
     for _ in range(most_cards):

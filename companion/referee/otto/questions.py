@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from companion.games.commands import Amend, Command, Enter, Misfit, Remove, Resolve, SetCard
 from companion.games.events import Source
 from companion.games.moves import UNREAD, Pass, Pile, Play, cards_of
-from companion.games.otto.row import WIDTH, showing, spelled, strip_of
+from companion.games.otto.row import GAP, WIDTH, showing, spelled, strip_of
 from companion.games.state import Game, Step
 from companion.referee.contract import Message, Question, message
 from companion.referee.otto.memory import Memory
@@ -18,6 +18,7 @@ from companion.referee.otto.words import Words
 QUIET_S = 2.5  # a doubt is given this long to clear up by itself
 MISMATCH_S = 10.0
 LAST_TURN_S = 60.0
+SURE = 0.95
 CLOSE = 1.0  # negative log odds between two stories
 
 
@@ -136,11 +137,12 @@ def _where(memory: Memory, game: Game, play: Step, words: Words) -> Doubt | None
 def _mismatch(memory: Memory, game: Game) -> Doubt | None:
     if game.finished or memory.view is None or memory.time - memory.quiet_since < MISMATCH_S:
         return None
-    seen = spelled(showing(memory.stack))
+    row = {number: shown.character for number, shown in showing(memory.stack).items() if memory.lost_since is None}
+    for slot in memory.view.slots:
+        if memory.lost_since is not None or (slot.card.letter and slot.looks > 1 and slot.card.confidence > SURE):
+            row[slot.number + memory.offset] = slot.card.letter or UNREAD
+    seen = "".join(row.get(number, GAP) for number in range(min(row, default=0), max(row, default=-1) + 1))
     logged = spelled(showing(game.position.table))
-    if memory.lost_since is not None:
-        slots = {slot.number: slot.card.letter or UNREAD for slot in memory.view.slots}
-        seen = "".join(slots.get(number, ".") for number in range(min(slots, default=0), max(slots, default=-1) + 1))
     if len(seen) < WIDTH or seen in (logged, spelled(showing(as_read(game.position.table)))):
         return None
     choices = Choice(message("otto.keep_sheet")), Choice(message("otto.use_camera"), trusts_camera=True)

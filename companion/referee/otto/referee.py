@@ -47,9 +47,9 @@ class OttoReferee:
         if (before.away and not memory.away) or (not before.stack and len(memory.stack) > 1):
             logged = sum(bool(player) for _, player, _ in memory.lines) - sum(bool(step.player) for step in game.steps)
             memory = replace(memory, returned=game.position.turns_taken + logged, quiet_since=memory.time)
-        if memory.trusted and not memory.away:
-            memory, commands = replace(memory, trusted=False), [replace(one, source=Source.PERSON) for one in commands]
         commands += seen.commands
+        if memory.trusted and memory.view:
+            memory, commands = replace(memory, trusted=False), [replace(one, source=Source.PERSON) for one in commands]
         if not commands and abs(memory.time - memory.pondered) >= PONDER_S:
             memory = self._pondered(memory, game)
         return _ruling(memory, commands, observation)

@@ -12,8 +12,8 @@ ANY_LETTER = 2.6  # that a new card has this very character
 MISREAD = 8.0  # at most, where the print has changed
 REREAD = 1.0  # where it has not
 NOT_FOUND = 5.5
-NUDGED = 2.0  # an old character has moved a little
-EXACTLY_ON_TOP = 1.5  # another character shows, yet nothing seems to have moved
+NUDGED = 2.7  # an old character has moved a little
+EXACTLY_ON_TOP = 1.2  # another character shows, yet nothing seems to have moved
 OTHER_MARK = 1.5
 CONVINCING_LOOKS, CONVINCING = 3, 0.6
 
@@ -82,14 +82,15 @@ class Sight:
             cards.append(Card(face, place, read=face))
         return tuple(cards)
 
-    def reread(self, stack: Stack) -> Stack:
-        """The same cards, with the characters and marks on which later looks have agreed otherwise."""
+    def reread(self, stack: Stack, recent: int) -> Stack:
+        """The same cards, the `recent` ones with the characters and marks on which later looks have agreed."""
         row, cards = showing(stack), []
         for index, card in enumerate(stack):
             strip = strip_of(card.face)
             pairs = zip((strip.left, strip.right), PAIR_OFFSETS, strict=True)
             face = str(Strip(*(self._revised(row, index, card.slot + offset, pair) for pair, offset in pairs)))
-            cards.append(card if face == card.face else replace(card, face=face, read=face))
+            is_settled = index < len(stack) - recent and UNREAD not in card.face
+            cards.append(card if face == card.face or is_settled else replace(card, face=face, read=face))
         return tuple(cards)
 
     def _pair(self, row: Row, card: int, first: int) -> Pair:

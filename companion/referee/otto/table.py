@@ -15,7 +15,7 @@ from companion.referee.otto.words import Words
 from vision.watching.row_view import RowView
 
 MOST_LAID, MOST_LAID_UNWATCHED, MOST_LIFTED = 4, 16, 4
-TIDYING_UP_S = 20.0  # after the last play of the game, cards that leave are being put away
+SECOND_THOUGHTS_S = 30.0
 CLOSE = 1.5
 TURNED = str.maketrans("MW", "WM")
 
@@ -32,44 +32,46 @@ def see(memory: Memory, game: Game, view: RowView, words: Words) -> Seen:
         return start
     if not memory.stack:
         return Seen(memory)
-    changes = _changes(memory, game, view, words)
+    changes = _changes(memory, view, words)
     earlier = memory.before_lift
-    if earlier and not changes[0].makes_sense and (again := _changes(earlier, game, view, words))[0].cleared:
+    if earlier and not changes[0].makes_sense and (again := _changes(earlier, view, words))[0].cleared:
         memory, changes = replace(memory, stack=earlier.stack, events=earlier.events, setting=earlier.setting), again
     change = changes[0]
     if not change.makes_sense:
         return Seen(replace(memory, lost_since=memory.time if memory.lost_since is None else memory.lost_since))
     memory = replace(memory, lost_since=None)
-    if change.is_partly_covered:
+    if change.is_partly_covered or (len(change.kept) < len(memory.stack) and _is_put_away(memory, game)):
         return Seen(memory)
     if change.cleared:
         return _cleared(memory, game, change)
     lifted = memory.stack[len(change.kept) :]
     memory = _without(replace(memory, before_lift=replace(memory, before_lift=None)), lifted) if lifted else memory
-    memory, commands = _reread(_with(memory, change), game, change.sight)
     known = frozenset(slot.id for slot in view.slots)
     if change.laid or lifted:
         alike = (one for one in changes if one.kept == change.kept and one.cost < change.cost + CLOSE)
         memory = replace(memory, rivals=tuple(one.laid for one in alike))
+    memory, commands = _reread(_with(memory, change), game, change.sight)
     return Seen(replace(memory, known=known, offset=change.sight.offset, away=False), commands)
 
 
-def _changes(memory: Memory, game: Game, view: RowView, words: Words) -> list[Change]:
-    laid = [event.time for event in memory.events if isinstance(event, Laid)]
-    is_over = game.finished and (memory.time - max(laid, default=memory.started) > TIDYING_UP_S or _scored(game))
+def _changes(memory: Memory, view: RowView, words: Words) -> list[Change]:
     return likely_changes(
         memory.stack,
         view,
         memory.known,
         memory.offset,
-        liftable=0 if is_over else min(MOST_LIFTED, len(memory.stack) - 1),
+        liftable=min(MOST_LIFTED, len(memory.stack) - 1),
         most_cards=MOST_LAID_UNWATCHED if memory.away else MOST_LAID,
         word_cost=words.cost,
+        expected=memory.away or any(not turn.cards for turn in memory.unlogged),
     )
 
 
-def _scored(game: Game) -> bool:
-    return game.last_turn is not None and game.last_turn.valid
+def _is_put_away(memory: Memory, game: Game) -> bool:
+    """After the game, cards are taken back only from a last play that has just failed."""
+    last = game.last_turn
+    has_failed = last and last.cards and not last.valid and memory.time - memory.quiet_since < SECOND_THOUGHTS_S
+    return game.finished and not has_failed
 
 
 def _is_before_first_play(memory: Memory, game: Game) -> bool:
@@ -98,7 +100,7 @@ def _first_cards(memory: Memory, game: Game, view: RowView, words: Words) -> See
 
 def _other_first_card(memory: Memory, game: Game, view: RowView, words: Words) -> Seen | None:
     """Until the first play, the card may be swapped, or prove to have been read from the wrong side of the table."""
-    if _changes(memory, game, view, words)[0].makes_sense:
+    if _changes(memory, view, words)[0].makes_sense:
         return None
     first = memory.stack[0]
     if [slot.number - view.slots[0].number for slot in view.slots] == list(OFFSETS):
@@ -107,7 +109,7 @@ def _other_first_card(memory: Memory, game: Game, view: RowView, words: Words) -
         face = first.face[::-1].translate(TURNED)
         stack = (Card(face, first.slot, read=face),) if face.replace("-", "").isalpha() else ()
     memory = replace(memory, stack=stack, known=frozenset(), view=None)
-    if not stack or UNREAD in stack[0].face or not _changes(memory, game, view, words)[0].makes_sense:
+    if not stack or UNREAD in stack[0].face or not _changes(memory, view, words)[0].makes_sense:
         return None
     start = next(step for step in game.steps if isinstance(step.move, Start))
     return Seen(memory, (Amend(start.id, Start(stack), source=Source.CAMERA),))
@@ -118,7 +120,7 @@ def _cleared(memory: Memory, game: Game, change: Change) -> Seen:
     memory = replace(
         memory, stack=change.kept, offset=change.sight.offset, known=frozenset(), view=None, before_lift=None
     )
-    if game.finished or (len(game.position.table) <= len(change.kept) and isinstance(game.steps[-1].move, Clear)):
+    if len(game.position.table) <= len(change.kept):  # it was tapped
         return Seen(memory)
     keep = len(change.kept) if len(change.kept) > 1 else None
     return Seen(memory, (Enter(Clear(keep), f"clear-{game.revision}", source=Source.CAMERA),))
@@ -149,7 +151,8 @@ def _with(memory: Memory, change: Change) -> Memory:
 
 def _reread(memory: Memory, game: Game, sight: Sight) -> tuple[Memory, tuple[Command, ...]]:
     """A card that now reads otherwise is corrected in its event, or in the log if it has none."""
-    stack, events, commands = sight.reread(memory.stack), memory.events, []
+    recent = len(memory.stack) if memory.trusted else len(memory.rivals[0]) if memory.rivals else 1
+    stack, events, commands = sight.reread(memory.stack, recent), memory.events, []
     for old, new in zip(memory.stack, stack, strict=True):
         if old == new:
             continue

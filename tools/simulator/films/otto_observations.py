@@ -1,4 +1,4 @@
-"""What a watcher might report of an Otto game, with its errors, without drawing a picture. Thousands of turns a minute."""
+"""What a watcher might report of an Otto game, with its errors, without drawing a picture."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -68,7 +68,7 @@ class Onlooker:
             drew = rng.random() < {Deed.DRAW: 1 - errors.draw_missed, Deed.PASS_OVER: errors.draw_imagined}.get(
                 act.deed, 0
             )
-            at_deck = (rng.uniform(0.8, 1) if act.deed is Deed.DRAW else rng.uniform(0.2, 0.7)) * drew
+            at_deck = (rng.uniform(0.85, 1) if act.deed is Deed.DRAW else rng.uniform(0.2, 0.7)) * drew
             bearing = (
                 None if rng.random() < errors.seat_unknown else (self._bearings[act.seat] + rng.normal(0, 8)) % 360
             )
