@@ -11,6 +11,8 @@ from vision.watching.row_view import RowView
 Polygon = tuple[Point, ...]
 Shift = tuple[float, float, float, float, float, float]  # an affine map: x' = ax + by + c, y' = dx + ey + f
 
+PILE_RADIUS = 0.95  # card widths from a pile's centre within which a hand can take a card
+
 
 @dataclass(frozen=True)
 class TableCard:
@@ -54,6 +56,7 @@ class Deck:
     x: float
     y: float
     width: float  # of the short side
+    radius: float = PILE_RADIUS
 
     @property
     def centre(self) -> Point:

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vision.cards import Box, Pile, Point
-from vision.observation import Deck, Pause, Shift, TableCard, shifted
+from vision.observation import PILE_RADIUS, Deck, Pause, Shift, TableCard, shifted
 from vision.watching.tracker import Look
 
-SAME_PLACE = 0.9  # card widths
 MOST_SPOTS = 30
 
 
@@ -22,6 +21,7 @@ class Spot:
 class DeckFinder:
     def __init__(self) -> None:
         self._spots: list[Spot] = []
+        self.radius = PILE_RADIUS
 
     def saw(self, look: Look, piles: Sequence[Pile], width: float) -> None:
         for spot in self._spots:
@@ -60,11 +60,11 @@ class DeckFinder:
             return (2 * spot.pile + 0.3 * min(5, spot.visits)) * fitting
 
         best = max(self._spots, key=merit, default=None)
-        return Deck(*best.place, width) if best and merit(best) > 0.2 else None
+        return Deck(*best.place, width, self.radius) if best and merit(best) > 0.2 else None
 
     def _spot(self, place: Point, width: float) -> Spot:
         nearest = min(self._spots, key=lambda spot: math.dist(spot.place, place), default=None)
-        if nearest is None or math.dist(nearest.place, place) > SAME_PLACE * width:
+        if nearest is None or math.dist(nearest.place, place) > self.radius * width:
             nearest = Spot(place)
             self._spots.append(nearest)
         return nearest

@@ -71,7 +71,7 @@ def took_from(deck: Deck, pauses: Sequence[Pause], handled: Sequence[Point]) -> 
     for pause in pauses:
         away = math.dist(pause.place, deck.centre) / deck.width
         rival = min((math.dist(pause.place, place) / deck.width for place in handled), default=math.inf)
-        near = _step(0.95 - away, 0.12) * _step(rival - away, 0.12)
+        near = _step(deck.radius - away, 0.12) * _step(rival - away, 0.12)
         # Picking up a card takes a moment; a hand that stays much longer may only be lying there.
         long_enough = _step(pause.seconds - 0.2, 0.05) * (1 - 0.4 * _step(pause.seconds - 1.8, 0.2))
         best = max(best, near * long_enough)

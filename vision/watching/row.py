@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 LOYALTY = 1.5  # how much better another row has to be than the one that is followed
 STRIP_HEIGHT = 2.5  # slots, about
+PILE_RADIUS = 1.5  # strip heights: a pile of strips is long
 FEWEST = 3  # characters that make a row
 COVERED = 0.15  # of the square around a character
 IDENTICAL = 0.96  # above this correlation, another reading is a misreading
@@ -158,16 +159,18 @@ class RowTracker:
 
     def _contents(self, before: set[int]) -> Contents:
         slots = tuple(kept.slot for kept in self._kept.values())
+        by_age = sorted(slots, key=lambda slot: slot.id)
         now = {slot.id for slot in slots}
         doubtful = [slot.card for slot in slots if _is_doubtful(slot) and slot.number not in self._covered]
         pitches = [abs(kept.patch.across) for kept in self._kept.values()]
         return Contents(
-            cards=tuple(TableCard(slot.id, slot.card, slot.number in self._covered) for slot in slots),
+            cards=tuple(TableCard(slot.id, slot.card, slot.number in self._covered) for slot in by_age),
             card_width=STRIP_HEIGHT * float(np.median(pitches)) if pitches else None,
             laid=tuple(sorted(now - before)),
             lifted=tuple(sorted(before - now)),
             doubtful=(_around([card.centre for card in doubtful], doubtful[0].size),) if doubtful else (),
             row=RowView(slots, self._covered),
+            pile_radius=PILE_RADIUS,
         )
 
 

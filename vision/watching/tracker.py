@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from vision.cards import Box, Image, Pile, Point
-from vision.observation import Shift, TableCard
+from vision.observation import PILE_RADIUS, Shift, TableCard
 from vision.watching.row_view import RowView
 
 
@@ -54,6 +54,7 @@ class Contents:
     moved: tuple[int, ...] = ()
     doubtful: tuple[Box, ...] = ()  # worth another look in a later frame
     row: RowView | None = None
+    pile_radius: float = PILE_RADIUS
 
 
 class Tracker(Protocol):

@@ -175,6 +175,7 @@ class Watcher:
     def _read(self, look: Look, due: Sequence[Visit], differs: Region) -> None:
         assert self._view is not None
         contents = self._tracker.update(look)
+        self._finder.radius = contents.pile_radius
         self._finder.saw(look, contents.piles, contents.card_width or self._width)
         self._take(contents)
         if look.whole:
