@@ -15,7 +15,7 @@ from companion.cli.score import score_sheet
 from companion.games.report import report
 from companion.messages import say
 from companion.session.misread import MisreadFile, is_misread_file
-from companion.session.replay import replay
+from companion.session.replay import follow, replay
 from companion.session.session import Session
 from vision.sources.source import Frame, frames
 from vision.sources.video import VideoFile
@@ -32,7 +32,7 @@ def command(video: Path, as_json: bool, **game: Any) -> None:
     """
     if is_misread_file(video):
         saved = MisreadFile(video)
-        session = replay(saved.frames(), saved.header, saved.events)
+        session = follow(saved.frames(), saved.header, saved.events)
     else:
         session = replay_video(video, GameOptions(**game))
     if as_json:

@@ -78,6 +78,7 @@ class CurrentGame:
         """The game has ended by a tap, so the last frame is its final picture."""
         if followed := self.followed:
             self.album.update(replace(followed, evidence=()), self.session.game)
+            self.session.look_away()
         self.followed = None
 
     def _view_of(self, followed: Followed) -> View:

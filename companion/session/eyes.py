@@ -6,12 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from vision.reading.reader import Reader
-
 from calibration.calibrator import Calibrator, Status
 from companion.catalog import Plugin
 from vision.cards import Image
 from vision.observation import Observation, Polygon
+from vision.reading.reader import Reader
 from vision.sources.source import Frame
 from vision.watching.watcher import Watcher
 
@@ -29,6 +28,7 @@ class Eyes:
 
     def __init__(self, profiles: Path | None = None) -> None:
         self._profiles = profiles
+        self._camera = ""
         self._lock = threading.RLock()
         self._calibrator: Calibrator | None = None
         self._watcher: Watcher | None = None
@@ -39,6 +39,7 @@ class Eyes:
         with self._lock:
             if self._calibrator is None:
                 self._calibrator = Calibrator(Reader(), self._profiles)
+                self._calibrator.use_camera(self._camera)
             yield self._calibrator
 
     @property
@@ -46,9 +47,11 @@ class Eyes:
         return self._calibrator.status if self._calibrator else Status()
 
     def use_camera(self, name: str) -> None:
-        with self.calibrator() as calibrator:
-            calibrator.use_camera(name)
+        with self._lock:
+            self._camera = name
             self.forget()
+            if self._calibrator:
+                self._calibrator.use_camera(name)
 
     def aim(self, frame: Frame, *, row: bool) -> Sight:
         """With no game to follow: keeps the advice up to date."""

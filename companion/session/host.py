@@ -168,6 +168,8 @@ class Host:
             if self.current and self.current.demo:
                 self.put_away()
             self.feed.choose(name, remember=True)
+            if self.current:
+                self.current.session.look_away()
             self._cue_recording()
 
     def use_source_once(self, name: str) -> None:

@@ -1,14 +1,16 @@
 """Teaches the reader the letters that people correct during play, and takes a lesson back with its correction."""
 
+import re
 from dataclasses import dataclass, replace
 
-from companion.games.moves import BUTTERFLY, UNREAD
+from companion.games.moves import UNREAD
 from companion.games.state import Game, Step
 from companion.session.eyes import Eyes
 from companion.session.session import Followed
 from vision.cards import Card, Image
 from vision.errors import VisionError
 
+PAIR = re.compile(r"[A-Z?_]{2}")
 TURNS_KEPT = 30
 PATCH = 3.0  # letter heights to each side of a card's letter
 MOST_CORRECTED = 2  # when more letters of one turn differ, the camera had the wrong cards, not the wrong letters
@@ -69,12 +71,22 @@ def corrected_letters(step: Step, samples: tuple[Sample, ...]) -> dict[int, str]
     """Where a person's letters differ from the camera's, if it is plain which card is which."""
     if not any(pin.startswith("card") for pin in step.entry.pinned):
         return {}
-    true = [sign for card in step.cards for sign in card.face if sign.isalpha() or sign in (BUTTERFLY, UNREAD)]
-    read = [sample.card.letter for sample in samples]
-    if len(true) != len(read) or sorted(true) == sorted(read):
-        return {}
-    wrong = {index: sign for index, sign in enumerate(true) if sign not in (read[index], UNREAD)}
-    return wrong if len(wrong) <= MOST_CORRECTED else {}
+    read, true = [sample.card.letter for sample in samples], [card.face for card in step.cards]
+    if len(read) != len(true):
+        true = with_pairs_corrected(read, step)
+    wrong = {index: face for index, face in enumerate(true) if face != read[index] and UNREAD not in face}
+    is_misreading = len(wrong) <= MOST_CORRECTED and sorted(true) != sorted(read)
+    return wrong if is_misreading else {}
+
+
+def with_pairs_corrected(read: list[str], step: Step) -> list[str]:
+    """Where a card bears several characters, a corrected pair is found by what it was read as, if only one was."""
+    true, row = list(read), "".join(letter if len(letter) == 1 else UNREAD for letter in read)
+    for card in step.cards:
+        for was, now in zip(PAIR.findall(card.read), PAIR.findall(card.face), strict=False):
+            if was != now and 0 <= (start := row.find(was)) == row.rfind(was):
+                true[start : start + len(was)] = now
+    return true
 
 
 def cut(image: Image, card: Card) -> Sample:

@@ -14,9 +14,17 @@ from companion.session.session import Session
 from vision.sources.source import Frame
 
 
-def replay(frames: Iterable[Frame], header: Header, events: Sequence[Event] = ()) -> Session:
-    session = Session(Scorekeeper(fold(Game(header), events), cache(judge_for)), Eyes())
+def replay(frames: Iterable[Frame], header: Header) -> Session:
+    session = follow(frames, header, ())
+    session.finish()
+    return session
+
+
+def follow(frames: Iterable[Frame], header: Header, events: Sequence[Event]) -> Session:
+    """For frames from the middle of a game: a turn that they break off is left undecided."""
+    eyes = Eyes()
+    with eyes.calibrator():  # a session would only show a notice if the models are missing
+        session = Session(Scorekeeper(fold(Game(header), events), cache(judge_for)), eyes)
     for frame in frames:
         session.step(frame)
-    session.finish()
     return session

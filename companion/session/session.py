@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -75,24 +76,11 @@ class Session:
                 self._missed = True
                 return None
             missed, self._missed = self._missed, False
-        try:
+        with self._recovering(frame.time):
             if self._ruling is None:
                 self._eyes.forget()
-            return self.see(self._eyes.follow(frame, self._plugin, missed=missed), missed=missed)
-        except Exception as error:  # whatever goes wrong with one picture, the game goes on
-            self._stumbled(error, frame.time)
-            return None
-
-    def see(self, sight: Sight, *, missed: bool = False) -> Followed:
-        with self.lock:
-            if self._ruling is None or sight.fresh:
-                memory = self._referee.begin(self.game)
-            else:
-                memory = self._referee.interrupt(self._ruling.memory, self.game) if missed else self._ruling.memory
-            ruling = self._referee.observe(memory, self.game, sight.observation)
-            self._carry_out(ruling, sight.observation.time)
-            evidence, self._evidence = tuple(self._evidence), []
-            return Followed(sight, ruling.in_play, evidence)
+            return self._see(self._eyes.follow(frame, self._plugin, missed=missed), missed=missed)
+        return None
 
     def submit(self, command: Command) -> None:
         """Raises BadInput, with nothing changed, if the rules refuse the command or the disk does."""
@@ -107,7 +95,8 @@ class Session:
                 return
             if not 0 <= choice < len(self.question.choices):
                 raise BadInput("session.no_such_choice")
-            self._carry_out(self._referee.answer(self._ruling.memory, self.game, question, choice), self._now)
+            with self._recovering(self._now):
+                self._carry_out(self._referee.answer(self._ruling.memory, self.game, question, choice), self._now)
             self._save_backlog()
 
     def tick(self, now: float) -> None:
@@ -115,7 +104,8 @@ class Session:
             self._now = max(self._now, now)
             self.timer.tick(self._now)
             if self._unsaved and self._now >= self._resting_until:
-                self._try_backlog()
+                with self._recovering(self._now):
+                    self._try_backlog()
 
     def pause(self, *, paused: bool) -> None:
         with self.lock:
@@ -127,11 +117,16 @@ class Session:
         with self.lock:
             self._missed = True
 
-    def finish(self, at: float | None = None) -> None:
-        """The film has ended: whatever waited for more evidence is decided now."""
+    def look_away(self) -> None:
+        """The table is no longer followed, so its question and warnings lapse. The next frame is a first one."""
         with self.lock:
+            self._ruling = self.question = None
+
+    def finish(self) -> None:
+        """The film has ended: whatever waited for more evidence is decided now."""
+        with self.lock, self._recovering(self._now):
             if self._ruling is not None:
-                self._carry_out(self._referee.finish(self._ruling.memory, self.game), self._now if at is None else at)
+                self._carry_out(self._referee.finish(self._ruling.memory, self.game), self._now)
 
     @property
     def _referee(self) -> Referee[Any, Game]:
@@ -139,6 +134,17 @@ class Session:
         if self._referee_of is None or self._referee_of[0] is not judge:
             self._referee_of = judge, self._plugin.referee(judge)
         return self._referee_of[1]
+
+    def _see(self, sight: Sight, *, missed: bool) -> Followed:
+        with self.lock:
+            if self._ruling is None or sight.fresh:
+                memory = self._referee.begin(self.game)
+            else:
+                memory = self._referee.interrupt(self._ruling.memory, self.game) if missed else self._ruling.memory
+            ruling = self._referee.observe(memory, self.game, sight.observation)
+            self._carry_out(ruling, sight.observation.time)
+            evidence, self._evidence = tuple(self._evidence), []
+            return Followed(sight, ruling.in_play, evidence)
 
     def _carry_out(self, ruling: Ruling[Any], at: float) -> None:
         self._ruling, self.question = ruling, ruling.question
@@ -175,13 +181,19 @@ class Session:
             self._store_fault = notice_of(error)
             raise
 
-    def _stumbled(self, error: Exception, time: float) -> None:
-        notice = notice_of(error) if isinstance(error, VisionError) else message("session.stumbled")
-        with self.lock:
-            if notice not in self.notices and not isinstance(error, VisionError):
-                log.exception("Following the table failed; starting again from what lies there")
-            self._stumble, self._resting_until = (self._now, notice), time + RETRY_SECONDS
-            self._ruling = self.question = None
+    @contextmanager
+    def _recovering(self, time: float) -> Iterator[None]:
+        """Whatever goes wrong in following the table, the game goes on."""
+        try:
+            yield
+        except Exception as error:
+            notice = notice_of(error) if isinstance(error, VisionError) else message("session.stumbled")
+            with self.lock:
+                if notice not in self.notices and not isinstance(error, VisionError):
+                    log.exception("Following the table failed; starting again from what lies there")
+                self._stumble, self._resting_until = (self._now, notice), time + RETRY_SECONDS
+                self._unsaved.clear()
+                self.look_away()
 
 
 def stamped(commands: Sequence[Any], at: float) -> list[Command]:

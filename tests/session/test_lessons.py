@@ -5,10 +5,13 @@ from dataclasses import replace
 import pytest
 
 from companion.games.commands import Amend, Redo, SetCard, SetPlayer, Undo
-from companion.games.moves import Play
+from companion.games.moves import Card, Play, Start
 from companion.referee.contract import Evidence
+from companion.session.lessons import Sample, corrected_letters
 from tests.support.calibration import table
+from tests.support.games import Table
 from tests.support.scripted import cards, seen
+from vision.cards import Card as ReadCard
 from vision.observation import TableCard
 
 
@@ -35,6 +38,16 @@ def test_a_corrected_letter_is_taught_until_it_is_undone(misread):
     assert taught_after(misread, Undo()) == []
     assert taught_after(misread, Redo()) == ["Q"]
     assert taught_after(misread, SetCard("one", 1, "G")) == ["G"]
+
+
+@pytest.mark.parametrize(("row", "lessons"), [("STODOWRS", {3: "B"}), ("ODODOWRS", {})], ids=["plain", "ambiguous"])
+def test_a_corrected_character_of_a_row_is_found_by_its_pair(row, lessons):
+    game = Table("otto", ["Ann", "Bob"])
+    game.enter(Start((Card("ST-OW"),)))
+    game.do(seen(Play("Ann", (Card("OD2-RS", 2, read="OD2-RS"),)), "one"))
+    game.do(SetCard("one", 0, "OB2-RS"))
+    samples = tuple(Sample(None, ReadCard(((letter, 0.9),), 0, 0, 20, 0)) for letter in row)
+    assert corrected_letters(game.game.find("one"), samples) == lessons
 
 
 @pytest.mark.parametrize(
