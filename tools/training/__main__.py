@@ -18,9 +18,9 @@ from vision.reading.finder import BLOCK, Finder
 from vision.reading.namer import Namer
 from vision.reading.network import MODELS
 
-# Steps of the finder and of the namer, and the learning rate. After each round the mistakes are gathered anew.
-ROUNDS = ((2000, 2500, 0.02), (9000, 7000, 0.015), (14000, 14000, 0.01))
-MINED_VIEWS = 14000
+# Each round gathers the mistakes that the networks still make, and then trains the namer and the finder on them.
+ROUNDS = ((2500, 11000, 0.02), (3000, 0, 0.015), (7000, 12000, 0.012), (7000, 0, 0.008))  # their steps; the rate
+MINED_VIEWS = 16000
 
 
 def _mistakes(dataset: Dataset, folder: Path, round_number: int) -> np.ndarray:
@@ -47,13 +47,13 @@ def main(folder: Path, seed: int, share: float) -> None:
     dataset = Dataset(folder)
     finder: nn.Module = networks.Finder()
     namer: nn.Module = networks.Namer()
-    for k, (finder_steps, namer_steps, rate) in enumerate(ROUNDS, start=1):
-        finds = partial(finding.lesson, dataset)
-        fit(finder, finds, finding.loss, round(finder_steps * share), rate, folder / f"finder-{k}.pt", 10 * seed + k)
-        export(finder, 2 * BLOCK, {2: "height", 3: "width"}, folder / "finder.onnx")
-        names = naming.Lessons(dataset, _mistakes(dataset, folder, k))
+    for k, (namer_steps, finder_steps, rate) in enumerate(ROUNDS, start=1):
+        mistakes = _mistakes(dataset, folder, k)
+        names, finds = naming.Lessons(dataset, mistakes), partial(finding.lesson, dataset, mistakes)
         fit(namer, names, naming.loss, round(namer_steps * share), rate, folder / f"namer-{k}.pt", 10 * seed + k)
         export(namer, SIDE, {0: "crops"}, folder / "namer.onnx")
+        fit(finder, finds, finding.loss, round(finder_steps * share), rate, folder / f"finder-{k}.pt", 10 * seed + k)
+        export(finder, 2 * BLOCK, {2: "height", 3: "width"}, folder / "finder.onnx")
     if share == 1:
         for model in folder.glob("*.onnx"):
             shutil.copy(model, MODELS)

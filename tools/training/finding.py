@@ -18,12 +18,14 @@ CELLS = WINDOW // FINDER_STRIDE
 _ROWS, _COLUMNS = np.mgrid[:CELLS, :CELLS].astype(np.float32)
 
 
-def _window(rng: np.random.Generator, dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
-    """Part of a view, mostly at a zoom at which one of its glyphs is to be found, and its glyphs moved to match."""
-    view = int(rng.integers(len(dataset)))
+def _window(rng: np.random.Generator, dataset: Dataset, mistakes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Part of a view, mostly at a zoom that shows one of its glyphs or an earlier mistake, and its glyphs."""
+    mistake = mistakes[[rng.integers(len(mistakes))]] if len(mistakes) and rng.random() < 0.3 else None
+    view = int(rng.integers(len(dataset)) if mistake is None else mistake["view"][0])
     glyphs, zoom = dataset.glyphs_in(view).copy(), np.exp(rng.uniform(np.log(0.3), 0))
     middle = rng.uniform(0, SIDE, 2)
-    if len(showing := glyphs[glyphs["showing"] > CLEAR]) and rng.random() < 0.85:
+    showing = glyphs[glyphs["showing"] > CLEAR] if mistake is None else mistake
+    if len(showing) and rng.random() < 0.85:
         chosen = showing[rng.integers(len(showing))]
         zoom = np.clip(np.exp(rng.uniform(np.log(SMALLEST), np.log(LARGEST))) / chosen["size"], 0.15, 1.2)
         middle = chosen["centre"] + rng.uniform(-0.4, 0.4, 2) * WINDOW / zoom
@@ -75,8 +77,8 @@ def _targets(glyphs: np.ndarray) -> np.ndarray:
     return planes
 
 
-def lesson(dataset: Dataset, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
-    windows = [_window(rng, dataset) for _ in range(BATCH)]
+def lesson(dataset: Dataset, mistakes: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+    windows = [_window(rng, dataset, mistakes) for _ in range(BATCH)]
     return np.stack([prepared(picture) for picture, _ in windows]), np.stack(
         [_targets(glyphs) for _, glyphs in windows]
     )

@@ -1,5 +1,7 @@
 """What the namer is shown, and what it is marked on."""
 
+from itertools import groupby
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -22,12 +24,12 @@ _SYMMETRIC = {LABELS.index(letter) for letter in ("", *"AHIMOTUVWXYBCDEK", BUTTE
 
 
 def false_finds(dataset: Dataset, finder: Finder, views: range) -> np.ndarray:
-    """Where the finder fires, however faintly, although no letter lies there."""
+    """Where the finder fires although no letter lies there."""
     found = []
     for view in views:
         glyphs = dataset.glyphs_in(view)
         real = glyphs[(glyphs["label"] > 0) & (glyphs["showing"] > HIDDEN)]
-        for spot in finder.find(dataset.picture(view), [0.7, 0.28], faintest=0.1):
+        for spot in finder.find(dataset.picture(view), [0.7, 0.28], faintest=0.3):
             if spot.kind != labels.PILE and not _is_on(real, np.array([spot.x, spot.y]), spot.size):
                 found.append((view, 0, Role.DECOY, (spot.x, spot.y), spot.size, 0, 1, 0))
     return np.array(found, GLYPH)
@@ -36,9 +38,9 @@ def false_finds(dataset: Dataset, finder: Finder, views: range) -> np.ndarray:
 def still_fooling(dataset: Dataset, namer: Namer, finds: np.ndarray) -> np.ndarray:
     """The false finds, with those that the namer takes for letters repeated so that they come up more often."""
     repeats = []
-    for find in finds:
-        (glyph,) = namer.look(Pyramid(dataset.picture(find["view"])), [Pose(find["centre"], find["size"], 0)])
-        repeats.append(1 + round(10 * (1 - glyph.chances[0]) ** 0.5))
+    for view, group in groupby(finds, key=lambda find: int(find["view"])):
+        glyphs = namer.look(Pyramid(dataset.picture(view)), [Pose(find["centre"], find["size"], 0) for find in group])
+        repeats += [1 + round(12 * (1 - glyph.chances[0]) + 20 * glyph.chance) for glyph in glyphs]
     return np.repeat(finds, repeats)
 
 
@@ -111,8 +113,13 @@ class Lessons:
             geometry[labels.IS_INDEX] = int(glyph["role"]) == Role.INDEX
             corners = (glyph["outline"] - centre) @ inverse.T
             if second and not mirrored and int(glyph["role"]) != Role.MARK and _is_card(glyph["outline"]):
-                geometry[labels.CORNERS] = np.roll(corners, round(angle / 90), axis=0).ravel()
+                geometry[labels.CORNERS] = _from_top_left(corners).ravel()
         return Pyramid(self._dataset.picture(int(glyph["view"]))).crop(centre, frame), name, angle % 360, geometry
+
+
+def _from_top_left(corners: np.ndarray) -> np.ndarray:
+    edges = np.roll(corners, -1, axis=0) - corners
+    return np.roll(corners, -int((edges[:, 0] / np.hypot(*edges.T)).argmax()), axis=0)
 
 
 def _is_card(outline: np.ndarray) -> bool:

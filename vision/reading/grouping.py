@@ -11,6 +11,7 @@ from vision.reading.labels import PAIRS
 from vision.reading.namer import Glyph, Pose
 
 CONFIDENT = 0.9
+TYPESET = 1.02  # letter heights from one letter of a printed word to the next
 _IN_PAIRS = set("".join(PAIRS))
 ENOUGH = 0.0  # log-odds that a card lies there
 
@@ -22,7 +23,7 @@ def _logit(chance: float, limit: float) -> float:
 def presence(glyph: Glyph) -> float:
     """The log-odds, by both networks, that a card's letter lies there."""
     # A smudge gets a little of every letter; a real one is at worst one of two.
-    return _logit(min(1.0, float(np.sort(glyph.chances[1:])[-2:].sum())), 5) + 1.5 * _logit(glyph.found, 2.5)
+    return _logit(min(1.0, float(np.sort(glyph.chances[1:])[-2:].sum())), 5) + 0.8 * _logit(glyph.found, 2.5) - 1
 
 
 def holds(card: Glyph, place: np.ndarray, scale: float = 1.0) -> bool:
@@ -60,9 +61,22 @@ def pair_places(glyphs: list[Glyph]) -> list[Pose]:
     return poses
 
 
+def outside_words(glyphs: list[Glyph]) -> list[Glyph]:
+    """Leaves out print: three or more letters in a line, closer together than cards can lie."""
+    places = np.array([glyph.pose.centre for glyph in glyphs]).reshape(-1, 2)
+    sizes = np.array([glyph.pose.size for glyph in glyphs])
+    widths = sizes * [len(glyph.label) for glyph in glyphs]
+    apart = np.linalg.norm(places[:, None] - places, axis=2) / ((widths[:, None] + widths) / 2)
+    alike = (abs(np.log(sizes[:, None] / sizes)) < 0.35) & (apart > 0)
+    printed = (alike & (apart < TYPESET)).sum(axis=1) >= 2
+    for _ in range(4):  # and the rest of the word, wide letters and missed ones included
+        printed |= (alike & (apart < 1.3) & printed).any(axis=1)
+    return [glyph for glyph, in_word in zip(glyphs, printed, strict=True) if not in_word]
+
+
 def of_one_deck(glyphs: list[Glyph]) -> list[Glyph]:
     """Those that are likely enough, given that the letters of one deck are of one size."""
-    sure = [glyph for glyph in glyphs if presence(glyph) > 4 and glyph.chance > 0.5]
+    sure = [glyph for glyph in glyphs if presence(glyph) > 2.5 and glyph.chance > 0.5]
     places = np.array([glyph.pose.centre for glyph in sure]).reshape(-1, 2)
     sizes = np.log([glyph.pose.size for glyph in sure])
     kept = []
@@ -71,10 +85,10 @@ def of_one_deck(glyphs: list[Glyph]) -> list[Glyph]:
         near = [k for k in distances.argsort()[:6] if distances[k] > 0]
         if near:
             misfit = abs(np.log(glyph.pose.size) - np.median(sizes[near]))
-            support = 2 - 12 * max(0, misfit - 0.15) - 3 * np.clip(distances[near[0]] / 5 - 1, 0, 1)
+            support = 1.5 - 12 * max(0, misfit - 0.15) - 3 * np.clip(distances[near[0]] / 5 - 1, 0, 1)
             support = max(support, -2.5 * len(near))
         else:
-            support = -2.5
+            support = -1.5
         if presence(glyph) + support > ENOUGH:
             kept.append(glyph)
     return kept
@@ -107,15 +121,16 @@ def _is_owner(card: Glyph, index: Glyph) -> bool:
 
 
 def cards_among(glyphs: list[Glyph]) -> list[Glyph]:
-    glyphs = distinct(glyphs)
-    mains = of_one_deck([glyph for glyph in glyphs if glyph.is_index < 0.5])
-    indexes = [glyph for glyph in glyphs if glyph.is_index >= 0.5 and presence(glyph) > -2]
-    indexes += [
-        small
-        for small in mains
-        if any(small.pose.size < 0.6 * big.pose.size and _is_owner(big, small) for big in mains)
-    ]
-    mains = [glyph for glyph in mains if glyph not in indexes]
+    glyphs = outside_words(distinct([glyph for glyph in glyphs if presence(glyph) > -2]))
+    large = [glyph for glyph in glyphs if glyph.is_index < 0.5 and presence(glyph) > 0]
+
+    def is_index(glyph: Glyph) -> bool:
+        return glyph.is_index >= 0.5 or any(
+            glyph.pose.size < 0.6 * big.pose.size and _is_owner(big, glyph) for big in large
+        )
+
+    indexes = list(filter(is_index, glyphs))
+    mains = of_one_deck([glyph for glyph in glyphs if glyph not in indexes])
     alone: list[Glyph] = []
     for index in indexes:
         if owners := [k for k, card in enumerate(mains) if _is_owner(card, index)]:
@@ -126,5 +141,5 @@ def cards_among(glyphs: list[Glyph]) -> list[Glyph]:
         else:
             alone.append(index)
     if len(mains) > 2:  # where main letters can be read, an index without one is seldom a card
-        alone = [index for index in alone if index.chance > CONFIDENT and presence(index) > 5 and index.pose.size > 13]
+        alone = [index for index in alone if index.chance > CONFIDENT and presence(index) > 3 and index.pose.size > 13]
     return mains + of_one_deck(alone)
