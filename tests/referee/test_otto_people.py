@@ -98,9 +98,22 @@ def test_after_a_break_it_catches_up_and_asks_whose_turn_it_is(table):
     table.draw("Ann")
     table.come_back()
     assert table.turns[1:] == [f"Bob {BLOWN}", f"Cy {NOTE}"]
+    table.answer("Bob NO-US, Cy TE-RS")
     table.answer("Bob")
     assert table.turns[3:] == ["Ann pass"]
     assert table.question is None
+
+
+def test_a_pass_between_two_plays_during_a_break_is_one_of_the_choices(table):
+    table.watching = False
+    table.play("Bob", BLOWN)
+    table.draw("Cy")
+    table.play("Ann", NOTE)
+    table.come_back()
+    table.play("Bob", "OD-OT@-2")
+    table.wait()
+    table.answer("Bob NO-US, Cy -, Ann TE-RS")
+    assert table.turns[1:] == [f"Bob {BLOWN}", "Cy pass", f"Ann {NOTE}", "Bob OD-OT@-2"]
 
 
 def test_after_a_restart_it_goes_on_from_the_log(table):

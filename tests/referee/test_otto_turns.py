@@ -182,5 +182,5 @@ def test_older_turns_settle_and_the_memory_stays_small():
     for player in ("Ann", "Bob", "Cy") * 8:
         table.draw(player)
     table.lay("Cy", BLOW)
-    assert table.turns == (["Ann pass", "Bob pass", "Cy pass"] * 8)[:-1] + [f"Cy {BLOW}"]
+    assert table.turns == [*(["Ann pass", "Bob pass", "Cy pass"] * 8)[:-1], f"Cy {BLOW}"]
     assert len(table.ruling.memory.events) < 10

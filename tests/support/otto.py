@@ -1,6 +1,9 @@
-"""Otto games for the referee's tests, told as what hands do."""
+"""Otto games for the referee's tests, told as what hands do, and rows of strips under a camera."""
 
+import cmath
+import math
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -11,8 +14,14 @@ from companion.games.otto.row import parse_cards
 from companion.games.setup import new_header
 from companion.games.state import Game
 from companion.messages import say
+from tools.simulator import tables
+from tools.simulator.camera import Camera, expose
+from tools.simulator.canvas import Canvas
 from tools.simulator.films.otto_observations import FLAWLESS, Follower, Onlooker
 from tools.simulator.films.otto_plans import Act, Deed
+from vision.reading.reader import Reader
+from vision.watching.row import RowTracker
+from vision.watching.tracker import NOWHERE, Look
 
 PLAYERS = ("Ann", "Bob", "Cy")
 
@@ -81,3 +90,36 @@ class WatchedTable(Follower):
 
 def sentence(message):
     return say(message.code, **dict(message.values))
+
+
+class FilmedRow:
+    """Strips on a table under a fixed camera, followed by the real reader. `slot` is in millimetres."""
+
+    SIZE = (960, 540)
+
+    def __init__(self, slot, angle=0.0):
+        self.slot, self.angle = slot, angle
+        self.rng = np.random.default_rng(4)
+        self.things = []
+        self.surface = tables.wood(self.rng, 256)
+        self.camera = Camera(*self.SIZE, 30 / slot, 15, 0)
+        self.tracker = RowTracker(reader())
+
+    def lay(self, sprite, slot, down=0.0):
+        place = complex(slot, down) * self.slot * cmath.exp(1j * math.radians(self.angle))
+        self.things.append((sprite, place.real, place.imag, self.angle + self.rng.normal(0, 0.7)))
+
+    def picture(self):
+        canvas = Canvas(self.camera, self.surface, 700)
+        for thing in self.things:
+            canvas.lay(*thing)
+        return expose(self.rng, canvas.picture, 0.7)
+
+    def look(self, picture=None, covered=NOWHERE):
+        picture = self.picture() if picture is None else picture
+        return self.tracker.update(Look(picture, 0.0, ((0, 0, *self.SIZE),), NOWHERE, covered))
+
+
+@cache
+def reader():
+    return Reader()

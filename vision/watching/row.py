@@ -51,7 +51,9 @@ class RowTracker:
     def update(self, look: Look) -> Contents:
         before = {kept.slot.id for kept in self._kept.values()}
         near = [box for box in look.boxes if self._kept and _overlap(box, self._surroundings())]
-        searching = not self._kept or (not self._is_in_play and (look.whole or len(near) < len(look.boxes)))
+        searching = not self._is_in_play and (
+            not near or any(_common(b, self._surroundings()) != b for b in look.boxes)
+        )
         if not near and not searching:
             return self._contents(before)
         hidden = {number for number, kept in self._kept.items() if _is_covered(kept.slot.card, look)}

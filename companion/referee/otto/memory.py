@@ -34,7 +34,7 @@ class Memory:
     started: float = float("-inf")  # when the first card was seen; reaches before that were the deal
     away: bool = False  # the next view may be several turns on
     lost_since: float | None = None  # the view has made no sense since
-    returned: int | None = None  # the number of turns in the log when it had caught up; until whose turn it is is clear
+    returned: float | None = None  # when it caught up, until somebody is seen to take a turn
     trusted: bool = False  # the table has asked for what the camera sees, so the next commands are the table's
     quiet_since: float = 0.0  # nothing has happened since
     question: Question | None = None

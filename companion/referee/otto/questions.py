@@ -5,19 +5,20 @@ from dataclasses import dataclass, replace
 
 from companion.games.commands import Amend, Command, Enter, Misfit, Remove, Resolve, SetCard
 from companion.games.events import Source
-from companion.games.moves import UNREAD, Pass, Pile, Play, cards_of
+from companion.games.moves import UNREAD, Pass, Pile, Play
 from companion.games.otto.row import GAP, WIDTH, showing, spelled, strip_of
 from companion.games.state import Game, Step
 from companion.referee.contract import Message, Question, message
 from companion.referee.otto.memory import Memory
 from companion.referee.otto.sheet import as_read, open_steps, written
-from companion.referee.otto.sight import CONVINCING, CONVINCING_LOOKS, OFFSETS
-from companion.referee.otto.story import Story, Turn
+from companion.referee.otto.sight import CONVINCING, CONVINCING_LOOKS, OFFSETS, Stack
+from companion.referee.otto.story import Laid, Story, Turn
 from companion.referee.otto.words import Words
 
 QUIET_S = 2.5  # a doubt is given this long to clear up by itself
 MISMATCH_S = 10.0
 LAST_TURN_S = 60.0
+MOST_CHOICES = 5
 SURE = 0.95
 CLOSE = 1.0  # negative log odds between two stories
 
@@ -44,7 +45,7 @@ def doubts(memory: Memory, game: Game, words: Words) -> Iterator[Doubt]:
     """Those that nobody has answered, the most pressing first."""
     if not game.position.round or game.position.confirmed or game.position.stopped:
         return
-    found = [_past_the_end(memory, game, words), _after_absence(memory, game)]
+    found = [_past_the_end(memory, game, words), _meanwhile(memory, game), _after_absence(memory, game)]
     play = next((step for step in reversed(open_steps(memory, game)[-2:]) if step.cards), None)
     if play and not play.entry.by_person:
         found += [_who_laid(memory, game, play), _which_letter(memory, play), _where(memory, game, play, words)]
@@ -60,20 +61,43 @@ def _past_the_end(memory: Memory, game: Game, words: Words) -> Doubt | None:
     return Doubt(f"end-{len(game.steps)}", message("otto.is_pile_empty"), (Choice(message("otto.pile_empty")), more))
 
 
+def _meanwhile(memory: Memory, game: Game) -> Doubt | None:
+    """Cards that were laid while the camera was away do not show who laid them, or in how many turns."""
+    unwatched = [event for event in memory.events if isinstance(event, Laid) and event.unwatched]
+    choices: dict[str, Choice] = {}
+    for story in memory.stories if unwatched else ():
+        with_cards = [index for index, turn in enumerate(story.turns) if any(e in unwatched for e in turn.events)]
+        first = with_cards[0]
+        while first and story.turns[first - 1].is_inferred:
+            first -= 1
+        turns = ", ".join(f"{turn.player} {_faces(turn.cards)}" for turn in story.turns[first : with_cards[-1] + 1])
+        choices.setdefault(
+            turns, Choice(message("otto.turns", turns=turns), _to(story, memory, game) if choices else ())
+        )
+    if len(choices) < 2:
+        return None
+    return Doubt(f"meanwhile-{unwatched[-1].time}", message("otto.meanwhile"), tuple(choices.values())[:MOST_CHOICES])
+
+
+def _to(story: Story, memory: Memory, game: Game) -> tuple[Command, ...]:
+    """What makes the log tell this story, on the table's word."""
+    return tuple(replace(command, source=Source.PERSON) for command in written(memory, game, story)[1])
+
+
 def _after_absence(memory: Memory, game: Game) -> Doubt | None:
     """Passes leave no trace, so only the table knows whose turn it is."""
     position = game.position
-    if memory.returned != position.turns_taken or game.finished:
+    if memory.returned is None or game.finished:
         return None
     choices, player, passes = [], position.turn, ()
     for _ in position.players:
         choices.append(Choice(message("otto.player", player=player), passes))
         player, passes = position.after(player), (*passes, Enter(Pass(player)))
-    return Doubt(f"back-{len(game.steps)}", message("otto.whose_turn"), tuple(choices))
+    return Doubt(f"back-{memory.returned}", message("otto.whose_turn"), tuple(choices))
 
 
 def _who_laid(memory: Memory, game: Game, play: Step) -> Doubt | None:
-    if not memory.stories:
+    if not memory.stories or any(event.unwatched for event in memory.events):
         return None
     best, index = memory.stories[0], game.index(play.id)
     skipped = game.steps[index - 1] if game.steps[index - 1].entry.source is Source.INFERRED else None
@@ -81,8 +105,7 @@ def _who_laid(memory: Memory, game: Game, play: Step) -> Doubt | None:
     for story in memory.stories[1:]:
         turn = _turn_with(story, play)
         if turn and turn.player != play.player and (skipped or story.cost < best.cost + CLOSE):
-            commands = tuple(replace(one, source=Source.PERSON) for one in written(memory, game, story)[1])
-            others.setdefault(turn.player, Choice(message("otto.player", player=turn.player), commands))
+            others.setdefault(turn.player, Choice(message("otto.player", player=turn.player), _to(story, memory, game)))
     if not others and not skipped:
         return None
     choices = [Choice(message("otto.player", player=play.player)), *others.values()]
@@ -90,7 +113,7 @@ def _who_laid(memory: Memory, game: Game, play: Step) -> Doubt | None:
         choices[0] = Choice(message("otto.after_pass", player=play.player, skipped=skipped.player))
         stands = Remove(skipped.id), Resolve(play.id, Misfit.ALLOW)
         choices.append(Choice(message("otto.out_of_turn", player=play.player), stands))
-    return Doubt(f"who-{play.id}", message("otto.who_laid", cards=_faces(play)), tuple(choices))
+    return Doubt(f"who-{play.id}", message("otto.who_laid", cards=_faces(play.cards)), tuple(choices))
 
 
 def _turn_with(story: Story, play: Step) -> Turn | None:
@@ -127,7 +150,7 @@ def _where(memory: Memory, game: Game, play: Step, words: Words) -> Doubt | None
     choices: dict[int, Choice] = {}
     for cards in (earlier + laid for laid in memory.rivals if laid):
         points = words.points(table, cards)
-        text = message("otto.cards_for_points", cards=" + ".join(card.face for card in cards), points=points)
+        text = message("otto.cards_for_points", cards=_faces(cards), points=points)
         choices.setdefault(points, Choice(text, (Amend(play.id, Play(play.player, cards)),) if choices else ()))
     if len(choices) < 2:
         return None
@@ -158,5 +181,5 @@ def _last_turn(memory: Memory, game: Game) -> Doubt | None:
     return Doubt(f"last-{len(game.steps)}", message("otto.last_turn", player=player), choices)
 
 
-def _faces(play: Step) -> str:
-    return " + ".join(card.face for card in cards_of(play.move))
+def _faces(cards: Stack) -> str:
+    return " + ".join(card.face for card in cards) or "-"

@@ -40,13 +40,15 @@ class OttoReferee:
         seen = Seen(memory)
         if observation.row is not None and observation.row is not memory.view:
             seen = see(memory, game, observation.row, self._words)
-        memory = _with_reaches(seen.memory, observation.reaches)
+        memory = seen.memory
+        if (before.away and not memory.away) or (not before.stack and len(memory.stack) > 1):
+            memory = replace(memory, returned=memory.time)
+        elif len(memory.stack) > len(before.stack):
+            memory = replace(memory, returned=None)
+        memory = _with_reaches(memory, observation.reaches)
         commands: list[Command] = []
         if (memory.events, memory.setting) != (before.events, before.setting) or (memory.events and not memory.stories):
             memory, commands = self._retold(replace(memory, quiet_since=memory.time), game)
-        if (before.away and not memory.away) or (not before.stack and len(memory.stack) > 1):
-            logged = sum(bool(player) for _, player, _ in memory.lines) - sum(bool(step.player) for step in game.steps)
-            memory = replace(memory, returned=game.position.turns_taken + logged, quiet_since=memory.time)
         commands += seen.commands
         if memory.trusted and memory.view:
             memory, commands = replace(memory, trusted=False), [replace(one, source=Source.PERSON) for one in commands]
@@ -62,8 +64,6 @@ class OttoReferee:
         meant = memory.question.choices[choice]
         chosen = next((one for one in doubt.choices if one.text == meant), None) if doubt else None
         memory = replace(memory, question=None, answered=memory.answered | {question})
-        if question.startswith("back-"):
-            memory = replace(memory, returned=None)
         if chosen and chosen.trusts_camera:
             fresh = sheet.from_log(game, _seats(memory))
             memory = replace(fresh, stack=game.position.table, away=True, trusted=True, answered=memory.answered)
@@ -92,7 +92,7 @@ class OttoReferee:
         """An open question stays while its doubt does; a new one waits until the table has been quiet for a moment."""
         found = {doubt.id: doubt.question for doubt in doubts(memory, game, self._words)}
         question = found.get(memory.question.id) if memory.question else None
-        if question is None and memory.time - memory.quiet_since >= QUIET_S:
+        if question is None and (memory.time - memory.quiet_since >= QUIET_S or memory.returned is not None):
             question = next(iter(found.values()), None)
         return replace(memory, question=question, pondered=memory.time)
 
@@ -103,18 +103,19 @@ def _seats(memory: Memory) -> Seats:
 
 def _with_reaches(memory: Memory, reaches: Sequence[Reach]) -> Memory:
     """A reach is reported after the cards that it laid were seen, and says who laid them."""
-    events = memory.events
+    events, returned = memory.events, memory.returned
     for reach in reaches:
         if reach.start <= memory.started:
             continue
         events = tuple(replace(event, bearing=reach.bearing) if _laid_by(event, reach) else event for event in events)
         if reach.at_deck >= POSSIBLE_DRAW:
-            drew = Drew(reach.start, reach.bearing, reach.at_deck)
+            drew = Drew(reach.start, reach.bearing, reach.at_deck, unwatched=returned is not None)
+            returned = None if reach.at_deck > 0.5 else returned
             events = tuple(sorted((*events, drew), key=lambda event: event.time))
     while len(events) > MOST_EVENTS and (draws := [event for event in events if isinstance(event, Drew)]):
         faintest = min(draws, key=lambda drew: drew.chance)
         events = tuple(event for event in events if event is not faintest)
-    return memory if events is memory.events else replace(memory, events=events)
+    return memory if events is memory.events else replace(memory, events=events, returned=returned)
 
 
 def _laid_by(event: Drew | Laid, reach: Reach) -> bool:

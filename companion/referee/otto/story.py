@@ -18,6 +18,7 @@ from companion.referee.seats import Seats
 BEAM = 12
 HOPELESS = 12.0  # this much worse than the best
 UNSEEN_DRAW = 3.5
+UNWATCHED_DRAW = 0.2
 LATE_DRAW = 2.0  # taken after laying, as in most other games
 EARLY_DRAW = 2.5  # taken while the player before is still thinking
 SECOND_VISIT = 2.0  # to the pile, within one turn
@@ -33,6 +34,7 @@ class Drew:
     time: float
     bearing: float | None
     chance: float  # that the hand really took a card
+    unwatched: bool = False  # the first since the camera was away
 
 
 @dataclass(frozen=True)
@@ -132,9 +134,9 @@ def _ways(story: Story, event: Event, setting: Setting) -> Iterator[tuple[float,
         players.index(setting.next_player) if len(turns) == bool(setting.last) else players.index(turns[-1].player) + 1
     )
     unseen = 0.0 if isinstance(event, Drew) or event.unwatched else UNSEEN_DRAW
-    for skipped in range(len(players) if event.bearing is not None else 1):
+    for skipped in range(len(players) if event.bearing is not None or event.unwatched else 1):
         turns += (Turn(players[(seat + skipped) % len(players)]),)
-        cost = seated[turns[-1].player] + unseen + UNSEEN_DRAW * skipped
+        cost = seated[turns[-1].player] + unseen + (UNWATCHED_DRAW if event.unwatched else UNSEEN_DRAW) * skipped
         yield cost, Story(turns, story.seats, story.cost), len(turns) - 1
 
 
@@ -144,7 +146,7 @@ def _cost_within(turn: Turn, event: Event) -> float:
     if not turn.cards:
         return UNSEEN_DRAW * turn.passed
     latest = max((earlier.time for earlier in turn.events), default=-math.inf)
-    return FURTHER_CARD + LONG_AFTER * (event.time - latest > LONG_AFTER_S)
+    return FURTHER_CARD + LONG_AFTER * (event.time - latest > LONG_AFTER_S or event.unwatched)
 
 
 def _joined(story: Story, index: int, event: Event) -> Story:
