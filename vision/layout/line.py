@@ -11,6 +11,9 @@ OFF_LINE = 0.6  # letter heights that a character may stand above or below the r
 SIZE_RATIO = 1.6  # between a character and the row beside it
 LONGEST_HOLE = 5.6  # slots: a window and two characters that were not found
 DOUBLED = 0.45  # two finds this share of a slot apart are one character
+SLOPPY = 0.2  # slots
+# Negative log odds of a step over no empty slot, half a window, a whole one, and characters that were not found.
+SPAN_COSTS = np.array([0.0, 3.0, 1.5, 6.0, 7.0, 8.0])
 TURN_ALIKE = frozenset("HIMNOSWXZ")  # they look like a letter upside down too
 
 
@@ -36,14 +39,17 @@ def slots_of(row: Sequence[Card]) -> list[int]:
     pitch = np.array([_pitch(steps[max(0, index - 4) : index + 5]) for index in range(len(steps))])
     for _ in range(2):
         spans = _spans(steps / pitch)
-        trend = np.polyfit(middles, np.log(steps / spans), int(len(steps) >= 7), w=np.sqrt(spans))
-        pitch = np.exp(np.polyval(trend, middles))
+        pitch = np.polyval(np.polyfit(middles, steps / spans, int(len(steps) >= 7), w=np.sqrt(spans)), middles)
+        pitch = np.maximum(pitch, 1e-3)
     return [0, *np.cumsum(_spans(steps / pitch)).tolist()]
 
 
 def _spans(steps: np.ndarray) -> np.ndarray:
-    """Steps in whole slots. A whole window shows the table more often than half of one does."""
-    return np.where((steps > 2.38) & (steps < 3), 3, np.maximum(1, np.round(steps - 0.05))).astype(int)
+    """Steps in whole slots, at the scale that makes them likeliest: a pair's letters are often printed close."""
+    scales = np.geomspace(0.8, 1.25, 19)[:, None, None]
+    off = (steps[None, :, None] / scales - np.arange(1, len(SPAN_COSTS) + 1)) / SLOPPY
+    costs = off**2 / 2 + SPAN_COSTS + np.log(scales)
+    return costs[costs.min(axis=2).sum(axis=1).argmin()].argmin(axis=1) + 1
 
 
 def _steps(points: np.ndarray) -> np.ndarray:

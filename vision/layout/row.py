@@ -24,6 +24,9 @@ def arrange_row(reading: Reading, reread: Reread | None = None) -> Arrangement:
             del showing[slot]  # the table in a window, which looked like something
     if reread and len(row) > 1:
         _look_again(showing, reread)
+    for end, inwards in ((min(showing), 1), (max(showing), -1)):
+        if len(showing) > 4 and end + inwards not in showing:
+            del showing[end]  # a row ends in a pair, so this is something else that lies in line with it
     order = tuple(showing.get(slot) for slot in range(min(showing), max(showing) + 1))
     cards = tuple(card for card in order if card)
     return Arrangement(cards, order, factors_of(order, slot_places(order), reading.marks))

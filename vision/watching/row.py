@@ -58,6 +58,9 @@ class RowTracker:
             return self._contents(before)
         hidden = {number for number, kept in self._kept.items() if _is_covered(kept.slot.card, look)}
         stayed = unmoved({n: kept.patch for n, kept in self._kept.items() if n not in hidden}, look.image)
+        if hidden and not searching and len(stayed) < (len(self._kept) - len(hidden)) / 3:
+            # The row may have moved, and then nothing is known of its covered part.
+            return replace(self._contents(before), doubtful=tuple(near))
         known = [self._kept[number].slot.card for number in (*hidden, *stayed)]
         reading = self._reader.read(look.image, row=True) if searching or look.whole else self._read_row(look, near)
         row = self._arrange(look, reading, known) if self._kept else Arrangement()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations
 
+from companion.games.moves import UNREAD
 from companion.games.otto.row import Row, showing, touching_slots
 from companion.referee.otto.sight import NOT_FOUND, OFFSETS, Sight, Stack
 from vision.watching.row_view import RowView
@@ -37,13 +38,23 @@ class Change:
         return self.sight.misfits(showing(self.stack))
 
     @property
+    def flaws(self) -> int:
+        """Slots that show something else than the stack has, or that are not known to show anything."""
+        row, sight = showing(self.stack), self.sight
+        return self.misfits + sum(
+            shown.character == UNREAD or number not in sight.slots
+            for number, shown in row.items()
+            if number not in sight.covered
+        )
+
+    @property
     def makes_sense(self) -> bool:
         """Little is left unexplained, and something of the old row is still to be seen."""
         row, sight = showing(self.stack), self.sight
         old = [number for number, shown in row.items() if shown.card < len(self.kept)]
         recognised = sum(sight.character(number) == row[number].character for number in old)
         unread = sum(number not in sight.slots and number not in sight.covered for number in row)
-        return (not self.kept or recognised >= max(2, len(old) / 2)) and max(self.misfits, unread) <= 1 + len(row) // 10
+        return (not self.kept or recognised >= max(2, len(old) / 2)) and max(self.misfits, unread) <= 1 + len(row) // 7
 
     @property
     def is_partly_covered(self) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from companion.games.moves import Card
 from companion.referee.contract import Question
-from companion.referee.otto.sight import Stack
+from companion.referee.otto.sight import Characters, Stack
 from companion.referee.otto.story import Event, Setting, Story, Turn
 from vision.watching.row_view import RowView
 
@@ -26,9 +26,10 @@ class Memory:
     awaited: tuple[Card, ...] = ()  # tapped, and not yet seen
     view: RowView | None = None
     known: frozenset[int] = frozenset()  # ids of the characters that the stack accounts for
+    confirmed: Characters = frozenset()  # read alike in several looks; no later reading changes these
     offset: int = 0  # from the view's slots to the stack's
     rivals: tuple[Stack, ...] = ()  # the cards laid last, then others that would look much the same
-    before_lift: "Memory | None" = None  # a card that is lifted may come back as all that is left of a cleared row
+    earlier: "Memory | None" = None  # as it was before cards were last laid or lifted, to think again from there
 
     time: float = 0.0
     started: float = float("-inf")  # when the first card was seen; reaches before that were the deal

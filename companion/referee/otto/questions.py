@@ -11,7 +11,7 @@ from companion.games.state import Game, Step
 from companion.referee.contract import Message, Question, message
 from companion.referee.otto.memory import Memory
 from companion.referee.otto.sheet import as_read, open_steps, written
-from companion.referee.otto.sight import CONVINCING, CONVINCING_LOOKS, OFFSETS, Stack
+from companion.referee.otto.sight import CONVINCING, CONVINCING_LOOKS, OFFSETS, SURE, Stack
 from companion.referee.otto.story import Laid, Story, Turn
 from companion.referee.otto.words import Words
 
@@ -19,7 +19,6 @@ QUIET_S = 2.5  # a doubt is given this long to clear up by itself
 MISMATCH_S = 10.0
 LAST_TURN_S = 60.0
 MOST_CHOICES = 5
-SURE = 0.95
 CLOSE = 1.0  # negative log odds between two stories
 
 

@@ -20,6 +20,7 @@ from companion.words import Judge
 from vision.observation import Observation, Reach
 
 POSSIBLE_DRAW = 0.05
+IDLE_REACH = 0.6  # the chance that a hand which changed nothing drew, while the pile has not been found
 PONDER_S = 0.5
 MOST_EVENTS = 40
 WORD_REACH = 6  # slots on either side of a play's cards that its picture takes in
@@ -45,7 +46,7 @@ class OttoReferee:
             memory = replace(memory, returned=memory.time)
         elif len(memory.stack) > len(before.stack):
             memory = replace(memory, returned=None)
-        memory = _with_reaches(memory, observation.reaches)
+        memory = _with_reaches(memory, observation)
         commands: list[Command] = []
         if (memory.events, memory.setting) != (before.events, before.setting) or (memory.events and not memory.stories):
             memory, commands = self._retold(replace(memory, quiet_since=memory.time), game)
@@ -101,16 +102,18 @@ def _seats(memory: Memory) -> Seats:
     return memory.stories[0].seats if memory.stories else memory.setting.seats
 
 
-def _with_reaches(memory: Memory, reaches: Sequence[Reach]) -> Memory:
+def _with_reaches(memory: Memory, observation: Observation) -> Memory:
     """A reach is reported after the cards that it laid were seen, and says who laid them."""
     events, returned = memory.events, memory.returned
-    for reach in reaches:
+    for reach in observation.reaches:
         if reach.start <= memory.started:
             continue
         events = tuple(replace(event, bearing=reach.bearing) if _laid_by(event, reach) else event for event in events)
-        if reach.at_deck >= POSSIBLE_DRAW:
-            drew = Drew(reach.start, reach.bearing, reach.at_deck, unwatched=returned is not None)
-            returned = None if reach.at_deck > 0.5 else returned
+        is_idle = bool(reach.pauses) and not (reach.laid or reach.lifted)
+        chance = IDLE_REACH if observation.deck is None and is_idle else reach.at_deck
+        if chance >= POSSIBLE_DRAW:
+            drew = Drew(reach.start, reach.bearing, chance, unwatched=returned is not None)
+            returned = None if chance > 0.5 else returned
             events = tuple(sorted((*events, drew), key=lambda event: event.time))
     while len(events) > MOST_EVENTS and (draws := [event for event in events if isinstance(event, Drew)]):
         faintest = min(draws, key=lambda drew: drew.chance)

@@ -69,7 +69,7 @@ def rebased(memory: Memory, game: Game, seats: Seats) -> Memory:
         revision=game.revision,
         stack=stack,
         awaited=tuple(awaited),
-        before_lift=None,
+        earlier=None,
         stories=(),
         rivals=(),
     )
@@ -114,4 +114,4 @@ def settling(memory: Memory, game: Game, story: Story) -> Memory:
     table = setting.table + (old[0].cards if first else ())
     last = replace(old[-1], events=(), passed=not old[-1].cards)
     setting = Setting(setting.players, story.turns[first + 1].player, setting.pile - 1, table, last, seats)
-    return replace(memory, setting=setting, settled=game.index(steps[first].id), events=events, before_lift=None)
+    return replace(memory, setting=setting, settled=game.index(steps[first].id), events=events, earlier=None)

@@ -16,8 +16,10 @@ NUDGED = 2.7  # an old character has moved a little
 EXACTLY_ON_TOP = 1.2  # another character shows, yet nothing seems to have moved
 OTHER_MARK = 1.5
 CONVINCING_LOOKS, CONVINCING = 3, 0.6
+SURE = 0.95
 
 Stack = tuple[Card, ...]  # lowest first
+Characters = frozenset[tuple[int, str]]  # each with its slot
 OFFSETS = tuple(offset + within for offset in PAIR_OFFSETS for within in (0, 1))
 
 
@@ -82,16 +84,22 @@ class Sight:
             cards.append(Card(face, place, read=face))
         return tuple(cards)
 
-    def reread(self, stack: Stack, recent: int) -> Stack:
-        """The same cards, the `recent` ones with the characters and marks on which later looks have agreed."""
+    def reread(self, stack: Stack, confirmed: Characters) -> Stack:
+        """The same cards, with the characters and marks on which later looks have agreed."""
         row, cards = showing(stack), []
         for index, card in enumerate(stack):
             strip = strip_of(card.face)
             pairs = zip((strip.left, strip.right), PAIR_OFFSETS, strict=True)
-            face = str(Strip(*(self._revised(row, index, card.slot + offset, pair) for pair, offset in pairs)))
-            is_settled = index < len(stack) - recent and UNREAD not in card.face
-            cards.append(card if face == card.face or is_settled else replace(card, face=face, read=face))
+            face = str(Strip(*(self._revised(row, index, card.slot + at, pair, confirmed) for pair, at in pairs)))
+            cards.append(card if face == card.face else replace(card, face=face, read=face))
         return tuple(cards)
+
+    def confirms(self, stack: Stack, confirmed: Characters) -> Characters:
+        """Those of the stack's showing characters that are beyond doubt, now or from before."""
+        sure = {
+            (n, slot.card.letter) for n, slot in self.slots.items() if slot.looks > 1 and slot.card.confidence > SURE
+        }
+        return (confirmed | sure) & {(number, shown.character) for number, shown in showing(stack).items()}
 
     def _pair(self, row: Row, card: int, first: int) -> Pair:
         own = [number for number in (first, first + 1) if row[number].card == card and number in self.slots]
@@ -104,13 +112,15 @@ class Sight:
                 factors[number] = 1
         return Pair(characters, max(factors.values(), default=1))
 
-    def _revised(self, row: Row, card: int, first: int, pair: Pair) -> Pair:
+    def _revised(self, row: Row, card: int, first: int, pair: Pair, confirmed: Characters) -> Pair:
         plain = [n for n in (first, first + 1) if row[n].card == card and n in self.slots and n not in self.covered]
         characters = ""
         for number, old in enumerate(pair.characters, first):
-            new = self.character(number) if number in plain else UNREAD
+            new = self.character(number) if number in plain and (number, old) not in confirmed else UNREAD
             sure = new != UNREAD and self.slots[number].card.confidence > CONVINCING
             characters += new if sure and (old == UNREAD or self.slots[number].looks >= CONVINCING_LOOKS) else old
         whole = len(plain) == 2 and all(self.slots[number].looks > 1 for number in plain)
         factors = {self.slots[number].factor for number in plain}
-        return Pair(characters, factors.pop() if whole and len(factors) == 1 else pair.mark)
+        mark = factors.pop() if whole and len(factors) == 1 else pair.mark
+        is_on_top = card == max(shown.card for shown in row.values())
+        return Pair(characters, mark if is_on_top or pair.mark == 1 else pair.mark)  # marks are missed, not imagined

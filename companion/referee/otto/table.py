@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from companion.games.commands import Amend, Command, Enter, SetCard
 from companion.games.events import Source
 from companion.games.moves import UNREAD, Card, Clear, Start
-from companion.games.otto.row import showing
+from companion.games.otto.row import WIDTH, showing
 from companion.games.state import Game
 from companion.referee.otto.changes import Change, likely_changes
 from companion.referee.otto.memory import Memory
@@ -33,25 +33,47 @@ def see(memory: Memory, game: Game, view: RowView, words: Words) -> Seen:
     if not memory.stack:
         return Seen(memory)
     changes = _changes(memory, view, words)
-    earlier = memory.before_lift
-    if earlier and not changes[0].makes_sense and (again := _changes(earlier, view, words))[0].cleared:
-        memory, changes = replace(memory, stack=earlier.stack, events=earlier.events, setting=earlier.setting), again
+    undone: list[Laid] = []
+    if memory.earlier and (changes[0].flaws or not changes[0].makes_sense):
+        memory, changes, undone = _second_thoughts(memory, memory.earlier, view, changes, words)
     change = changes[0]
     if not change.makes_sense:
         return Seen(replace(memory, lost_since=memory.time if memory.lost_since is None else memory.lost_since))
-    memory = replace(memory, lost_since=None)
-    if change.is_partly_covered or (len(change.kept) < len(memory.stack) and _is_put_away(memory, game)):
+    memory, lifted = replace(memory, lost_since=None), memory.stack[len(change.kept) :]
+    if change.is_partly_covered or (lifted and _is_put_away(memory, game)):
         return Seen(memory)
     if change.cleared:
         return _cleared(memory, game, change)
-    lifted = memory.stack[len(change.kept) :]
-    memory = _without(replace(memory, before_lift=replace(memory, before_lift=None)), lifted) if lifted else memory
-    known = frozenset(slot.id for slot in view.slots)
     if change.laid or lifted:
         alike = (one for one in changes if one.kept == change.kept and one.cost < change.cost + CLOSE)
-        memory = replace(memory, rivals=tuple(one.laid for one in alike))
-    memory, commands = _reread(_with(memory, change), game, change.sight)
+        memory = replace(memory, rivals=tuple(one.laid for one in alike), earlier=replace(memory, earlier=None))
+    memory, commands = _reread(_with(_without(memory, lifted), change, undone), game, change.sight)
+    known = frozenset(slot.id for slot in view.slots)
     return Seen(replace(memory, known=known, offset=change.sight.offset, away=False), commands)
+
+
+def _second_thoughts(
+    memory: Memory, earlier: Memory, view: RowView, changes: list[Change], words: Words
+) -> tuple[Memory, list[Change], list[Laid]]:
+    """Goes back on the last change if the view fits better without it.
+
+    Its cards may have been glimpsed badly, or a card that was lifted may be back as all that is left of a cleared row.
+    """
+    again = _changes(replace(earlier, unlogged=memory.unlogged), view, words)
+    best = again[0]
+    if not best.makes_sense or best.is_partly_covered or (changes[0].makes_sense and best.flaws >= changes[0].flaws):
+        return memory, changes, []
+    before = {event.time for event in earlier.events}
+    now = {event.time: event for event in memory.events if isinstance(event, Laid)}
+    undone = [event for event in memory.events if isinstance(event, Laid) and event.time not in before]
+    laid = [
+        replace(event, bearing=now[event.time].bearing) if event.time in now else event
+        for event in earlier.events
+        if isinstance(event, Laid)
+    ]
+    events = sorted([*laid, *(e for e in memory.events if not isinstance(e, Laid))], key=lambda event: event.time)
+    memory = replace(memory, stack=earlier.stack, setting=earlier.setting, awaited=earlier.awaited, known=earlier.known)
+    return replace(memory, events=tuple(events), offset=earlier.offset), again, undone
 
 
 def _changes(memory: Memory, view: RowView, words: Words) -> list[Change]:
@@ -117,9 +139,7 @@ def _other_first_card(memory: Memory, game: Game, view: RowView, words: Words) -
 
 def _cleared(memory: Memory, game: Game, change: Change) -> Seen:
     """Whatever was laid on the cleared row is seen next time, when the log has the clearing."""
-    memory = replace(
-        memory, stack=change.kept, offset=change.sight.offset, known=frozenset(), view=None, before_lift=None
-    )
+    memory = replace(memory, stack=change.kept, offset=change.sight.offset, known=frozenset(), view=None, earlier=None)
     if len(game.position.table) <= len(change.kept):  # it was tapped
         return Seen(memory)
     keep = len(change.kept) if len(change.kept) > 1 else None
@@ -133,26 +153,29 @@ def _without(memory: Memory, lifted: Stack) -> Memory:
             events.remove(laid[-1])
         elif setting.last and setting.last.cards and setting.last.cards[-1].slot == card.slot:
             setting = replace(setting, last=replace(setting.last, cards=setting.last.cards[:-1], drew=True))
-    return replace(memory, stack=memory.stack[: -len(lifted)], events=tuple(events), setting=setting)
+    return replace(memory, stack=memory.stack[: len(memory.stack) - len(lifted)], events=tuple(events), setting=setting)
 
 
-def _with(memory: Memory, change: Change) -> Memory:
-    """Cards that were tapped before they were laid make no event."""
+def _with(memory: Memory, change: Change, undone: list[Laid]) -> Memory:
+    """Cards that were tapped before they were laid make no event; those seen again keep their time and their arm."""
     events, awaited, row = list(memory.events), list(memory.awaited), showing(change.stack)
     for index, card in enumerate(change.laid, len(change.kept)):
         if tapped := next((one for one in awaited if one.slot == card.slot or one.face == card.face), None):
             awaited.remove(tapped)
             continue
         ids = (slot.id for number, slot in change.sight.slots.items() if number in row and row[number].card == index)
-        events.append(Laid(memory.time, card, frozenset(ids), unwatched=memory.away))
-    earlier = None if change.laid else memory.before_lift
-    return replace(memory, stack=change.stack, events=tuple(events), awaited=tuple(awaited), before_lift=earlier)
+        event = Laid(memory.time, card, frozenset(ids), unwatched=memory.away)
+        if glimpsed := next((one for one in undone if abs(one.card.slot - card.slot) < WIDTH), None):
+            undone.remove(glimpsed)
+            event = replace(glimpsed, card=card, ids=event.ids | glimpsed.ids)
+        events.append(event)
+    events.sort(key=lambda event: event.time)
+    return replace(memory, stack=change.stack, events=tuple(events), awaited=tuple(awaited))
 
 
 def _reread(memory: Memory, game: Game, sight: Sight) -> tuple[Memory, tuple[Command, ...]]:
     """A card that now reads otherwise is corrected in its event, or in the log if it has none."""
-    recent = len(memory.stack) if memory.trusted else len(memory.rivals[0]) if memory.rivals else 1
-    stack, events, commands = sight.reread(memory.stack, recent), memory.events, []
+    stack, events, commands = sight.reread(memory.stack, memory.confirmed), memory.events, []
     for old, new in zip(memory.stack, stack, strict=True):
         if old == new:
             continue
@@ -161,4 +184,5 @@ def _reread(memory: Memory, game: Game, sight: Sight) -> tuple[Memory, tuple[Com
             continue
         logged = [(step.id, step.cards.index(old)) for step in game.steps if old in step.cards]
         commands += [SetCard(entry, index, new.face, source=Source.CAMERA) for entry, index in logged[-1:]]
-    return replace(memory, stack=stack, events=events), tuple(commands)
+    confirmed = sight.confirms(stack, memory.confirmed)
+    return replace(memory, stack=stack, events=events, confirmed=confirmed), tuple(commands)
