@@ -15,9 +15,8 @@ from companion.games.otto.best_play import best_plays
 from companion.games.otto.row import parse_cards
 from companion.games.setup import new_header
 from companion.games.state import Game
+from companion.printing.decks import faces
 from companion.words import Judge
-
-PAIRS = ("ST", "AR", "ER", "IN", "TE", "ON", "ES2", "RA", "DO", "LI", "EN", "AT", "OR3", "SE", "CH", "A?", "UN", "ED")
 
 
 def milliseconds(action: Callable[[], object], repeats: int = 1) -> float:
@@ -51,7 +50,7 @@ def best_play_costs() -> None:
     judge.best_match("B?N")  # builds the index
 
     def face() -> str:
-        return "-".join(pick.choices(PAIRS, k=2))
+        return pick.choice(faces("otto", "en"))
 
     for held in (2, 4, 8):
         times = []

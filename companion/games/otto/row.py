@@ -76,10 +76,10 @@ def characters(card: Card, index: int) -> dict[int, Shown]:
     }
 
 
-def showing(cards: Iterable[Card]) -> dict[int, Shown]:
-    """The row that these cards make, given lowest first."""
+def showing(cards: Iterable[Card], beneath: int = 0) -> dict[int, Shown]:
+    """The row that these cards make, given lowest first and numbered as if so many lay beneath them."""
     row: dict[int, Shown] = {}
-    for index, card in enumerate(cards):
+    for index, card in enumerate(cards, beneath):
         row |= characters(card, index)
     return row
 

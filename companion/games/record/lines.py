@@ -71,9 +71,9 @@ def listed_names(line: Line) -> list[str]:
         return names
     if "," in names[0]:  # one cell of a spreadsheet
         return [name.strip() for name in names[0].split(",")]
-    if len(names[0].split()) > 2:
+    if " " in names[0]:
         raise BadInput("records.no_commas")
-    return names[0].split()
+    return names
 
 
 def number_in(words: Sequence[str], example: str) -> int:
