@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from vision.cards import Image
+from vision.watching.backdrop import DISC
 from vision.watching.blobs import Blob
 
 # Distances are in card widths.
@@ -34,7 +35,6 @@ class Visit:
     """An arm's way from leaving its rest until it is gone, or at rest again."""
 
     start: float
-    from_rest: bool
     swept: np.ndarray  # all that the arm hid
     glimpses: list[Glimpse] = field(default_factory=list)
     end: float | None = None
@@ -77,13 +77,20 @@ class Arm:
     has_rested: bool = False
     attached: bool = False  # to the edge of the picture
     area: int = 0
+    stirring: int = 0  # frames in a row in which it moved
     deepest: float = 0.0
+    farthest_in: float = 0.0  # from the edge of the picture, in this visit
+    unmoved: np.ndarray | None = None  # for each pixel, the frames in which it lay still while the arm was busy
     visit: Visit | None = None
     blobs: list[Blob] = field(default_factory=list)
 
     @property
     def depth(self) -> float:
         return math.dist(self.root, self.tip)
+
+    @property
+    def inward(self) -> float:
+        return float(min(*self.tip, *(self.mask.shape[::-1] - self.tip)))
 
 
 def moved(points: np.ndarray, homography: np.ndarray) -> np.ndarray:
@@ -113,12 +120,14 @@ class Arms:
         """Those under way."""
         return [arm.visit for arm in self.arms if arm.visit]
 
-    def step(self, blobs: list[Blob], small: Image, time: float, unit: float, zone: np.ndarray | None) -> list[Visit]:
+    def step(
+        self, blobs: list[Blob], small: Image, moving: np.ndarray, time: float, unit: float, zone: np.ndarray | None
+    ) -> list[Visit]:
         """Returns the visits that are over. `zone` is the outline around the cards and the deck."""
         shares = self._share_out(blobs, small, time, unit)
         over = []
         for arm in list(self.arms):
-            points = self._locate(arm, shares[arm], time, unit)
+            points = _locate(arm, shares[arm], moving, time, unit)
             gone = time - arm.seen > UNSEEN_S
             if points is not None:
                 _extend(arm, Glimpse(time, small, points, arm.root, arm.tip), unit, zone)
@@ -131,6 +140,7 @@ class Arms:
         return over
 
     def follow(self, homography: np.ndarray) -> None:
+        self.arms = [arm for arm in self.arms if arm.visit or arm.has_rested]  # the rest may be the knock's own traces
         for arm in self.arms:
             arm.root, arm.tip, arm.anchor, arm.steady_at = moved(
                 np.array([arm.root, arm.tip, arm.anchor, arm.steady_at]), homography
@@ -181,28 +191,41 @@ class Arms:
         gaps = {arm: distance_to_stretch(blob.points, arm.root, arm.tip, 4 * unit).min() for arm in self.arms}
         return sorted((arm for arm in gaps if gaps[arm] < 2 * unit), key=gaps.__getitem__)[:1]
 
-    def _locate(self, arm: Arm, shares: list[tuple[Blob, np.ndarray]], time: float, unit: float) -> np.ndarray | None:
-        """What lies still while the rest of the arm draws back, or when it has gone, was left behind."""
-        rims = [blob.rim[np.hypot(*(blob.rim - arm.root).T) < 1.5 * SAME_SHOULDER * unit] for blob, _ in shares]
-        rim = np.concatenate(rims) if rims else np.empty((0, 2))
-        if any(blob.moving for blob, _ in shares):
-            shares = [share for share, own in zip(shares, rims, strict=True) if share[0].moving or len(own)]
-        area = sum(len(points) for _, points in shares)
-        arm.blobs = []
-        if not shares or (arm.attached and not len(rim) and area < 0.4 * arm.area):
+
+def _locate(
+    arm: Arm, shares: list[tuple[Blob, np.ndarray]], moving: np.ndarray, time: float, unit: float
+) -> np.ndarray | None:
+    """What lies still while the rest of the arm moves, or when it has gone, was left behind."""
+    rims = [blob.rim[np.hypot(*(blob.rim - arm.root).T) < 1.5 * SAME_SHOULDER * unit] for blob, _ in shares]
+    rim = np.concatenate(rims) if rims else np.empty((0, 2))
+    if any(blob.moving for blob, _ in shares):
+        shares = [share for share, own in zip(shares, rims, strict=True) if share[0].moving or len(own)]
+    area = sum(len(points) for _, points in shares)
+    arm.blobs = []
+    if not shares or (arm.attached and not len(rim) and area < 0.4 * arm.area):
+        return None
+    points = np.concatenate([points for _, points in shares])
+    columns, rows = points.astype(int).T
+    if not len(rim) and arm.unmoved is not None and not any(blob.moving for blob, _ in shares):
+        drawing_back = arm.depth < 0.6 * arm.deepest and np.hypot(*(points - arm.root).T).max() > 0.8 * arm.deepest
+        if drawing_back or np.count_nonzero(arm.unmoved[rows, columns]) > 0.6 * area:
             return None
-        points = np.concatenate([points for _, points in shares])
-        if len(rim):
-            arm.root = rim.mean(axis=0)
-        arm.tip = fingertips(points, arm.root, unit)
-        arm.blobs, arm.seen, arm.area, arm.attached = [blob for blob, _ in shares], time, area, bool(len(rim))
-        arm.mask = np.zeros_like(arm.mask)
-        arm.mask[points[:, 1].astype(int), points[:, 0].astype(int)] = 255
-        # The tip stays put on a card that was laid, while the hand goes on to lay others nearer to its player.
-        busy = sum(blob.motion for blob in arm.blobs) > 0.5 * unit**2 + 0.15 * area
-        if busy or math.dist(arm.tip, arm.steady_at) > STEADY * unit:
-            arm.steady_at, arm.steady_since = arm.tip, time
-        return points
+    arm.blobs, arm.seen, arm.area, arm.attached = [blob for blob, _ in shares], time, area, bool(len(rim))
+    arm.mask = np.zeros_like(arm.mask)
+    arm.mask[rows, columns] = 255
+    arm.stirring = arm.stirring + 1 if any(blob.moving for blob in arm.blobs) else 0
+    busy = np.count_nonzero(moving[rows, columns]) > 0.5 * unit**2 + 0.1 * area
+    if busy or arm.unmoved is None:
+        counted = arm.mask & 1 if arm.unmoved is None else cv2.add(arm.unmoved, arm.mask & 1)
+        arm.unmoved = counted & arm.mask & ~cv2.dilate(moving, DISC)
+    arm.unmoved &= ~moving
+    own = points[arm.unmoved[rows, columns] < 2]
+    if len(rim):
+        arm.root = rim.mean(axis=0)
+    arm.tip = fingertips(own if len(own) else points, arm.root, unit)
+    if busy or math.dist(arm.tip, arm.steady_at) > STEADY * unit:
+        arm.steady_at, arm.steady_since = arm.tip, time
+    return points
 
 
 def _extend(arm: Arm, glimpse: Glimpse, unit: float, zone: np.ndarray | None) -> None:
@@ -210,10 +233,10 @@ def _extend(arm: Arm, glimpse: Glimpse, unit: float, zone: np.ndarray | None) ->
         if arm.has_rested and _is_away(arm, unit, zone) and arm.depth < math.dist(arm.root, arm.anchor):
             arm.anchor = arm.tip  # still drawing back
         gone = math.dist(arm.tip, arm.anchor) / unit
-        if gone < SETTING_OUT or (gone < 2 * SETTING_OUT and _is_away(arm, unit / 2, zone)):
+        if arm.stirring < 2 or gone < SETTING_OUT or (gone < 2 * SETTING_OUT and _is_away(arm, unit / 2, zone)):
             return
-        arm.visit, arm.deepest = Visit(glimpse.time, arm.has_rested, np.zeros_like(arm.mask)), 0.0
-    arm.deepest = max(arm.deepest, arm.depth)
+        arm.visit, arm.deepest, arm.farthest_in = Visit(glimpse.time, np.zeros_like(arm.mask)), 0.0, 0.0
+    arm.deepest, arm.farthest_in = max(arm.deepest, arm.depth), max(arm.farthest_in, arm.inward)
     arm.visit.glimpses.append(glimpse)
     arm.visit.swept |= arm.mask
 
@@ -223,7 +246,9 @@ def _is_done(arm: Arm, visit: Visit, time: float, unit: float, zone: np.ndarray 
     latest = max(math.dist(glimpse.root, glimpse.tip) for glimpse in visit.glimpses[-2:])
     drew_back = arm.deepest - latest > AWAY * unit
     home = math.dist(arm.tip, arm.anchor) < SETTING_OUT * unit
-    return visit.rests or time - visit.start > LONGEST_S or (drew_back and (home or _is_away(arm, unit, zone)))
+    # An arm that leaves may hand its place to whatever else stirs at the picture's edge, such as the other hand.
+    left = arm.inward < min(2 * unit, 0.4 * arm.farthest_in) and arm.depth < 0.8 * arm.deepest
+    return left or visit.rests or time - visit.start > LONGEST_S or (drew_back and (home or _is_away(arm, unit, zone)))
 
 
 def _is_away(arm: Arm, unit: float, zone: np.ndarray | None) -> bool:

@@ -33,6 +33,8 @@ def shrink(image: Image) -> Image:
     height, width = image.shape[:2]
     scale = max(1.0, (height * width / PIXELS) ** 0.5)
     size = max(8, round(width / scale)), max(8, round(height / scale))
+    if size == (width, height):
+        return image
     # Averaging a whole 1080p frame costs more than all the rest; four samples a pixel are enough.
     return cv2.resize(cv2.resize(image, (2 * size[0], 2 * size[1])), size, interpolation=cv2.INTER_AREA)
 
@@ -59,8 +61,7 @@ class Backdrop:
         self._excess = np.zeros(small.shape, np.int16)
         self._noise = 1.0
         self._hidden = np.zeros(small.shape[:2], np.uint8)
-        self._bare = np.ones_like(self._table)  # the table without its cards, as a factor of the settled table
-        self._bare_known = np.zeros_like(self._hidden)
+        self._excess_before = self._excess
         self.expected = small  # the settled table under the light of the latest frame
 
     def compare(self, small: Image) -> Difference:
@@ -80,7 +81,7 @@ class Backdrop:
 
         excess = cv2.subtract(small, self.expected, dtype=cv2.CV_16S)
         moving = cv2.compare(cv2.convertScaleAbs(gap(excess, self._excess)), cv2.add(slack, 6), cv2.CMP_GT)
-        self._excess = excess
+        self._excess_before, self._excess = self._excess, excess
         self._noise += 0.1 * (min(4.0, float(np.median(off[::7, ::7]))) - self._noise)
         solid = _solid(rough)
         dim = ~cv2.inRange(ratio, 88, 112) & cv2.dilate(solid, DISC, iterations=2)
@@ -94,34 +95,19 @@ class Backdrop:
 
     def absorb(self, small: Image, mask: np.ndarray) -> None:
         """Takes what the mask shows for settled table."""
-        before, self.expected = self.expected, cv2.copyTo(small, mask, self.expected.copy())
+        self.expected = cv2.copyTo(small, mask, self.expected.copy())
         self._table = self.expected.astype(np.float32)
-        self._bare *= (before + np.float32(1)) / (self._table + 1)
         self._light[:] = 128
         self._excess[mask > 0] = 0
         self._hidden = self._hidden & ~mask
 
-    def foreign(self, small: Image) -> np.ndarray:
-        """Where the frame does not show the bare table: a phone on a card is no sign that the card has gone."""
-        bare = cv2.multiply(self._table, self._bare, dtype=cv2.CV_8U)
-        limit = cv2.convertScaleAbs(grey(bare), alpha=0.3, beta=15)
-        return cv2.compare(gap(cv2.blur(small, (3, 3)), cv2.blur(bare, (3, 3))), limit, cv2.CMP_GT) & self._bare_known
-
-    def set_cards(self, mask: np.ndarray) -> None:
-        """Everything that has settled outside this mask counts as bare table."""
-        self._bare = cv2.copyTo(self._bare, mask, np.ones_like(self._bare))
-        self._bare_known |= ~mask
-
     def warp(self, homography: np.ndarray, small: Image) -> None:
-        """Follows a moved camera. What has newly come into view is taken as it is."""
+        """Follows a moved camera, so that the frame can be compared again. What has come into view is taken as it is."""
         self.expected = cv2.warpPerspective(
             self.expected, homography, self.size, small.copy(), cv2.INTER_CUBIC, cv2.BORDER_TRANSPARENT
         )
-        self._bare = cv2.warpPerspective(self._bare, homography, self.size, borderValue=(1, 1, 1))
-        self._bare_known, self._hidden = (
-            cv2.warpPerspective(mask, homography, self.size, flags=cv2.INTER_NEAREST)
-            for mask in (self._bare_known, np.zeros_like(self._hidden))
-        )
+        self._excess = cv2.warpPerspective(self._excess_before, homography, self.size)
+        self._hidden = np.zeros_like(self._hidden)
         self.absorb(small, self._hidden)
 
     def _gain(self, small: Image) -> np.ndarray:

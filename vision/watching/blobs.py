@@ -19,7 +19,6 @@ class Blob:
     shape: np.ndarray  # true on its pixels, as large as the box
     points: np.ndarray  # x and y of the pixels that surely belong to it
     rim: np.ndarray  # x and y of its pixels on the edge of the picture
-    motion: int  # pixels that differ from the frame before
     moving: bool
     still: bool  # in the frame before as well
 
@@ -67,7 +66,5 @@ def find_blobs(difference: Difference, moved_before: np.ndarray) -> list[Blob]:
         on_rim = (points.min(axis=1) <= 1) | (points[:, 0] >= width - 2) | (points[:, 1] >= height - 2)
         now, before = (np.count_nonzero(mask[window(box)][shape]) for mask in (difference.moving, moved_before))
         enough = 2 + 0.015 * area
-        blobs.append(
-            Blob(box, shape, points, points[on_rim], int(now), bool(now > enough), bool(max(now, before) <= enough))
-        )
+        blobs.append(Blob(box, shape, points, points[on_rim], bool(now > enough), bool(max(now, before) <= enough)))
     return blobs

@@ -4,17 +4,24 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from vision.cards import Box, Pile, Point
+import cv2
+import numpy as np
+
+from vision.cards import Image, Pile, Point
 from vision.observation import PILE_RADIUS, Deck, Pause, Shift, TableCard, shifted
+from vision.watching.surface import shows_table
 from vision.watching.tracker import Look
 
 MOST_SPOTS = 30
+YOUNG_CHAIN = 6  # cards
+SURE = 0.9
 
 
 @dataclass
 class Spot:
     place: Point
     pile: float = 0.0  # how sure the reader was
+    stands_out: bool = False  # something of a card's size lies there, whatever the reader says
     visits: int = 0  # by hands that did nothing else there
 
 
@@ -26,19 +33,51 @@ class DeckFinder:
     def saw(self, look: Look, piles: Sequence[Pile], width: float) -> None:
         for spot in self._spots:
             emptied = look.changed.share(spot.place, width / 3) > 0.6 and not look.covered.share(spot.place, width / 3)
-            if emptied and not look.whole and any(_inside(spot.place, box) for box in look.boxes):
-                spot.pile, spot.visits = 0.0, spot.visits // 2
+            if emptied and shows_table(look.image, spot.place, (), width):
+                spot.pile, spot.stands_out, spot.visits = 0.0, False, spot.visits // 2
         for pile in piles:
             spot = self._spot((pile.x, pile.y), width)
             spot.place, spot.pile = (pile.x, pile.y), max(spot.pile, pile.confidence)
-        self._spots = [spot for spot in self._spots if spot.pile or spot.visits][-MOST_SPOTS:]
+        self._spots = [spot for spot in self._spots if spot.pile or spot.stands_out or spot.visits][-MOST_SPOTS:]
+
+    def search(self, table: Image, scale: float, cards: Sequence[TableCard], width: float) -> None:
+        """While the chain is short, the deck is the one other thing beside it that stands out from the table."""
+        if not 0 < len(cards) <= YOUNG_CHAIN:
+            return
+        unit = width / scale
+        x, y = np.array(max(cards[:2], key=lambda one: one.card.confidence).card.centre) / scale
+        left, top = max(0, int(x - 5 * unit)), max(0, int(y - 5 * unit))
+        around = table[top : int(y + 5 * unit), left : int(x + 5 * unit)].copy()
+        if min(around.shape[:2]) < 2 * unit:
+            return
+        box = (max(2, round(0.8 * unit)),) * 2
+        usual = np.median(cv2.blur(around, box)[::2, ::2], axis=(0, 1))
+        for one in cards:
+            if one.card.confidence >= SURE:
+                cv2.circle(
+                    around,
+                    (int(one.card.x / scale - left), int(one.card.y / scale - top)),
+                    round(0.95 * unit),
+                    usual.tolist(),
+                    cv2.FILLED,
+                )
+        strange = np.abs(cv2.blur(around, box) - usual).max(axis=2)
+        rows, columns = np.indices(strange.shape)
+        near = strange * (np.hypot(columns + left - x, rows + top - y) < 3.5 * unit)
+        if near.max() > 15 + 4 * np.median(strange):
+            peak = np.unravel_index(near.argmax(), near.shape)
+            part = (strange > 0.7 * near.max()) & (np.hypot(rows - peak[0], columns - peak[1]) < unit)
+            place = float(columns[part].mean() + left + 0.5) * scale, float(rows[part].mean() + top + 0.5) * scale
+            spot = self._spot(place, width)
+            spot.place, spot.stands_out = spot.place if spot.pile else place, True
 
     def visited(self, pauses: Sequence[Pause], cards: Sequence[TableCard], width: float) -> None:
+        cards = [one for one in cards if one.card.confidence >= SURE]
         for pause in pauses:
             if pause.seconds >= 0.25 and all(math.dist(pause.place, one.card.centre) > 0.8 * width for one in cards):
                 spot = self._spot(pause.place, width)
                 spot.visits += 1
-                if not spot.pile:
+                if not spot.pile and not spot.stands_out:
                     (x, y), share = spot.place, 1 / min(4, spot.visits)
                     spot.place = x + (pause.x - x) * share, y + (pause.y - y) * share
 
@@ -47,17 +86,20 @@ class DeckFinder:
             spot.place = shifted(spot.place, shift)
 
     def deck(self, cards: Sequence[TableCard], size: tuple[int, int], width: float) -> Deck | None:
-        """The deck lies beside the oldest cards, or else near the middle; never on a face-up card."""
+        """The deck lies beside the oldest cards, or else near the middle; seldom where a letter is read."""
         middle = size[0] / 2, size[1] / 2
         oldest = [one.card.centre for one in cards[:6]]
 
         def merit(spot: Spot) -> float:
-            if any(math.dist(spot.place, one.card.centre) < 0.5 * width for one in cards):
-                return 0.0
+            face_up = any(
+                math.dist(spot.place, one.card.centre) < 0.5 * width for one in cards if one.card.confidence >= SURE
+            )
             beside = min((math.dist(spot.place, place) for place in oldest), default=math.inf) / width
             central = math.dist(spot.place, middle) / min(size)
             fitting = 1 / (1 + (beside / 3) ** 4) + 0.6 / (1 + (central / 0.25) ** 4)
-            return (2 * spot.pile + 0.3 * min(5, spot.visits)) * fitting
+            return (
+                (2 * spot.pile + 0.7 * spot.stands_out + 0.3 * min(5, spot.visits)) * fitting * (0.3 if face_up else 1)
+            )
 
         best = max(self._spots, key=merit, default=None)
         return Deck(*best.place, width, self.radius) if best and merit(best) > 0.2 else None
@@ -68,7 +110,3 @@ class DeckFinder:
             nearest = Spot(place)
             self._spots.append(nearest)
         return nearest
-
-
-def _inside(place: Point, box: Box) -> bool:
-    return box[0] <= place[0] <= box[2] and box[1] <= place[1] <= box[3]

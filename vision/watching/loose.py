@@ -10,6 +10,7 @@ from typing import Protocol
 from vision.cards import UNREAD, Box, Card, Image, Pile, Reading
 from vision.observation import Shift, TableCard, shifted
 from vision.watching.pairing import IN_PLACE, pair_up
+from vision.watching.surface import shows_table
 from vision.watching.tracker import Contents, Look
 
 SURE = 0.9
@@ -119,7 +120,7 @@ class LooseCards:
         """Covered is not removed: a card has gone only if its place changed, lies open, and shows no such letter."""
         bare = {key: card for key, card in missing.items() if look.covered.share(card.centre, width / 4) < 0.3}
         again = self._reader.reread(look.image, list(bare.values())) if bare else ()
-        lifted = []
+        lifted, places = [], [one.card.centre for key, one in self._cards.items() if key not in bare]
         for (key, card), now in zip(bare.items(), again, strict=True):
             one = self._cards[key]
             gaps = sorted(
@@ -133,11 +134,11 @@ class LooseCards:
                 one.see(rival)
                 strangers.remove(rival)
             elif key in loose and (rival or now.letter == UNREAD or not neighbour):
-                if rival or not look.foreign.share(card.centre, width / 4) > 0.7:
+                if rival or shows_table(look.image, card.centre, places, width):
                     lifted.append(key)
             elif now.letter == UNREAD and not neighbour:
                 one.missed += 1
-                if one.missed >= CONTRADICTIONS and look.foreign.share(card.centre, width / 2) < 0.1:
+                if one.missed >= CONTRADICTIONS and shows_table(look.image, card.centre, places, width):
                     lifted.append(key)
         self._departed |= {key: (self._cards.pop(key), look.time) for key in lifted}
         return lifted

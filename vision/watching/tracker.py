@@ -39,7 +39,6 @@ class Look:
     covered: Region  # lies under an arm, or still moves
     whole: bool = False
     moving: Region = NOWHERE
-    foreign: Region = NOWHERE  # is known not to look like the bare table there
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
 """Visits that are over wait here until their traces have been read, and then leave as reaches, in order."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from vision.cards import Point
-from vision.observation import Pause
+from vision.cards import Image, Point
 from vision.watching.arms import Visit
+from vision.watching.reaches import find_pauses
 from vision.watching.tracker import Contents, Region
 
 PATIENCE_S = 0.8  # for the table to settle
@@ -47,20 +47,26 @@ class Visits:
         places: dict[int, Point],
         changed: Region,
         under_way: Sequence[Visit],
-        pauses: Callable[[Visit], Sequence[Pause]],
+        settled: Image,
         time: float,
     ) -> None:
         """Gives each change to the hand that paused nearest to it."""
         width = contents.card_width or 1.0
-        unseen = Visit(time, False, np.zeros_like(changed.mask), end=time, looked=True)
-        overlooked = Visit(time, False, unseen.swept, end=time, looked=True, told=True)
+        unseen = Visit(time, np.zeros_like(changed.mask), end=time, looked=True)
+        overlooked = Visit(time, unseen.swept, end=time, looked=True, told=True)
         current = [visit for visit in (*self.waiting, *under_way) if visit.glimpses]
-        stops = {visit: pauses(visit) for visit in current} if len(current) > 1 else {}
+        stops = (
+            {visit: find_pauses(visit, settled, width / changed.scale, changed.scale) for visit in current}
+            if len(current) > 1
+            else {}
+        )
 
         def gap(visit: Visit, place: Point) -> float:
             if not Region(visit.swept, changed.scale).share(place, width):
                 return math.inf
-            return min([WITHIN_GRASP * width, *(math.dist(place, pause.place) for pause in stops.get(visit, ()))])
+            nearest = min([WITHIN_GRASP * width, *(math.dist(place, pause.place) for pause in stops.get(visit, ()))])
+            too_late = visit in stops and _looks_the_same(visit.glimpses[0].small, settled, place, width, changed.scale)
+            return nearest + WITHIN_GRASP * width * too_late
 
         def author(key: int) -> Visit:
             if key not in places:  # a tracker that gives no places
@@ -90,3 +96,14 @@ def _note(key: int, changes: list[int], opposite: list[int]) -> None:
         opposite.remove(key)
     else:
         changes.append(key)
+
+
+def _looks_the_same(one: Image, other: Image, place: Point, width: float, scale: float) -> bool:
+    left, top, right, bottom = (
+        max(0, round((along + side * width / 3) / scale)) for side in (-1, 1) for along in place
+    )
+    first, second = (picture[top : bottom + 1, left : right + 1].astype(np.float32) for picture in (one, other))
+    if not first.size:
+        return False
+    shade = np.clip(second.mean() / (first.mean() + 1), 0.75, 1.3)
+    return bool(np.abs(first * shade - second).mean() < 0.3 * second.std() + 2)

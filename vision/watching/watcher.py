@@ -69,7 +69,7 @@ class Watcher:
         moment = Moment(image, small, time, sight.difference)
         blobs = find_blobs(sight.difference, self._moved_before)
         self._moved_before = sight.difference.moving
-        self._visits.add(self._arms.step(blobs, small, time, self._unit, self._zone))
+        self._visits.add(self._arms.step(blobs, small, sight.difference.moving, time, self._unit, self._zone))
         settled, covering = self._sort(blobs, moment)
         look = self._settle(moment, settled, covering)
         self._view.backdrop.adapt(small)
@@ -161,7 +161,6 @@ class Watcher:
             Region(covered & moment.difference.solid, self._scale),
             self._read_all,
             Region(moment.difference.moving | reaching, self._scale),
-            Region(backdrop.foreign(moment.small), self._scale),
         )
         backdrop.absorb(moment.small, cv2.dilate(changed, DISC) & ~covered)
         if look.boxes:
@@ -177,18 +176,19 @@ class Watcher:
         contents = self._tracker.update(look)
         self._finder.radius = contents.pile_radius
         self._finder.saw(look, contents.piles, contents.card_width or self._width)
+        if contents.row is None:
+            self._finder.search(
+                self._view.backdrop.expected, self._scale, contents.cards, contents.card_width or self._width
+            )
         self._take(contents)
         if look.whole:
             differs = Region(np.full_like(differs.mask, 255), self._scale)
-        self._visits.credit(contents, self._places, differs, self._arms.visits, self._pauses, look.time)
+        self._visits.credit(contents, self._places, differs, self._arms.visits, self._view.backdrop.expected, look.time)
         self._read_all, self._looked = False, look.time
-        near_cards = np.zeros_like(self._under_hand)
         for one in contents.cards:
-            centre = round(one.card.x / self._scale), round(one.card.y / self._scale)
-            cv2.circle(near_cards, centre, round(0.9 * self._unit), 255, cv2.FILLED)
             if one.id in contents.laid and look.covered.share(one.card.centre, self._width / 4) > 0.3:
+                centre = round(one.card.x / self._scale), round(one.card.y / self._scale)
                 cv2.circle(self._under_hand, centre, round(0.5 * self._unit), 255, cv2.FILLED)
-        self._view.backdrop.set_cards(near_cards)
 
     def _take(self, contents: Contents) -> None:
         self._contents = contents

@@ -65,7 +65,14 @@ class Change:
 
 
 def follow(chain: Chain, reach: Reach, observation: Observation, ignored: frozenset[int]) -> Change:
-    seen = {one.id: one.card for one in observation.cards}
+    deck = observation.deck  # the print on a card's back may pass for a letter
+    seen = {
+        one.id: one.card
+        for one in observation.cards
+        if not deck or math.dist(one.card.centre, deck.centre) > 0.45 * deck.width
+    }
+    if reach.bearing is None:  # with no hand to vouch for a card, it has to be plain to read
+        seen = {one: card for one, card in seen.items() if card.confidence >= SURE}
     went = {key for key in chain.keys if chain.id_of(key) in reach.lifted}
     chain = replace(chain, gone=chain.gone | went)
     keys = list(chain.keys)
@@ -86,7 +93,14 @@ def follow(chain: Chain, reach: Reach, observation: Observation, ignored: frozen
         else:
             continue
         new.remove(one)
-    strays = [one for one in seen if one not in known and one not in ignored and one not in (*reach.laid, *chain.cards)]
+    strays = [
+        one
+        for one in seen
+        if seen[one].confidence >= SURE
+        and one not in known
+        and one not in ignored
+        and one not in (*reach.laid, *chain.cards)
+    ]
     laid = _onward(chain, {one: seen[one] for one in new}, {one: seen[one] for one in strays})
     if not laid and new:
         laid = _leap(chain, {one: seen[one] for one in new}, reach, observation)

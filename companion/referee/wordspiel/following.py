@@ -99,6 +99,11 @@ def tell(memory: Memory, game: Game, acts: Sequence[Act]) -> Memory:
 
 
 def _after_reach(memory: Memory, game: Game, reach: Reach, observation: Observation, judge: Judge) -> Memory:
+    first = memory.stories[0]
+    if not (first.last_laid or first.deeds[0].tapped) and len(first.deeds[0].cards) == len(memory.chain.keys):
+        chain = rounds.start_shown_by(reach, memory.chain, _loose(memory, observation))
+        stories = tuple(one.changing(one.deeds[0], replace(one.deeds[0], cards=chain.keys)) for one in memory.stories)
+        memory = replace(memory, chain=chain, stories=stories)
     change = follow(memory.chain, reach, observation, memory.ignored)
     last = memory.stories[0].last_laid
     if last and not change.laid and not change.lifted and set(reach.moved) & set(last.cards[-10:]):

@@ -44,8 +44,11 @@ class WordSpielReferee:
         memory = replace(memory, doubt=None, answered=memory.answered | {question})
         if memory.best and question == out_id(memory.best) and choice:
             memory = replace(memory, answered=memory.answered | {f"{question}-denied"})
-        if outcome.story:
-            memory = tell(replace(memory, stories=(outcome.story,)), game, doubt.since)
+        memory = (
+            tell(replace(memory, stories=(outcome.story,)), game, doubt.since)
+            if outcome.story
+            else replace(memory, stories=memory.stories[:1])
+        )
         ruling = _written(memory, game)
         return replace(ruling, commands=ruling.commands + outcome.commands)
 

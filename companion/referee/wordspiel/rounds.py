@@ -10,9 +10,9 @@ from companion.games.state import Game
 from companion.referee.wordspiel.chain import SURE, Chain
 from companion.referee.wordspiel.story import Deed, Kind, Story
 from companion.referee.seats import Seats
-from vision.cards import Pile, Reading
+from vision.cards import Card, Pile, Reading
 from vision.layout import SPIRAL
-from vision.observation import Observation, TableCard
+from vision.observation import Observation, Reach, TableCard
 
 BESIDE_THE_DECK = 4.0  # card widths
 LEAST_FIT = 0.6
@@ -42,17 +42,37 @@ def opening(cards: Sequence[TableCard], observation: Observation, joining: bool)
         key=lambda one: math.dist(one.card.centre, middle),
     )
     sure = [one for one in cards if one.card.confidence >= SURE]
-    if joining and len(sure) > 1 and len(chain := in_order(sure, observation)) > 1:
+    if joining and len(sure) > 2 and len(chain := in_order(sure, observation)) > 2:
         # After a reshuffle the chain lies far from the deck, but then it is longer than what a hand fans out.
         if len(chain) > 5 or any(one in near for one in chain):
             return chain
     near = [one for one in near if one in sure] or near
-    lonely = [
-        one
-        for one in near
-        if sum(math.dist(one.card.centre, other.card.centre) < 4 * one.card.size for other in sure if other != one) == 0
-    ]
-    return lonely[:1]
+    if joining:
+        return sorted(near, key=lambda one: -one.card.confidence)[:1]
+    return [one for one in near if not any(_touch(one, other) for other in sure if other != one)][:1]
+
+
+def start_shown_by(reach: Reach, chain: Chain, loose: Sequence[TableCard]) -> Chain:
+    """The first play shows which of two lone letters was the start card, and which end of a joined chain is its last."""
+    laid = [one for one in loose if one.id in reach.laid]
+    if not laid or reach.bearing is None:
+        return chain
+
+    def gap(card: Card) -> float:
+        return min(math.dist(card.centre, one.card.centre) for one in laid) / card.size
+
+    if len(chain.keys) > 1:
+        backwards = gap(chain.cards[chain.keys[0]]) < gap(chain.cards[chain.keys[-1]]) - 3
+        return replace(chain, keys=chain.keys[::-1]) if backwards else chain
+    older = [one for one in loose if one.id < min(reach.laid) and not one.covered and gap(one.card) < 4]
+    best = min(
+        older, key=lambda one: gap(one.card) - 4 * one.card.confidence - 1.5 * (one.id in chain.keys), default=None
+    )
+    return chain_of([best]) if best and best.id not in chain.keys else chain
+
+
+def _touch(one: TableCard, other: TableCard) -> bool:
+    return math.dist(one.card.centre, other.card.centre) < 4 * one.card.size
 
 
 def new_story(game: Game, name: str, chain: Chain, seats: Seats) -> Story:

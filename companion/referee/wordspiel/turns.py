@@ -95,7 +95,13 @@ def _further(story: Story, act: Act, player: str, new: tuple[int, ...]) -> Itera
         story = story.settled()
         last = story.last_turn or last
         longer = replace(last, cards=last.cards + new, time=act.time, spells=act.word > len(last.cards + new))
-        cost = FURTHER_CARDS + slow + NO_WORD * (not longer.spells) - NO_WORD * (not last.spells) + 4.0 * last.tapped
+        cost = (
+            FURTHER_CARDS
+            + slow
+            + NO_WORD * (not longer.spells)
+            - NO_WORD * (not last.spells)
+            + 4.0 * (last.tapped or last.inferred)
+        )
         if story.hands[player] < len(new):
             story = _recounted(story, f"{act.id}-more", player, len(new), before=last)
         yield story.changing(last, longer).holding(player, -len(new)).paying(cost + min(act.took_none, 1.5))

@@ -39,7 +39,7 @@ class Oracle:
 
     def _showing(self) -> list[Truth]:
         hidden = self._projector.hidden
-        showing = [one for one in self._projector.canvas.truths() if one.showing > 0.55]
+        showing = [one for one in self._projector.truths() if one.showing > 0.55]
         inside = [one for one in showing if 0 <= one.x < hidden.shape[1] and 0 <= one.y < hidden.shape[0]]
         return [one for one in inside if not hidden[int(one.y), int(one.x)]]
 

@@ -3,21 +3,24 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import count, pairwise
 
 import cv2
 import numpy as np
 
-from tools.simulator.arms import draw_arm
+from tools.simulator.arms import Person, draw_arm
 from tools.simulator.camera import Camera, project, shift, turn
-from tools.simulator.canvas import Canvas
+from tools.simulator.canvas import Canvas, Truth
 from tools.simulator.films.lighting import Lighting
 from tools.simulator.films.stage import Motion, Stage, Thing, Waypoint
-from tools.simulator.sprites import Sprite
+from tools.simulator.sprites import Role, Sprite
 from vision.cards import Image
 
 RATE = 10  # frames a second
 SHAKING_S = 0.3
+FIDGET_S = 0.3
+ASIDE = turn(17)[:2, :2]  # from a player's one hand to the other
 MARGIN = 60  # millimetres around an arm, for its shadow
 
 
@@ -38,9 +41,14 @@ class Projector:
         self._lighting = Lighting(self._rng, stage, grain)
         self._arms: dict[tuple[int, str], tuple[np.ndarray, tuple[float, float]]] = {}
         self._scale = stage.camera.zoom * 0.8  # of the arms' pictures, which are a little out of focus
+        self._truths: list[Truth] | None = None
         self.things: list[Thing] = []
         self.canvas = Canvas(stage.camera, stage.surface, 900)
         self.hidden = np.zeros(self.canvas.picture.shape[:2], np.uint8)  # by arms, in the latest frame
+        self._view, self._changes = stage.camera.homography(), 0
+        self._sitting: tuple[object, Image, np.ndarray] = None, self.canvas.picture, self.hidden
+        shoulders = [np.array(seat.shoulder) for seat in stage.seats]
+        self._edges = [(stage.edge(_unit(shoulder)), stage.edge(_unit(shoulder @ ASIDE))) for shoulder in shoulders]
 
     def frames(self) -> Iterator[tuple[float, Image]]:
         stage = self._stage
@@ -64,29 +72,48 @@ class Projector:
                 self.canvas, laid = Canvas(camera, stage.surface, 900), self.things
             for thing in laid:
                 self.canvas.lay(thing.sprite, thing.x, thing.y, thing.angle)
+            if stale or laid:
+                self._truths, self._changes, self._view = None, self._changes + 1, camera.homography()
             yield time, self._lighting.shine(self._with_arms(time), time)
 
+    def truths(self) -> list[Truth]:
+        """Of the table in the latest frame, arms aside."""
+        if self._truths is None:
+            self._truths = [one for one in self.canvas.truths() if one.role in (Role.MAIN, Role.PILE)]
+        return self._truths
+
     def _with_arms(self, time: float) -> Image:
-        picture = self.canvas.picture.copy()
-        self.hidden[:] = 0
         moving = {one.seat: one for one in self._stage.motions if one.path[0].time <= time <= one.path[-1].time}
-        for index, seat in sorted(enumerate(self._stage.seats), key=lambda seated: seated[0] in moving):
-            shoulder = np.array(seat.shoulder)
-            sway = np.sin(time * np.array([0.9, 1.3]) + index * 2) * (np.sin(time * 0.23 + index) > 0) * 7
-            if seat.other_hand:
-                aside = shoulder @ turn(17)[:2, :2]
-                way = aside / np.hypot(*aside)
-                hand = way * (self._stage.edge(way) - 45) + sway
-                for number, sprite in enumerate(seat.other_hand):
-                    self._hold(picture, sprite, hand + way[::-1] * (18, -18) * (number - 1.5), 14 * number + 40 * index)
-                self._arm(picture, index, "fist", hand + way * 25, aside * 1.1)
-            at = _position(moving[index], time) if index in moving else Waypoint(time, *(seat.home + 0.4 * sway))
+        # People who only sit there are drawn anew a few times a second.
+        sitting = (self._changes, tuple(moving), time // FIDGET_S)
+        if sitting != self._sitting[0]:
+            picture, self.hidden = self.canvas.picture.copy(), np.zeros_like(self.hidden)
+            for index in range(self._stage.players):
+                self._sitter(picture, index, time // FIDGET_S * FIDGET_S, index in moving)
+            self._sitting = sitting, picture, self.hidden
+        picture, self.hidden = self._sitting[1].copy(), self._sitting[2].copy()
+        for index, motion in moving.items():
+            at = _position(motion, time)
             if at.holding:
                 self._hold(picture, at.holding, np.array([at.x, at.y]), at.angle)
-            self._arm(
-                picture, index, moving[index].pose if index in moving else "pinch", np.array([at.x, at.y]), shoulder
-            )
+            self._arm(picture, index, motion.pose, np.array([at.x, at.y]), np.array(self._stage.seats[index].shoulder))
         return picture
+
+    def _sitter(self, picture: Image, index: int, time: float, reaching: bool) -> None:
+        seat = self._stage.seats[index]
+        shoulder, (edge, edge_aside) = np.array(seat.shoulder), self._edges[index]
+        way, aside = _unit(shoulder), _unit(shoulder @ ASIDE)
+        sway = np.sin(time * np.array([0.9, 1.3]) + index * 2) * (np.sin(time * 0.23 + index) > 0) * 7
+        if seat.leans_in:
+            facing = math.degrees(math.atan2(-way[0], way[1]))
+            self._hold(picture, _body(seat.person), way * (edge + 20) + 2.5 * sway, facing)
+        if seat.other_hand:
+            hand = aside * (edge_aside - 45) + sway
+            for number, sprite in enumerate(seat.other_hand):
+                self._hold(picture, sprite, hand + aside[::-1] * (18, -18) * (number - 1.5), 14 * number + 40 * index)
+            self._arm(picture, index, "fist", hand + aside * 25, shoulder @ ASIDE * 1.1)
+        if not reaching and math.hypot(*seat.home) < edge + 60:
+            self._arm(picture, index, "pinch", seat.home + 0.4 * sway, shoulder)
 
     def _hold(self, picture: Image, sprite: Sprite, place: np.ndarray, angle: float) -> None:
         height, width = sprite.image.shape[:2]
@@ -117,7 +144,7 @@ class Projector:
 
     def _overlay(self, picture: Image, sprite: np.ndarray, placing: np.ndarray) -> None:
         """`sprite` has its colours multiplied by its alpha."""
-        homography = self.canvas.camera.homography() @ placing
+        homography = self._view @ placing
         corners = project(homography, np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * sprite.shape[1::-1])
         left, top = corners.min(axis=0).clip(0, picture.shape[1::-1]).astype(int).tolist()
         right, bottom = corners.max(axis=0).clip(0, picture.shape[1::-1]).astype(int).tolist()
@@ -128,6 +155,19 @@ class Projector:
         behind = cv2.multiply(picture[window], cv2.cvtColor(~alpha, cv2.COLOR_GRAY2BGR), scale=1 / 255)
         picture[window] = cv2.add(behind, cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR))
         self.hidden[window] |= alpha > 200
+
+
+def _unit(way: np.ndarray) -> np.ndarray:
+    return way / np.hypot(*way)
+
+
+@cache
+def _body(person: Person) -> Sprite:
+    """Shoulders and hair from above."""
+    picture = np.zeros((70, 110, 4), np.uint8)
+    cv2.ellipse(picture, (55, 45), (54, 24), 0, 0, 360, (*person.sleeve, 255), cv2.FILLED)
+    cv2.ellipse(picture, (55, 26), (19, 24), 0, 0, 360, (*(0.4 * tone for tone in person.skin), 255), cv2.FILLED)
+    return Sprite(picture, 0.25)
 
 
 def _position(motion: Motion, time: float) -> Waypoint:

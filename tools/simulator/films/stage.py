@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -38,6 +38,7 @@ class Seat:
     shoulder: tuple[float, float]
     home: tuple[float, float]  # where the hand lies between reaches, in view or not
     haste: float
+    leans_in: bool = False  # so that head and shoulders show
     other_hand: Sequence[Sprite] = ()  # cards that the player holds at the edge of the picture
 
 
@@ -90,7 +91,12 @@ class Stage:
             edge = self.edge(way)
             home = edge - self.rng.uniform(30, 110) if self.rng.random() < 0.4 * self.roughness else edge + 130
             (x, y), (home_x, home_y) = way * (edge + self.rng.uniform(200, 330)), way * home
-            self.seats.append(Seat(random_person(self.rng), (x, y), (home_x, home_y), self.rng.uniform(0.7, 1.4)))
+            person, odds = random_person(self.rng), np.random.default_rng([index, round(first * 1e6)]).random(2)
+            if odds[0] < 0.2 * self.roughness:  # a sleeve of the table's own colour
+                blue, green, red = self.surface.mean(axis=(0, 1)).tolist()
+                person = replace(person, sleeve=(blue, green, red), pattern="plain")
+            leans_in = bool(edge > 550 and odds[1] < 0.5 * self.roughness)
+            self.seats.append(Seat(person, (x, y), (home_x, home_y), self.rng.uniform(0.7, 1.4), leans_in))
 
     def edge(self, way: np.ndarray) -> float:
         """How far from the table's middle the picture ends, in that direction."""

@@ -1,0 +1,31 @@
+"""Tells a place from which a card has gone from one on which a phone or a mug was put."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.cards import Image, Point
+
+SAMPLES = 8  # to a card's width
+RING = (1.8, 3.5)  # card widths from the place: beyond the rim of whatever lies on it
+ALIKE = 0.06  # the share of the free table in that ring which must have the place's colour
+
+
+def shows_table(image: Image, place: Point, cards: Sequence[Point], width: float) -> bool:
+    """`cards` are the places of those still lying there. In doubt, it is table."""
+    half, step = round(RING[1] * SAMPLES), width / SAMPLES
+    cut = np.array([[step, 0, place[0] - half * step], [0, step, place[1] - half * step]])
+    size, flags = (2 * half + 1,) * 2, cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+    around = cv2.blur(cv2.warpAffine(image, cut, size, flags=flags, borderMode=cv2.BORDER_REFLECT), (3, 3))
+    distance = np.hypot(*(np.indices(size) - half)) / SAMPLES
+    free = ((distance > RING[0]) & (distance < RING[1])).astype(np.uint8)
+    for x, y in (np.array(cards).reshape(-1, 2) - place) / step + half:
+        if np.hypot(x - half, y - half) < 0.6 * SAMPLES:
+            return True
+        cv2.circle(free, (round(x), round(y)), round(0.8 * SAMPLES), 0, cv2.FILLED)
+    colours = np.log(around.astype(np.float32) + 25)
+    gaps = colours[free > 0][:, None] - colours[distance < 0.3][None, ::3]
+    shade = gaps.mean(axis=2, keepdims=True)
+    alike = (np.abs(shade[..., 0]) < 0.35) & (np.abs(gaps - shade).max(axis=2) < 0.12)
+    return len(gaps) < 50 or bool(alike.mean() > ALIKE)
