@@ -30,7 +30,7 @@ from vision.sources.source import DECODES_A_SECOND, Frame, frames
 from vision.sources.video import VideoFile
 
 ROUNDS = 2
-THINKING_FRAMES = 150
+THINKING_FRAMES = 250
 FRAMES_BETWEEN_LOOKS = 20  # by the screen
 LINES = 6
 

@@ -48,12 +48,12 @@ def tapped_game(header: Header, seed: int) -> Iterator[tuple[Tap, Game]]:
                 if not play.valid:
                     yield made(Tap(f"/table/challenges/{play.id}", Enter(Challenge(play=play.id))))
                     continue
-                yield made(Tap("/table/control/undo", Undo()))
+                yield made(Tap("/table/undo", Undo()))
                 turn = Turn(turn.seat, "draw")
             yield made(tap_for(turn, header.players[turn.seat]))
             if rng.random() < UNDO_CHANCE:
-                yield made(Tap("/table/control/undo", Undo()))
-                yield made(Tap("/table/control/redo", Redo()))
+                yield made(Tap("/table/undo", Undo()))
+                yield made(Tap("/table/redo", Redo()))
         yield made(Tap("/table/moves/confirm", Enter(Confirm())))
 
 

@@ -1,0 +1,97 @@
+"""The real reader, watcher, referee, rules and store together."""
+
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from companion.games.commands import Enter
+from companion.games.moves import Challenge, Draw, Play, Start
+from companion.games.setup import new_header
+from companion.session import demo
+from companion.session.host import Host
+from companion.session.misread import MisreadFile
+from companion.session.replay import follow
+from companion.store import Store
+from tests.support.folders import refused
+from tests.support.scripted import Clock, cards
+from tools.simulator.films.demo import ROUND, demo_film
+from vision.sources.pictures import load_picture
+from vision.sources.source import frames
+
+PHOTO = Path(__file__).parents[2] / "fixtures" / "images" / "spiral-short.jpg"  # FUNITEMWZ
+PLAYERS = demo.header().players
+
+
+def gist(game):
+    turns = game.rounds[0].turns
+    return [(turn.player, turn.action, game.rules.write_cards(turn.cards), game.withdrawn(turn)) for turn in turns]
+
+
+@pytest.fixture(scope="module")
+def night(tmp_path_factory):
+    """The demo's film as a live camera, with something in the way after most turns."""
+    folder, clock, done = tmp_path_factory.mktemp("night"), Clock(), demo_film().done
+    with Store(folder / "data") as store, closing(demo.film()) as film:
+        night = SimpleNamespace(misread=folder / "misread.zip", store=store)
+
+        def restart():
+            night.host = Host(store, clock)
+            night.host.use_source_once("browser")
+            night.host.resume_unfinished()
+
+        after_turn = [
+            (0, lambda: night.misread.write_bytes(night.host.prepare_misread().download().data)),
+            (1, restart),
+            (2, lambda: night.host.submit(Enter(Draw("Ann")))),
+            (4, lambda: night.host.submit(Enter(Play("Cy", cards("ILK"))))),
+            (7, lambda: night.host.pause()),
+            (8, lambda: night.host.pause(paused=False)),
+        ]
+        clock.now = 0
+        restart()
+        night.id = night.host.start(demo.header())
+        film.open()
+        for frame in frames(film):
+            clock.now = frame.time
+            if after_turn and frame.time > done[after_turn[0][0]] + 0.8:
+                after_turn.pop(0)[1]()
+            night.host.step(frame, night.host.feed.choice)
+            if (bluff := night.host.snapshot().game.open_play) and not bluff.valid:
+                night.host.submit(Enter(Challenge("Bob")))
+        night.game = night.host.snapshot().game
+        yield night
+
+
+def test_the_game_is_exact_through_a_restart_taps_a_challenge_and_a_pause(night):
+    assert gist(night.game) == [(PLAYERS[turn.seat], turn.action, turn.cards, turn.withdrawn) for turn in ROUND.turns]
+    assert (night.game.finished, night.game.scores) == (True, dict(zip(PLAYERS, ROUND.hands, strict=True)))
+    assert night.store.log.load(night.id).game == night.game
+
+
+def test_every_turn_with_cards_has_its_picture_and_so_has_the_round(night):
+    archive = night.store.archive
+    assert [
+        turn.id for turn in night.game.rounds[0].turns if turn.cards and not archive.turn_picture(night.id, turn.id)
+    ] == []
+    assert archive.round_picture(night.id, 1)
+
+
+def test_a_misread_report_replays_to_the_turn_that_it_holds(night):
+    saved = MisreadFile(night.misread)
+    assert gist(follow(saved.frames(), saved.header, saved.events).game) == gist(night.game)[:1]
+
+
+def test_a_photograph_enters_the_new_cards_once_and_is_kept(store):
+    host, photo = Host(store), load_picture(PHOTO)
+    game_id = host.start(new_header("wordspiel", PLAYERS))
+    host.submit(Enter(Start(cards("F"))))
+    host.submit(Enter(Play("Ann", cards("UNITE"))))
+    for _ in range(2):
+        host.enter_photo(photo, "sent twice")
+    with refused("session.photo_nothing_new"):
+        host.enter_photo(photo, "taken again")
+    game = host.snapshot().game
+    assert gist(game)[1:] == [("Bob", "play", "MWZ", False)]
+    assert host.archive.turn_picture(game_id, game.last_turn.id)
