@@ -116,6 +116,8 @@ class Telling:
         code = f"web_turns.did-{step.action}"
         if isinstance(move, Challenge):
             code += "-stands" if move.stands else "-falls"
+        if isinstance(move, Start) and self.house.rounds == 1:
+            code += "-only"
         counts = ", ".join(f"{player} {count}" for player, count in getattr(move, "hands", ()))
         return t(code, player=step.player, count=getattr(move, "count", 0), counts=counts, round=step.position.round)
 

@@ -98,7 +98,7 @@ def test_names_stay_text_on_every_page(dashboard):
     dashboard.begin("F", "UN", "ZQ", players=names, challenge_penalty=True)
     dashboard.post(f"/table/challenges/{dashboard.game.open_play.id}")
     dashboard.post("/table/moves/out", player=names[0])
-    pages = {path: response for path, response in crawl(dashboard.client, "/", "/new?again=1", "/games")}
+    pages = dict(crawl(dashboard.client, "/", "/new?again=1", "/games"))
     assert {response.status_code for response in pages.values()} <= {200, 204}
     assert "&lt;img src=x" in pages["/"].text
     for path, response in pages.items():

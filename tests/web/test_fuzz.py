@@ -13,7 +13,13 @@ from companion.web.pages.moves import MOVES
 from tests.support.dashboard import FETCHED, crawl
 from tests.support.games import RandomTable
 
-FIELDS = ["player", "holder", "count", "letters", "left", "right", "left_mark", "right_mark", "slot", "card", "at", "face", "word", "verdict", "keep", "before", "replaces", "expected", "revision", "game", "language", "languages", "name", "key", "dealer", "rounds", "hand", "seconds", "deck", "hints", "secret_bluffs", "choice", "question", "how", "change", "what", "marks", "spread", "page", "source", "paper", "after", "paused", "hold", "again", "camera", "since", "theme", "owner-0", "own_hands-0", "address"]
+FIELDS = (
+    *("player", "holder", "count", "letters", "left", "right", "left_mark", "right_mark", "slot", "card", "at"),
+    *("face", "word", "verdict", "keep", "before", "replaces", "expected", "revision", "game", "language"),
+    *("languages", "name", "key", "dealer", "rounds", "hand", "seconds", "deck", "hints", "secret_bluffs", "choice"),
+    *("question", "how", "change", "what", "marks", "spread", "page", "source", "paper", "after", "paused", "hold"),
+    *("again", "camera", "since", "theme", "owner-0", "own_hands-0", "address"),
+)
 SENSIBLE = (
     *("Ann", "Bob", "Cy", "0", "1", "2", "3", "-2", "A", "ST", "?E", "UN", "FUN", "AB3-ST", "e1", "e2", "e3", "e4"),
     *("wordspiel", "otto", "en", "fr", "allow", "ban", "stands", "falls", "skipped-drew", "hands"),

@@ -114,6 +114,22 @@ def test_a_missed_turn_is_put_in_and_a_wrong_one_retyped(dashboard):
     assert (dashboard.sequence, dashboard.hands, dashboard.game.flagged) == ("FUNITE", [8, 11, 7], ())
 
 
+def test_an_earlier_rounds_count_is_corrected_from_the_score_sheet(dashboard):
+    dashboard.begin("F", "UN", hand=2).post("/table/moves/start", letters="S")
+    second = dashboard.game.rounds[1].steps[0].id
+    assert f"/table/moves/confirm?player=Bob&amp;before={second}" in dashboard.client.get("/table").text
+    assert "Bob hold after round 1?" in dashboard.read("/table/moves/confirm", player="Bob", before=second)
+    dashboard.post("/table/moves/confirm", holder="Bob", count=3, before=second)
+    assert (dashboard.game.scores, dashboard.hands) == ({"Ann": 0, "Bob": 3, "Cy": 2}, [2, 2, 2])
+
+
+def test_the_table_accepts_an_otto_word_that_the_judge_does_not_know(dashboard):
+    play = dashboard.begin("ZQ-KK", "XJ3-VV@-2", game="otto").game.last_turn.id
+    dashboard.post("/table/moves/pass")
+    dashboard.post(f"/table/entries/{play}/word", word="xjzq", accepted="1")
+    assert dashboard.game.scores["Ann"] == 12
+
+
 def test_an_otto_play_shows_its_sum_and_can_be_moved_a_slot(dashboard):
     dashboard.begin("ON-KA", game="otto", languages=("nl",))
     dashboard.post("/table/moves/play", left="ab", left_mark="3", right="st", right_mark="", slot="-2")

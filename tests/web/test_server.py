@@ -63,6 +63,13 @@ def test_whoever_comes_in_by_the_phones_listeners_needs_the_secret(dashboard):
         assert visit(link, folder) == 303
 
 
+def test_a_strangers_upload_is_refused_without_being_read(dashboard):
+    dashboard.listen().server.invite()
+    with connect(dashboard.server.phone_link) as connection:
+        connection.request("POST", "/photo", headers={"Content-Length": str(10**9)})
+        assert connection.getresponse().status == 403
+
+
 def test_the_link_and_the_certificate_outlast_a_restart(tmp_path):
     with Dashboard(tmp_path) as first:
         first.listen().server.invite()

@@ -15,7 +15,7 @@ pages = Blueprint("corrections", __name__, url_prefix="/table/entries")
 CHANGES: dict[str, Callable[[str], Command]] = {
     "card": lambda entry: SetCard(entry, fields.number("card"), fields.text("face")),
     "player": lambda entry: SetPlayer(entry, fields.text("player")),
-    "word": lambda entry: NameWord(entry, fields.text("word")),
+    "word": lambda entry: NameWord(entry, fields.text("word"), bool(fields.text("accepted")) or None),
     "resolve": lambda entry: Resolve(entry, Misfit(fields.choice("how", (Misfit.ALLOW, Misfit.SKIPPED_DREW)))),
     "remove": Remove,
 }

@@ -26,7 +26,7 @@ from vision.sources.pictures import decode_picture
 
 pages = Blueprint("moves", __name__, url_prefix="/table/moves")
 
-SHEETS = {"start": "cards", "play": "cards", "flip": "cards"} | {
+SHEETS = {"start": "cards", "play": "cards", "flip": "cards", "confirm": "count"} | {
     name: name for name in ("trade", "count", "out", "pile", "join", "leave", "seats", "finish")
 }
 

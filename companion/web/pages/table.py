@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from flask import Blueprint, Response, jsonify, render_template, url_for
+from flask import Blueprint, Response, current_app, jsonify, render_template, url_for
 
 from companion.games.commands import Redo, Undo
 from companion.games.events import Source
@@ -12,6 +12,7 @@ from companion.session.snapshot import Snapshot, Status
 from companion.web import fields
 from companion.web.announcing import alarm, announcements
 from companion.web.context import current_game, host, submit
+from companion.web.language import language
 from companion.web.replies import done, go
 from companion.web.telling import Telling
 from companion.web.verdicts import explain_play
@@ -48,13 +49,17 @@ def live() -> Response:
     always = {"revision": revision, "game": snapshot.game_id, "timer": snapshot.timer and asdict(snapshot.timer)}
     if snapshot.game is None or fields.text("revision") == revision:
         return jsonify(always)
-    telling = Telling(snapshot.game)
-    return jsonify(
-        **always,
-        parts=_parts(snapshot, telling),
-        news=announcements(snapshot, telling),
-        alarm=alarm(snapshot, telling),
-    )
+    drawn = current_app.extensions.setdefault("drawn", {})  # once for all the screens that speak one language
+    drawn_for, changes = drawn.get(language(), (None, {}))
+    if drawn_for != revision:
+        telling = Telling(snapshot.game)
+        changes = {
+            "parts": _parts(snapshot, telling),
+            "news": announcements(snapshot, telling),
+            "alarm": alarm(snapshot, telling),
+        }
+        drawn[language()] = revision, changes
+    return jsonify(always | changes)
 
 
 @pages.get("/more")

@@ -51,8 +51,8 @@ class Server:
         self.invitation = load_invitation(self._folder / "invitation.json")
 
     def start(self) -> None:
-        shared = self.host in EVERY_ADDRESS + THIS_COMPUTER
-        self._own = listen(self._app, self.host if self.host and shared else LOOPBACK, self._wanted_port)
+        own = self.host if self.host and self.host in (*EVERY_ADDRESS, "::1") else LOOPBACK
+        self._own = listen(self._app, own, self._wanted_port)
         try:
             if self.host and self.host not in THIS_COMPUTER:
                 self.invite()

@@ -9,7 +9,7 @@ from typing import Any
 from wsgiref.types import WSGIApplication
 
 from cheroot import wsgi
-from cheroot.server import HTTPConnection
+from cheroot.server import HTTPConnection, HTTPRequest
 from cheroot.ssl.builtin import BuiltinSSLAdapter
 
 from companion.errors import BadInput
@@ -31,9 +31,17 @@ class DeferredTLS(BuiltinSSLAdapter):
         return wrapped, {"wsgi.url_scheme": "https", "HTTPS": "on"}
 
 
+class Request(HTTPRequest):
+    def send_headers(self) -> None:
+        if self.status.startswith(b"403"):  # to keep the connection, Cheroot would read a stranger's whole upload
+            self.close_connection = True
+        super().send_headers()
+
+
 class PatientConnection(HTTPConnection):
     """Takes a handshake as far as the bytes that have arrived, then goes back to wait with the idle connections."""
 
+    RequestHandlerClass = Request
     shaken = False
 
     def communicate(self) -> bool:

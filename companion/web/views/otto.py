@@ -9,7 +9,7 @@ from companion.games.position import Span, Sum
 from companion.web import fields
 from companion.web.views import Board, GameView, Glyph, Key
 
-CLOSEUP_SLOTS = 14
+CLOSEUP_SLOTS = 12
 MARKS = (1, 2, 3)
 
 

@@ -15,7 +15,7 @@ BETWEEN_WINDINGS = 70
 ALONG_INNER_EDGE = 47
 HALF_HEIGHT = 30
 REACH = 42  # from a card's centre to beyond its corners
-SMALLEST_HALF_SIDE = 135
+SMALLEST_SIDE = 270
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,9 @@ class WordSpielView(GameView):
 
 def _extent(centres: list[float]) -> tuple[int, int]:
     edges = [round(centre + side) for centre in centres for side in (-REACH, REACH)]
-    return min([-SMALLEST_HALF_SIDE, *edges]), max([SMALLEST_HALF_SIDE, *edges])
+    low, high = min([-REACH, *edges]), max([REACH, *edges])
+    spare = max(0, SMALLEST_SIDE - (high - low)) // 2
+    return low - spare, high + spare
 
 
 VIEW = WordSpielView()

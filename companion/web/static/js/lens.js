@@ -32,7 +32,8 @@ async function openCamera() {
 }
 
 async function sendFrame() {
-  if (video.paused) await video.play();
+  if (video.paused) await Promise.race([video.play(), pause(PATIENCE_MS)]); // it waits for a first frame
+  if (!video.videoWidth) return "reconnecting";
   Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight }); // the phone may have been turned
   canvas.getContext("2d").drawImage(video, 0, 0);
   const body = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.85));
