@@ -15,8 +15,7 @@ from companion.cli.score import score_sheet
 from companion.games.report import report
 from companion.messages import say
 from companion.session.misread import MisreadFile, is_misread_file
-from companion.session.replay import follow, replay
-from companion.session.session import Session
+from companion.session.replay import Replayed, replay
 from vision.sources.source import Frame, frames
 from vision.sources.video import VideoFile
 
@@ -32,23 +31,23 @@ def command(video: Path, as_json: bool, **game: Any) -> None:
     """
     if is_misread_file(video):
         saved = MisreadFile(video)
-        session = follow(saved.frames(), saved.header, saved.events)
+        result = replay(saved.frames(), saved.header, saved.events, ends=False)
     else:
-        session = replay_video(video, GameOptions(**game))
+        result = replay_video(video, GameOptions(**game))
     if as_json:
-        click.echo(json.dumps(report(session.game) | {"questions": len(session.asked)}))
+        click.echo(json.dumps(report(result.game) | {"questions": len(result.asked)}))
     else:
-        click.echo("\n".join(score_sheet(session.game)))
-        click.echo(say("session.questions", count=len(session.asked)))
+        click.echo("\n".join(score_sheet(result.game)))
+        click.echo(say("session.questions", count=len(result.asked)))
 
 
-def replay_video(video: Path, options: GameOptions) -> Session:
+def replay_video(video: Path, options: GameOptions) -> Replayed:
     with closing(VideoFile(video)) as source:
         source.open()
-        session = replay(with_progress(source), options.header("replay"))
+        result = replay(with_progress(source), options.header("replay"))
         if source.cut_short:
             complain(say("sources.cut_short", name=source.name))
-    return session
+    return result
 
 
 def with_progress(source: VideoFile) -> Iterator[Frame]:

@@ -1,12 +1,13 @@
 """Follows recorded frames with nobody to ask, and keeps nothing but the game."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from companion.games.events import Event
 from companion.games.fold import fold
 from companion.games.header import Header
-from companion.games.judging import judge_for
+from companion.games.judging import judge_for, rare_word_choices
 from companion.games.state import Game
 from companion.session.eyes import Eyes
 from companion.session.scorekeeper import Scorekeeper
@@ -14,17 +15,31 @@ from companion.session.session import Session
 from vision.sources.source import Frame
 
 
-def replay(frames: Iterable[Frame], header: Header) -> Session:
-    session = follow(frames, header, ())
-    session.finish()
-    return session
+@dataclass(frozen=True)
+class Replayed:
+    game: Game
+    asked: frozenset[str]  # a name for each thing that the dashboard would have asked
 
 
-def follow(frames: Iterable[Frame], header: Header, events: Sequence[Event]) -> Session:
-    """For frames from the middle of a game: a turn that they break off is left undecided."""
-    eyes = Eyes()
-    with eyes.calibrator():  # a session would only show a notice if the models are missing
+def replay(frames: Iterable[Frame], header: Header, events: Sequence[Event] = (), *, ends: bool = True) -> Replayed:
+    """Unless the game `ends` with the frames, a turn that they break off is left undecided."""
+    eyes, asked = Eyes(), set[str]()
+    with eyes.calibrator():  # loads the models now: a session would only show a notice if they are missing
         session = Session(Scorekeeper(fold(Game(header), events), cache(judge_for)), eyes)
     for frame in frames:
         session.step(frame)
-    return session
+        asked.update(open_questions(session))
+    if ends:
+        session.finish()
+    return Replayed(session.game, frozenset((*asked, *open_questions(session))))
+
+
+def open_questions(session: Session) -> Iterator[str]:
+    """The referee's, and those that the log raises by itself: a turn that breaks a rule, and a rare word."""
+    game = session.game
+    if session.question:
+        yield f"referee {session.question.id}"
+    else:
+        yield from (f"rule {step.id}" for step in game.flagged[:1])
+    if (last := game.last_turn) and rare_word_choices(game, last):
+        yield f"word {last.id}"

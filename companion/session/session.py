@@ -45,7 +45,6 @@ class Session:
         self.timer = TurnTimer(keeper.game, now)
         self.question: Question | None = None
         self.paused = False
-        self.asked: set[str] = set()
         self._eyes = eyes
         self._plugin = catalog.find(keeper.game.header.game)
         self._now = now
@@ -148,8 +147,6 @@ class Session:
 
     def _carry_out(self, ruling: Ruling[Any], at: float) -> None:
         self._ruling, self.question = ruling, ruling.question
-        if ruling.question:
-            self.asked.add(ruling.question.id)
         self._evidence += ruling.evidence
         self._unsaved += stamped(ruling.commands, at)
         self._try_backlog()

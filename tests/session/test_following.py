@@ -2,12 +2,16 @@ from dataclasses import replace
 
 import pytest
 
-from companion.games.moves import Draw, Play
+from companion.games.commands import Misfit
+from companion.games.moves import Draw, Play, Start
+from companion.games.setup import new_header
 from companion.referee.contract import Question, Ruling, message
+from companion.session.replay import replay
 from companion.session.snapshot import Status
 from tests.support.folders import full_disk, refused
-from tests.support.scripted import Evening, cards, seen
+from tests.support.scripted import Evening, ScriptedEyes, cards, seen
 from vision.errors import VisionError
+from vision.sources.source import Frame
 
 QUESTION = Question("q1", message("test.drew"), (message("test.no"), message("test.yes")))
 
@@ -56,11 +60,17 @@ def test_the_first_answer_counts_and_play_goes_on_meanwhile(evening):
     for choice in (1, 0):
         evening.host.answer("q1", choice)
     assert evening.referee.calls == ["begin", ("q1", 1)]
-    assert (len(evening.turns), evening.host.snapshot().question, evening.host.current.session.asked) == (
-        2,
-        None,
-        {"q1"},
-    )
+    assert (len(evening.turns), evening.host.snapshot().question) == (2, None)
+
+
+def test_replay_counts_each_question_once_and_a_turn_that_breaks_a_rule_as_one(referee, monkeypatch):
+    monkeypatch.setattr("companion.session.replay.Eyes", ScriptedEyes)
+    out_of_turn = replace(seen(Draw("Bob"), "two"), misfit=Misfit.FLAG)
+    start = Ruling(None, (seen(Start(cards("F"))),), QUESTION)
+    referee.script.extend([start, Ruling(None, (), QUESTION), Ruling(None, (out_of_turn,))])
+    result = replay((Frame(time, None) for time in range(6)), new_header("wordspiel", ["Ann", "Bob"]))
+    assert result.asked == {"referee q1", "rule two"}
+    assert (result.game.last_turn.entry.at, referee.calls) == (2, ["begin", "finish"])
 
 
 def test_nothing_is_looked_at_in_a_pause_and_afterwards_the_table_is_checked(evening):

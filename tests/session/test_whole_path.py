@@ -12,7 +12,7 @@ from companion.games.setup import new_header
 from companion.session import demo
 from companion.session.host import Host
 from companion.session.misread import MisreadFile
-from companion.session.replay import follow
+from companion.session.replay import replay
 from companion.store import Store
 from tests.support.folders import refused
 from tests.support.scripted import Clock, cards
@@ -80,7 +80,7 @@ def test_every_turn_with_cards_has_its_picture_and_so_has_the_round(night):
 
 def test_a_misread_report_replays_to_the_turn_that_it_holds(night):
     saved = MisreadFile(night.misread)
-    assert gist(follow(saved.frames(), saved.header, saved.events).game) == gist(night.game)[:1]
+    assert gist(replay(saved.frames(), saved.header, saved.events, ends=False).game) == gist(night.game)[:1]
 
 
 def test_a_photograph_enters_the_new_cards_once_and_is_kept(store):
