@@ -47,7 +47,7 @@ def test_more_cards_than_the_hand_holds_are_asked_about():
 
 
 def test_a_card_that_may_have_come_from_the_deck_is_asked_about_while_play_goes_on(table):
-    table.play("Ann", "Y", at_deck=0.65)
+    table.play("Ann", "Y", at_deck=0.45)
     table.wait(2)
     table.play("Bob", "ES")
     table.answer("flipped", player="Ann", cards="Y")

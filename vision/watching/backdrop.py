@@ -102,7 +102,7 @@ class Backdrop:
         self._hidden = self._hidden & ~mask
 
     def warp(self, homography: np.ndarray, small: Image) -> None:
-        """Follows a moved camera, so that the frame can be compared again. What has come into view is taken as it is."""
+        """Follows a moved camera, before the frame is compared again. What has come into view is taken as it is."""
         self.expected = cv2.warpPerspective(
             self.expected, homography, self.size, small.copy(), cv2.INTER_CUBIC, cv2.BORDER_TRANSPARENT
         )

@@ -73,7 +73,7 @@ class LooseCards:
             if key in self._departed:
                 self._cards[key] = self._departed.pop(key)[0]
                 laid.append(key)
-            elif _has_moved(known[key], found[index], width):
+            elif key in loose and _has_moved(known[key], found[index], width):
                 moved.append(key)
             if look.covered.share(found[index].centre, width / 4) < 0.3:
                 self._cards[key].see(found[index])

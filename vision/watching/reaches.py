@@ -68,6 +68,7 @@ def find_bearing(visit: Visit, size: tuple[int, int]) -> float:
 def took_from(deck: Deck, pauses: Sequence[Pause], handled: Sequence[Point]) -> float:
     """How likely it is that a card was taken. `handled` is where this hand laid, lifted or moved cards."""
     best = 0.0
+    handled = [place for place in handled if math.dist(place, deck.centre) > 0.5 * deck.width]  # not its own print
     for pause in pauses:
         away = math.dist(pause.place, deck.centre) / deck.width
         rival = min((math.dist(pause.place, place) / deck.width for place in handled), default=math.inf)

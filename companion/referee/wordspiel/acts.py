@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from companion.referee.wordspiel.chain import Chain, Change, spelling
 from companion.words import Judge
@@ -31,19 +32,19 @@ class Act:
     @property
     def took(self) -> float:
         """The cost of believing that a card came from the deck."""
-        return -math.log(0.02 + 0.98 * self.at_deck)
+        return -math.log(0.02 + 0.98 * self.at_deck**1.5)
 
     @property
     def took_none(self) -> float:
-        return -math.log(1 - 0.97 * self.at_deck)
+        return -math.log(0.02 + 0.98 * (1 - self.at_deck) ** 3)
 
 
 def act_of(act_id: str, reach: Reach, change: Change, deck: Deck | None, judge: Judge) -> Act | None:
     chain = change.chain
     by_deck = deck and any(math.dist(pause.place, deck.centre) < BY_THE_DECK * deck.width for pause in reach.pauses)
-    if not (change.laid or change.lifted or change.thinned or change.found or reach.at_deck > 0.1):
-        if not by_deck or reach.moved:
-            return None
+    changed = change.laid or change.lifted or change.thinned or change.found
+    if not changed and reach.at_deck <= 0.1 and (reach.moved or not by_deck):
+        return None
     return Act(
         act_id,
         reach.end,
@@ -73,7 +74,7 @@ def unseen_acts(prefix: str, time: float, chain: Chain, count: int, judge: Judge
     gap = Act("", time, chain=chain.keys, unseen=True)
     acts = []
     cuts = best[len(faces)][1]
-    for start, end in zip(cuts, cuts[1:], strict=False):
+    for start, end in pairwise(cuts):
         laid = replace(gap, laid=chain.keys[start:end], faces=tuple(faces[start:end]), word=words[end])
         acts += [gap, replace(laid, at_deck=float(words[end] <= end - start))]
     return [replace(act, id=f"{prefix}-{number}") for number, act in enumerate([*acts, gap, gap])]

@@ -106,9 +106,9 @@ def _after_reach(memory: Memory, game: Game, reach: Reach, observation: Observat
         memory = replace(memory, chain=chain, stories=stories)
     change = follow(memory.chain, reach, observation, memory.ignored)
     last = memory.stories[0].last_laid
-    if last and not change.laid and not change.lifted and set(reach.moved) & set(last.cards[-10:]):
-        if set(last.cards) == set(change.chain.keys[-len(last.cards) :]) and len(last.cards) > 1:
-            change = replace(change, chain=reordered(change.chain, len(last.cards)))
+    latest = set(last.cards if last else ())
+    if latest.intersection(reach.moved) and not change.laid and latest == set(change.chain.keys[-len(latest) :]):
+        change = replace(change, chain=reordered(change.chain, len(latest)))
     memory = replace(memory, chain=change.chain)
     if memory.away and reach.bearing is None and change.laid and not change.lifted:
         return _after_gap(memory, game, len(change.laid), judge)

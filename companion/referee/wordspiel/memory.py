@@ -1,7 +1,7 @@
 """What WordSpiel's referee carries from one observation to the next."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from companion.games.commands import Command
 from companion.referee.contract import Message, Question
@@ -33,9 +33,9 @@ class Memory:
     prefix: str  # of the ids that this memory gives out
     count: int = 0  # of those ids
     time: float = 0.0
-    seats: Seats = Seats()  # as they were known when the round began
+    seats: Seats = field(default_factory=Seats)  # as they were known when the round began
     stories: tuple[Story, ...] = ()  # of the current round, likeliest first
-    chain: Chain = Chain()
+    chain: Chain = field(default_factory=Chain)
     ignored: frozenset[int] = frozenset()  # cards left over from an earlier round
     shown: tuple[Line, ...] = ()  # the current round as it was last sent to the log
     revision: int = -1  # of the game, when it was last compared with that

@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 
 from companion.games.moves import UNREAD
 from companion.games.state import Game
+from companion.referee.seats import Seats
 from companion.referee.wordspiel.chain import SURE, Chain
 from companion.referee.wordspiel.story import Deed, Kind, Story
-from companion.referee.seats import Seats
 from vision.cards import Card, Pile, Reading
 from vision.layout import SPIRAL
 from vision.observation import Observation, Reach, TableCard
@@ -42,10 +42,10 @@ def opening(cards: Sequence[TableCard], observation: Observation, joining: bool)
         key=lambda one: math.dist(one.card.centre, middle),
     )
     sure = [one for one in cards if one.card.confidence >= SURE]
-    if joining and len(sure) > 2 and len(chain := in_order(sure, observation)) > 2:
-        # After a reshuffle the chain lies far from the deck, but then it is longer than what a hand fans out.
-        if len(chain) > 5 or any(one in near for one in chain):
-            return chain
+    chain = in_order(sure, observation) if joining else []
+    # After a reshuffle the chain lies far from the deck, but then it is longer than what a hand fans out.
+    if len(chain) > 5 or (len(chain) > 2 and any(one in near for one in chain)):
+        return chain
     near = [one for one in near if one in sure] or near
     if joining:
         return sorted(near, key=lambda one: -one.card.confidence)[:1]
@@ -53,7 +53,7 @@ def opening(cards: Sequence[TableCard], observation: Observation, joining: bool)
 
 
 def start_shown_by(reach: Reach, chain: Chain, loose: Sequence[TableCard]) -> Chain:
-    """The first play shows which of two lone letters was the start card, and which end of a joined chain is its last."""
+    """The first play shows which of two lone letters was the start card, and where a joined chain ends."""
     laid = [one for one in loose if one.id in reach.laid]
     if not laid or reach.bearing is None:
         return chain

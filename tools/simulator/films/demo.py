@@ -17,7 +17,7 @@ from tools.simulator.layouts import spiral_places
 
 DECK_SEED, TABLE_SEED, CAST_SEED = 56, 3, 2
 CAMERA = Camera(1280, 720, zoom=1.05, tilt=10)
-# FUN, UNITE, TEA, a draw, a flip, MILK, a bluff that is called, KITE, TEST, STRAY, YES, SMILE
+# FUN, UNITE, TEA, a draw, a flip, MILK, a bluff that is called, KITE, TENT, TRIP, RIPEN, PENDING
 ROUND = Round(
     "F",
     (
@@ -29,10 +29,10 @@ ROUND = Round(
         Turn(2, "play", "ILK"),
         Turn(0, "play", "ZV", withdrawn=True),
         Turn(1, "play", "ITE"),
-        Turn(2, "play", "ST"),
-        Turn(0, "play", "RAY"),
-        Turn(1, "play", "ES"),
-        Turn(2, "play", "MILE"),
+        Turn(2, "play", "NT"),
+        Turn(0, "play", "RIP"),
+        Turn(1, "play", "EN"),
+        Turn(2, "play", "DING"),
     ),
     hands=(7, 2, 0),
 )
