@@ -14,7 +14,7 @@ from vision.errors import VisionError
 from vision.reading.labels import LABELS, MARKS, MIRRORED, PAIRS
 from vision.reading.reader import CROP_SIDE
 
-MOST_EXAMPLES = 300
+MOST_EXAMPLES = 200
 
 
 @dataclass(frozen=True, eq=False)

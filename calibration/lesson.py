@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 from calibration.deck_profile import MOST_EXAMPLES, Example, checked_letter
+from calibration.overlooked import SURE, cards_to_teach
 from calibration.profiles import new_id
 from calibration.survey import Survey
 from vision.cards import UNREAD, Card
 from vision.reading.reader import Reader
-
-SURE = 0.9
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,8 @@ class Lesson:
     def add(self, reader: Reader, seen: Survey) -> None:
         """Takes in the cards that are new, the most doubtful first. A second look at the same table adds none."""
         fresh = {}
-        for card in sorted(seen.reading.cards, key=lambda card: card.confidence if card.letter else 0):
+        cards = cards_to_teach(seen.view, seen.reading.cards)
+        for card in sorted(cards, key=lambda card: card.confidence if card.letter else 0):
             if len(self.cards) + len(fresh) < MOST_EXAMPLES and not self._has(card):
                 key = new_id()
                 fresh[key] = Shown(Example.of(key, card.letter, reader.crops(seen.view, [card])[0]), card)

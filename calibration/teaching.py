@@ -9,8 +9,8 @@ from vision.cards import UNREAD, Card, Image
 from vision.reading.reader import CROP_LETTER, CROP_SIDE, Reader
 from vision.reading.taught import TaughtLetters
 
-# A misread card's angle is as wrong as its letter, so each example is learned at every quarter turn.
-POSES = [(angle, 1.0) for angle in (0, 90, 180, 270)] + [(-8, 0.9), (8, 1.1)]
+# A misread card's angle is as wrong as its letter, so each example is learned at every turn.
+ANGLES = range(0, 360, 45)
 SAME_DECK = 0.8
 
 
@@ -22,17 +22,17 @@ class Teacher:
         self._embeddings: dict[Example, np.ndarray] = {}
 
     def letters(self, examples: Sequence[Example]) -> TaughtLetters | None:
-        self._embeddings = {example: self._embed(example) for example in examples}
         if not examples:
             return None
-        letters = [example.letter for example in examples for _ in POSES]
-        return TaughtLetters(np.vstack(list(self._embeddings.values())), letters)
+        self._embeddings = {example: self._embed(example) for example in examples}
+        letters, crops = [example.letter for example in examples], [example.crop for example in examples]
+        return TaughtLetters(letters, crops, np.array(list(self._embeddings.values())))
 
     def _embed(self, example: Example) -> np.ndarray:
         if example in self._embeddings:
             return self._embeddings[example]
         middle = (CROP_SIDE - 1) / 2
-        poses = [Card(((UNREAD, 1.0),), middle, middle, CROP_LETTER * zoom, angle) for angle, zoom in POSES]
+        poses = [Card(((UNREAD, 1.0),), middle, middle, CROP_LETTER, angle) for angle in ANGLES]
         return self._reader.embed(self._reader.crops(example.crop, poses))
 
 

@@ -4,7 +4,7 @@ import argparse
 import json
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
@@ -20,6 +20,7 @@ from tools.simulator.camera import project, shift, turn
 from tools.simulator.canvas import SQUARE
 from tools.simulator.decks import Deck, Kind
 from tools.simulator.scenes import fitting_camera, photograph
+from tools.simulator.sprites import Sprite
 from vision.cards import Card, Image
 from vision.reading.reader import Reader
 from vision.sources.pictures import load_picture
@@ -80,13 +81,13 @@ def teach(reader: Reader, tables: Sequence[Table]) -> Decks:
     return decks
 
 
-def simulated_table(rng: np.random.Generator, deck: Deck, *, tidy: bool) -> Table:
+def simulated_table(rng: np.random.Generator, deck: Deck, faces: Mapping[str, Sprite], *, tidy: bool) -> Table:
     """One card of each letter, on a table and under a light of its own. Laid out to teach, they are upright."""
     letters, things = list(rng.permutation(list(ascii_uppercase))), []
     across, down = (1.2 * deck.width, 1.15 * deck.height) if tidy else (0.9 * math.hypot(deck.width, deck.height),) * 2
     for index, letter in enumerate(letters):
         angle = rng.normal(0, 4) if tidy else rng.uniform(0, 360)
-        things.append((deck.face(str(letter)), (index % 7 - 3) * across, (index // 7 - 1.5) * down, angle))
+        things.append((faces[letter], (index % 7 - 3) * across, (index // 7 - 1.5) * down, angle))
     camera = fitting_camera(things, (1920, 1080), rng.uniform(0, 25))
     corners = SQUARE * (deck.width, deck.height)
     outlines = [project(camera.homography() @ shift(x, y) @ turn(angle), corners) for _, x, y, angle in things]
@@ -103,9 +104,10 @@ def simulated(reader: Reader, count: int, first_seed: int) -> Iterator[tuple[Kin
     for seed in range(first_seed, first_seed + count):
         rng, kind = np.random.default_rng(seed), KINDS[seed % len(KINDS)]
         deck, reader.taught = Deck(rng, kind, families, held_out=True), None
-        trials = [simulated_table(rng, deck, tidy=False) for _ in range(TRIALS)]
+        faces = {letter: deck.face(letter) for letter in ascii_uppercase}
+        trials = [simulated_table(rng, deck, faces, tidy=False) for _ in range(TRIALS)]
         before = score(reader, trials)
-        teach(reader, [simulated_table(rng, deck, tidy=True)])
+        teach(reader, [simulated_table(rng, deck, faces, tidy=True)])
         yield kind, before, score(reader, trials)
 
 

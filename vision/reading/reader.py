@@ -122,12 +122,8 @@ class Reader:
         glyphs = facing_like_neighbours([_restricted(glyph, row) for glyph in glyphs], row=row)
         if not (taught := self.taught) or not glyphs:
             return glyphs
-        embeddings = self.embed(_plain_crops(pyramid, [glyph.upright for glyph in glyphs]))
-        adjusted = taught.adjust(embeddings, np.array([glyph.chances for glyph in glyphs]), LABELS)
-        return [
-            replace(glyph, joint=np.outer(chances, glyph.joint[glyph.best] / glyph.chance))
-            for glyph, chances in zip(glyphs, adjusted, strict=True)
-        ]
+        crops = _plain_crops(pyramid, [glyph.upright for glyph in glyphs])
+        return taught.revise(glyphs, crops, self.embed(crops))
 
     def _marks(self, image: Image, pyramid: Pyramid, row: list[Glyph]) -> tuple[Mark, ...]:
         """Marks are too small to be found at the scale of the letters, so the row gets a closer look."""

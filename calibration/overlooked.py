@@ -1,0 +1,67 @@
+"""Chooses what to show someone who teaches a deck: every card, those that the reader overlooks above all."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from vision.cards import UNREAD, Card, Image, Point
+from vision.reading.finder import Finder, zooms
+from vision.reading.labels import MAIN
+
+PLAINLY = 0.45  # the finder's score
+SAME_SIZE = 0.28  # in logarithms
+SMALLEST_MAIN = 0.62  # of the usual size; what is smaller is a corner index
+SURE = 0.9
+TIDY = 0.6  # how well the cards' directions must agree for all to be taken as lying one way up
+
+
+def cards_to_teach(image: Image, read: Sequence[Card]) -> list[Card]:
+    """The cards that were read, and the letters that the finder sees plainly but the namer takes for ornament.
+
+    Such a letter gets that of the corner index on its card, where there is one, and no confidence.
+    """
+    spots = [spot for spot in Finder().find(image, zooms(*image.shape[1::-1]), PLAINLY) if spot.kind == MAIN]
+    if not spots:
+        return list(read)
+    # The letters of one deck are of one size, whatever the finder makes of them on busy artwork.
+    sizes, scores = np.log([spot.size for spot in spots]), np.array([spot.score for spot in spots])
+    alike = abs(sizes[:, None] - sizes) < SAME_SIZE
+    usual = math.exp(np.median(sizes[alike[(alike @ scores**4).argmax()]]))
+    mains = [card for card in read if card.size > SMALLEST_MAIN * usual]
+    indexes = [card for card in read if card not in mains]
+    for spot in spots:
+        place = spot.x, spot.y
+        if SMALLEST_MAIN < spot.size / usual < 2.4 and all(math.dist(card.centre, place) > usual for card in mains):
+            owner = next((card for card in indexes if _holds(card, place)), None)
+            letter, angle = (owner.letter, owner.angle) if owner else (UNREAD, 0.0)
+            mains.append(Card(((letter, 0.0),), *place, spot.size, angle))
+    mains = [card if _is_plain(card, usual) else replace(card, size=usual) for card in mains]
+    return _one_way_up([*mains, *indexes])
+
+
+def _is_plain(card: Card, usual: float) -> bool:
+    return card.confidence > SURE and abs(math.log(card.size / usual)) < SAME_SIZE
+
+
+def _holds(card: Card, place: Point) -> bool:
+    return bool(card.outline) and cv2.pointPolygonTest(np.array(card.outline, np.float32), place, False) > 0
+
+
+def _one_way_up(cards: list[Card]) -> list[Card]:
+    """A misread letter is often turned too, and a W that is shown upside down would pass for the M it was read as."""
+    ways = [cmath.exp(1j * math.radians(card.angle)) for card in cards if card.confidence > SURE]
+    if len(ways) < 4 or abs(mean := sum(ways) / len(ways)) < TIDY:
+        return cards
+    up = math.degrees(cmath.phase(mean)) % 360
+
+    def turned(card: Card) -> Card:
+        if card.confidence and abs((card.angle - up + 180) % 360 - 180) < 45:
+            return card
+        symmetric = card.letter in ("H", "I", "O", "S", "X")
+        return replace(card, angle=up, ranked=card.ranked if symmetric else ((card.letter, 0.0),))
+
+    return list(map(turned, cards))
