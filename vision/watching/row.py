@@ -28,6 +28,7 @@ FEWEST = 3  # characters that make a row
 COVERED = 0.15  # of the square around a character
 IDENTICAL = 0.96  # above this correlation, another reading is a misreading
 REMEMBERED_LOOKS = 5
+MARK_WEIGHT = 3.5  # a small mark is missed far more often than it is imagined
 SURE = 0.9
 
 
@@ -99,7 +100,10 @@ class RowTracker:
         cards = [card for card in reading.cards if not _is_covered(card, look)]
         if known:
             cards = [card for card in cards if self._in_line(card)]
-        cards += [old for old in known if all(math.dist(old.centre, new.centre) > 0.5 * old.size for new in cards)]
+        for old in known:
+            again = [new for new in cards if math.dist(old.centre, new.centre) < 0.55 * old.size]
+            if old.confidence > SURE or not again:
+                cards = [new for new in cards if new not in again] + [_held_in_place(old, again)]
 
         def reread(places: Sequence[Card]) -> Sequence[Card]:
             if any(_is_covered(place, look) for place in places):
@@ -179,6 +183,14 @@ class RowTracker:
         )
 
 
+def _held_in_place(old: Card, again: Sequence[Card]) -> Card:
+    """Print that has not moved keeps its place, so that one poor look cannot renumber the row."""
+    nearest = min(again, key=lambda new: math.dist(old.centre, new.centre), default=None)
+    if nearest is None or nearest.confidence < SURE or math.dist(old.centre, nearest.centre) > 0.25 * old.size:
+        return old
+    return nearest
+
+
 def _seen_again(old: _Kept, card: Card, factor: int, patch: Patch) -> _Kept:
     """The same print, read once more: no single look overturns what several have agreed on."""
     weight = 1 / (min(old.slot.looks, REMEMBERED_LOOKS) + 1)
@@ -187,7 +199,7 @@ def _seen_again(old: _Kept, card: Card, factor: int, patch: Patch) -> _Kept:
         chances[letter] = chances.get(letter, 0) + chance * weight
     ranked = tuple(sorted(chances.items(), key=lambda pair: -pair[1])[:4])
     factors = (*old.factors, factor)[-REMEMBERED_LOOKS:]
-    agreed = max(factors, key=lambda one: (factors.count(one), one))  # a mark is missed more often than imagined
+    agreed = max(factors, key=lambda one: factors.count(one) * (1 if one == 1 else MARK_WEIGHT))
     slot = replace(old.slot, card=replace(card, ranked=ranked), factor=agreed, looks=old.slot.looks + 1)
     return _Kept(slot, patch, factors)
 

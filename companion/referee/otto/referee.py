@@ -20,7 +20,8 @@ from companion.words import Judge
 from vision.observation import Observation, Reach
 
 POSSIBLE_DRAW = 0.05
-IDLE_REACH = 0.6  # the chance that a hand which changed nothing drew, while the pile has not been found
+# The chance that a hand which paused and changed nothing drew a card, though not where the pile is thought to lie.
+IDLE_REACH, IDLE_REACH_NO_PILE = 0.08, 0.6
 PONDER_S = 0.5
 MOST_EVENTS = 40
 WORD_REACH = 6  # slots on either side of a play's cards that its picture takes in
@@ -110,7 +111,7 @@ def _with_reaches(memory: Memory, observation: Observation) -> Memory:
             continue
         events = tuple(replace(event, bearing=reach.bearing) if _laid_by(event, reach) else event for event in events)
         is_idle = bool(reach.pauses) and not (reach.laid or reach.lifted)
-        chance = IDLE_REACH if observation.deck is None and is_idle else reach.at_deck
+        chance = max(reach.at_deck, is_idle * (IDLE_REACH if observation.deck else IDLE_REACH_NO_PILE))
         if chance >= POSSIBLE_DRAW:
             drew = Drew(reach.start, reach.bearing, chance, unwatched=returned is not None)
             returned = None if chance > 0.5 else returned

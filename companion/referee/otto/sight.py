@@ -104,13 +104,7 @@ class Sight:
     def _pair(self, row: Row, card: int, first: int) -> Pair:
         own = [number for number in (first, first + 1) if row[number].card == card and number in self.slots]
         characters = "".join(self.character(n) if n in own else UNREAD for n in (first, first + 1))
-        factors = {number: self.slots[number].factor for number in own}
-        for number, beside in ((first, first - 1), (first + 1, first + 2)):
-            # Half of an older card's mark can seem to stand under this character too.
-            lone = len(set(factors.values())) > 1
-            if lone and beside in row and row[beside].card != card and row[beside].mark == factors[number]:
-                factors[number] = 1
-        return Pair(characters, max(factors.values(), default=1))
+        return Pair(characters, max((self._own_factor(row, number) for number in own), default=1))
 
     def _revised(self, row: Row, card: int, first: int, pair: Pair, confirmed: Characters) -> Pair:
         plain = [n for n in (first, first + 1) if row[n].card == card and n in self.slots and n not in self.covered]
@@ -119,8 +113,17 @@ class Sight:
             new = self.character(number) if number in plain and (number, old) not in confirmed else UNREAD
             sure = new != UNREAD and self.slots[number].card.confidence > CONVINCING
             characters += new if sure and (old == UNREAD or self.slots[number].looks >= CONVINCING_LOOKS) else old
-        whole = len(plain) == 2 and all(self.slots[number].looks > 1 for number in plain)
-        factors = {self.slots[number].factor for number in plain}
-        mark = factors.pop() if whole and len(factors) == 1 else pair.mark
-        is_on_top = card == max(shown.card for shown in row.values())
-        return Pair(characters, mark if is_on_top or pair.mark == 1 else pair.mark)  # marks are missed, not imagined
+        factors = {self._own_factor(row, number) for number in plain if self.slots[number].looks > 1}
+        if pair.mark == 1 or not factors:
+            return Pair(characters, max(factors | {pair.mark}))
+        is_on_top = card == max(shown.card for shown in row.values())  # otherwise its mark may be half covered
+        return Pair(characters, max(factors) if is_on_top and len(plain) == 2 else pair.mark)
+
+    def _own_factor(self, row: Row, number: int) -> int:
+        """The mark under a character, unless that may be half of the mark of another card beside it."""
+        factor, own = self.slots[number].factor, row[number]
+        beside = [
+            n for n in (number - 1, number + 1) if n in row and n in self.slots and self.slots[n].factor == factor
+        ]
+        is_shared = any((row[n].card, row[n].pair) == (own.card, own.pair) for n in beside)
+        return factor if is_shared or all(row[n].mark != factor for n in beside) else 1

@@ -119,11 +119,13 @@ def _turn_costs(story: Story, setting: Setting, words: Words) -> float:
 def _ways(story: Story, event: Event, setting: Setting) -> Iterator[tuple[float, Story, int | None]]:
     """Each turn that the event could belong to, or None: the cost, a story that has that turn, and its index."""
     turns, taken = story.turns, 0.0
+    seated = {player: story.seats.cost(player, event.bearing) for player in setting.players}
     if isinstance(event, Drew):
         chance = min(max(event.chance, 0.02), 0.98)
+        anyone = sum(math.exp(-cost) for cost in seated.values()) / len(seated)  # an idle arm has an owner too
+        yield -math.log((1 - chance) * anyone), story, None
         taken = -math.log(chance)
-        yield -math.log(1 - chance), story, None
-    seated = {player: taken + story.seats.cost(player, event.bearing) for player in setting.players}
+        seated = {player: cost + taken for player, cost in seated.items()}
     if turns:
         yield seated.get(turns[-1].player, taken) + _cost_within(turns[-1], event), story, len(turns) - 1
     if len(turns) > 1 and isinstance(event, Laid) and not turns[-1].cards and not turns[-2].is_inferred:
