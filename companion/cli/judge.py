@@ -5,7 +5,8 @@ import json
 import click
 
 from companion import catalog
-from companion.words import LANGUAGES, Judge, Reason, Verdict
+from companion.errors import BadInput
+from companion.words import LANGUAGES, Judge, Reason, Verdict, spell
 from companion.words.explaining import sentence
 from companion.words.nearest import nearest
 
@@ -31,6 +32,8 @@ REFUSED = 1
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON line a word.")
 def command(words: tuple[str, ...], languages: tuple[str, ...], game: str, as_json: bool) -> int:
     """Say whether each word counts, and why. Exits with 1 when one does not."""
+    if not all(map(spell, words)):
+        raise BadInput("words.empty_word")
     judge = Judge(languages, abbreviations=catalog.find(game).abbreviations)
     verdicts = [judge.verdict(word) for word in words]
     for verdict in verdicts:

@@ -14,6 +14,7 @@ from companion.printing.paper import paper_size
 # Bitstream Vera comes with ReportLab. It is embedded, so every printer makes the letters that the camera was tried on.
 REGULAR, BOLD = "Vera", "VeraBd"
 CAPITAL_HEIGHT = 0.729  # of Vera's size
+OVERHANG = {"K": 0.11}  # the leg of this letter runs past the width that the font gives it
 BLACK, GREY, WHITE = 0.0, 0.55, 1.0
 Point = tuple[float, float]
 
@@ -83,7 +84,7 @@ class Document:
     def sign(self, text: str, x: float, y: float, height: float, widest: float) -> None:
         """Bold characters of this capital height, centred on the point, and narrowed where they would not fit."""
         size = height / CAPITAL_HEIGHT
-        width = text_width(text, size, BOLD)
+        width = pdfmetrics.stringWidth(text, BOLD, size) + OVERHANG.get(text, 0) * size
         squeeze = min(1.0, widest / width)
         self._write(text, x - width * squeeze / 2, y + height / 2, size, BOLD, squeeze)
 
@@ -98,7 +99,3 @@ class Document:
         self._canvas.setFont(font, size)
         self._canvas.drawString(0, 0, text)
         self._canvas.restoreState()
-
-
-def text_width(text: str, size: float, font: str = REGULAR) -> float:
-    return float(pdfmetrics.stringWidth(text, font, size))

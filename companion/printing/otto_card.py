@@ -30,10 +30,10 @@ def draw_card(document: Document, face: str) -> None:
 def draw_cut_card(document: Document, face: str) -> None:
     """As it lies on the table: it hides what is beneath it, but for the window."""
     left, top, right, bottom = WINDOW
-    for part in ((0, 0, left, CARD_HEIGHT), (right, 0, CARD_WIDTH, CARD_HEIGHT)):
-        document.block(*part, WHITE)
-    for rail in ((0, 0, CARD_WIDTH, top), (0, bottom, CARD_WIDTH, CARD_HEIGHT)):
-        document.block(*rail, WHITE)
+    document.block(0, 0, left, CARD_HEIGHT, WHITE)
+    document.block(right, 0, CARD_WIDTH, CARD_HEIGHT, WHITE)
+    document.block(0, 0, CARD_WIDTH, top, WHITE)
+    document.block(0, bottom, CARD_WIDTH, CARD_HEIGHT, WHITE)
     document.frame(0, 0, CARD_WIDTH, CARD_HEIGHT)
     document.frame(*WINDOW)
     draw_characters(document, face)

@@ -10,7 +10,7 @@ MARGIN, HEADING_COLUMN = 16.0, 33.0
 SIZE, LEADING, PARAGRAPH_GAP = 3.6, 4.9, 2.8
 EXAMPLE_SCALE = 0.5
 # A card on the table, and one laid two slots to its left: six letters on two cards, one pair marked x2.
-EXAMPLES = {"en": ("AN-ED", "PL2-ET"), "nl": ("AA-EN", "PL2-TS"), "fr": ("AN-IE", "PL2-TE")}
+EXAMPLES = {"en": ("AN-ED", "PL2-ET"), "nl": ("AA-KO", "PL2-TS"), "fr": ("AN-IE", "PL2-TE")}
 BEFORE_EXAMPLE = ("cards", "start", "turn", "word", "score")
 AFTER_EXAMPLE = ("end", "printing", "cutting")
 

@@ -10,7 +10,7 @@ from companion.printing.paper import Grid
 CROP_MARK = 2.5  # how far a cut line runs on past the cards
 SCALE_BAR = 100
 SMALL_PRINT = 2.5
-BLEED = 3.0  # the back's pattern runs past the cuts, since no printer lines up two sides exactly
+BLEED = 2.5  # the back's pattern runs past the cuts, since no printer lines up two sides exactly
 BACK_MESH = 3.0
 
 
@@ -60,7 +60,7 @@ def _draw_scale_check(document: Document, language: str) -> None:
 
 
 def _draw_backs(document: Document, grid: Grid) -> None:
-    """A close lattice: it hides the faces against the light, and holds nothing that a camera could take for a letter."""
+    """A close lattice hides the faces against the light, and holds nothing that looks like a letter."""
     left, top, right, bottom = grid.bounds(document.paper)
     width, height = right - left + 2 * BLEED, bottom - top + 2 * BLEED
     with document.at(left - BLEED, top - BLEED):

@@ -21,6 +21,7 @@ def _labels(text: str) -> frozenset[str]:
 
 
 WORD_LABELS = _labels("WORD WORDS WORDLIST SPELLING HOUSEWORDS WOORD WOORDEN WOORDENLIJST HUISWOORDEN MOT MOTS")
+TITLE_LABELS = _labels("WORDS LIST WOORDEN LIJST MOTS LISTE") | WORD_LABELS - {"WORD", "WOORD", "MOT"}
 ALLOW_LABELS = _labels("ALLOWED ALLOW VALID ACCEPTED TOEGESTAAN GELDIG AUTORISE AUTORISES PERMIS VALIDE ACCEPTE")
 BAN_LABELS = _labels("BANNED BAN INVALID FORBIDDEN NOTALLOWED VERBODEN ONGELDIG INTERDIT INTERDITS INVALIDE REFUSE")
 STATUS_LABELS = _labels("STATUS VERDICT RULING COUNTS TELT STATUT")
@@ -150,6 +151,9 @@ def _from_free_text(rows: list[_Row], allow: bool) -> _Found:
         if (ruling := _heading(heading, marked=bool(colon) or row.text.startswith("["))) is not None:
             allow, cells = ruling, list(filter(None, [rest.strip(), *cells[1:]]))
         elif opening and len(cells) == 1 and (_label(heading) in WORD_LABELS or (colon and not rest)):
+            continue
+        elif opening and len(cells) == 1 and row is not rows[-1] and TITLE_LABELS & set(map(_label, heading.split())):
+            yield row, row.text, allow  # no word, so it is reported as skipped
             continue
         for cell in cells[:1] if explained or _EXPLANATION.search("".join(cells[:1])) else cells:
             for word in _words_in(_EXPLANATION.sub("", cell), spaced):

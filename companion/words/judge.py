@@ -79,7 +79,7 @@ class Judge:
 
     def can_begin(self, pattern: str) -> bool:
         """False when no allowed word begins with the pattern, so that a search can stop there."""
-        return self._index.any_starts_with(pattern) or self._house_index.any_starts_with(pattern)
+        return self._index.any_starts_with(pattern) or bool(self.allowed and self._house_index.any_starts_with(pattern))
 
     @cached_property
     def _index(self) -> PatternIndex:

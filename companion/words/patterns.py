@@ -1,7 +1,7 @@
 """Finds the words that fit a pattern with butterflies, fast enough to try every way of laying a hand."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from companion.words.spelling import BUTTERFLY
 
@@ -9,13 +9,13 @@ from companion.words.spelling import BUTTERFLY
 class _SameLength:
     """Words of one length. A set of them is an integer whose bit n stands for the nth word."""
 
-    def __init__(self, words: list[str], length: int) -> None:
+    def __init__(self, words: Collection[str], length: int) -> None:
         self._letters = "".join(words).encode()
         self._length = length
         self._all = (1 << len(words)) - 1
         self._with_letter: dict[tuple[int, str], int] = {}
 
-    def starting_with(self, pattern: str) -> int:
+    def fitting(self, pattern: str) -> int:
         found = self._all
         for place_and_letter in enumerate(pattern):
             if place_and_letter[1] != BUTTERFLY:
@@ -32,9 +32,13 @@ class _SameLength:
         while (number := bits.find("1", number + 1)) >= 0:
             yield self._letters[number * self._length : (number + 1) * self._length].decode()
 
+    def beginnings(self, size: int) -> Iterator[str]:
+        letters = self._letters.decode()
+        return (letters[start : start + size] for start in range(0, len(letters), self._length))
+
     def _scan(self, place: int, letter: str) -> int:
         to_bits = bytes(b"01"[code == ord(letter)] for code in range(256))
-        return int(self._letters[place :: self._length].translate(to_bits)[::-1], 2)
+        return int(self._letters[place :: self._length].translate(to_bits)[::-1] or b"0", 2)
 
 
 class PatternIndex:
@@ -43,13 +47,16 @@ class PatternIndex:
         by_length = defaultdict(list)
         for word in words:
             by_length[len(word)].append(word)
-        self._by_length = {length: _SameLength(by_length[length], length) for length in sorted(by_length)}
+        self._by_length = {length: _SameLength(group, length) for length, group in by_length.items()}
+        self._beginnings: dict[int, _SameLength] = {}
 
     def matching(self, pattern: str) -> Iterator[str]:
-        if group := self._by_length.get(len(pattern)):
-            found = group.starting_with(pattern)
-            if found:
-                yield from group.words(found)
+        group = self._by_length.get(len(pattern))
+        return group.words(found) if group and (found := group.fitting(pattern)) else iter(())
 
     def any_starts_with(self, pattern: str) -> bool:
-        return any(group.starting_with(pattern) for length, group in self._by_length.items() if length >= len(pattern))
+        size = len(pattern)
+        if size not in self._beginnings:
+            longer = (group for length, group in self._by_length.items() if length >= size)
+            self._beginnings[size] = _SameLength({start for group in longer for start in group.beginnings(size)}, size)
+        return bool(self._beginnings[size].fitting(pattern))

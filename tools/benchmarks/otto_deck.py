@@ -10,14 +10,14 @@ from tools.otto_deck.playing import Player, casual, keen, play_game
 
 
 @click.command(help=__doc__)
-@click.option("--games", default=10, show_default=True, help="For each language and style of play.")
+@click.option("--games", default=20, show_default=True, help="For each language; keen play gets a fifth as many.")
 @click.option("--players", default=6, show_default=True)
 def main(games: int, players: int) -> None:
     print("deck  style   turns  with a play  fewest turns a player  letters a word  median points  distinct words")
     for language in LANGUAGES:
         player = Player(language)
-        for style in (casual, keen):
-            played = [list(play_game(player, style, players, seed)) for seed in range(games)]
+        for style, count in ((casual, games), (keen, max(1, games // 5))):
+            played = [list(play_game(player, style, players, seed)) for seed in range(count)]
             turns = sum(map(len, played))
             plays = [turn.play for game in played for turn in game if turn.play]
             fewest = min(min(Counter(turn.seat for turn in game).values()) for game in played)

@@ -13,7 +13,7 @@ from companion.words import BUTTERFLY, Judge, Reason
 VOCABULARY = 20_000
 PLAYABLE_LENGTHS = range(3, 9)
 LETTER_CARDS = 110
-BUTTERFLIES, DOUBLES, TRIPLES = 8, 14, 6
+BUTTERFLIES, DOUBLES, TRIPLES = 6, 9, 3
 VARIETY = 0.7  # counts are raised to this power, or a third of the deck would be ER, ES and EN
 SELDOM = 0.004  # a letter with a smaller share than this is left to the butterflies
 SWAPS = 20_000

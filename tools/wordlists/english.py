@@ -30,7 +30,9 @@ class English:
         self._is_offensive = tables.offensive("en")
         unlisted = {spelling: form for spelling, form in _only_in(wordnet).items() if spelling not in self._not_words}
         self._words = unlisted | self._gather_words()
-        glosses = {spelling.lower(): gloss for spelling, (_, gloss) in self._glosses.items()}
+        glosses = {
+            spelling.lower(): gloss for spelling, (_, gloss) in (tables.meanings("en/glosses") | self._glosses).items()
+        }
         self._definer = Definer(wordnet, glosses, {key.lower(): form.level for key, form in self._words.items()})
 
     def entries(self) -> list[Entry]:

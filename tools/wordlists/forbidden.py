@@ -81,15 +81,19 @@ def _from_scowl(scowl: Mapping[str, list[Form]], wordnet: WordNet) -> _Found:
             elif _is_initials(written):
                 if not ROMAN_NUMERAL.fullmatch(spelling):
                     yield form.level, Reason.ACRONYM, written, _expansion(written, wordnet)
-            # A capitalised short form that no table has names nothing familiar, nor does a chemical symbol.
-            elif not written.islower() and form.category in ("upper", "proper-names") and len(written) > 2:
-                # Misspellings collide with the obscure surnames of level 80, and "unknown" helps them more.
-                if form.level <= DICTIONARY or zipf(written, "en") >= KNOWN_NAME_ZIPF:
-                    yield form.level, Reason.PROPER_NOUN, written, ""
+            elif _is_known_name(form):
+                yield form.level, Reason.PROPER_NOUN, written, ""
+
+
+def _is_known_name(form: Form) -> bool:
+    """Not a chemical symbol, nor one of level 80's obscure surnames, which misspellings collide with."""
+    if form.written.islower() or form.category not in ("upper", "proper-names") or len(form.written) < 3:
+        return False
+    return form.level <= DICTIONARY or zipf(form.written, "en") >= KNOWN_NAME_ZIPF
 
 
 def _is_initials(written: str) -> bool:
-    return len(written) > 1 and written.removesuffix("s").isupper() and len(written.removesuffix("s")) > 1
+    return written.removesuffix("s").isupper() and len(written.removesuffix("s")) > 1
 
 
 def _expansion(initials: str, wordnet: WordNet) -> str:
@@ -102,11 +106,7 @@ def _from_wordnet(wordnet: WordNet) -> _Found:
     for senses in wordnet.senses.values():
         sense = senses[0]
         if " " in sense.written:
-            if (
-                _is_name(sense)
-                and sense.written.count(" ") == 1
-                and re.search(r"\b(city|state|country)\b", sense.gloss)
-            ):
+            if _is_two_word_place(sense):
                 yield WORDNET_NAMES, Reason.PROPER_NOUN, sense.written, ""
         elif "-" in sense.written:
             yield WORDNET_HYPHENS, Reason.HYPHENATED, sense.written, ""
@@ -123,5 +123,6 @@ def _built(scowl: Mapping[str, list[Form]]) -> _Found:
                     yield LARGE_DICTIONARY, Reason.HYPHENATED, f"{prefix}-{word}", ""
 
 
-def _is_name(sense: Sense) -> bool:
-    return sense.part == "noun" and sense.written.istitle()
+def _is_two_word_place(sense: Sense) -> bool:
+    is_name = sense.written.istitle() and sense.written.count(" ") == 1
+    return is_name and bool(re.search(r"\b(city|state|country)\b", sense.gloss))

@@ -36,9 +36,9 @@ class WordNet:
         self.senses: dict[str, list[Sense]] = defaultdict(list)  # by lower-case lemma, in WordNet's order
         self.irregular: dict[str, list[tuple[str, str]]] = defaultdict(list)  # form: [(part of speech, lemma)]
         uses: Counter[tuple[str, str]] = Counter()
-        for key, _, count in _rows(folder / "cntlist.rev"):
+        for key, _, tagged in _rows(folder / "cntlist.rev"):
             lemma, kind = key.split("%")
-            uses[lemma, kind[0]] += int(count)
+            uses[lemma, kind[0]] += int(tagged)
         coarse_usages = {
             offset for row in _rows(folder / "index.noun") if row[0] in _COARSE_USAGES for offset in _offsets(row)
         }
