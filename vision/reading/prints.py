@@ -70,7 +70,7 @@ class Prints:
 
 def _places(poses: Sequence[tuple[complex, float]]) -> np.ndarray:
     places = np.vstack([_RINGS * zoom + shift for shift, zoom in poses])
-    return (np.dstack([places.real, places.imag]) + MIDDLE).astype(np.float32)
+    return (np.array([places.real, places.imag]) + MIDDLE).astype(np.float32)
 
 
 _UPRIGHT, _POSED = _places([(0, 1)]), _places(_POSES)
@@ -89,7 +89,7 @@ def _relief(crop: Image, fine: float, coarse: float) -> np.ndarray:
 
 def _spectra(crop: Image, places: np.ndarray) -> np.ndarray:
     """Of rings around the middle, so that one product compares two crops at every turn."""
-    rings = cv2.remap(_relief(crop, 1.6, 6), places, np.empty(0), cv2.INTER_LINEAR).reshape(-1, *_RINGS.shape)
+    rings = cv2.remap(_relief(crop, 1.6, 6), places[0], places[1], cv2.INTER_LINEAR).reshape(-1, *_RINGS.shape)
     rings = (rings - (rings * _WEIGHTS**2).sum(axis=(1, 2), keepdims=True)) * _WEIGHTS
     return np.fft.rfft(rings / (np.linalg.norm(rings, axis=(1, 2), keepdims=True) + 1e-6))
 

@@ -1,4 +1,4 @@
-"""Letters that someone has shown the reader. They are matched by embedding and by their pixels; nothing is retrained."""
+"""Letters that someone has shown the reader. They are matched by embedding and by pixels; nothing is retrained."""
 
 from collections.abc import Sequence
 from dataclasses import replace
