@@ -25,7 +25,21 @@ from tools.simulator.sprites import (
 from tools.simulator.typefaces import PORTABLE, Families
 from vision.reading.labels import PILE_WIDTHS
 
-TITLES = ("Letters", "WORDS", "Spiral", "ABC", "PLAY", "LEXICON", "Otto", "SPELL IT", "Word Game", "QUICK", "ALPHA")
+TITLES = (
+    "Letters",
+    "WORDS",
+    "Spiral",
+    "ABC",
+    "PLAY",
+    "LEXICON",
+    "Otto",
+    "SPELL IT",
+    "Word Game",
+    "QUICK",
+    "ALPHA",
+    "Scramble",
+    "Wordy",
+)
 
 
 class Kind(Enum):
@@ -42,10 +56,15 @@ def card_back(rng: np.random.Generator, width: float, height: float, scale: floa
     for _ in range(rng.integers(3)):
         motif = artwork.MOTIFS[rng.integers(len(artwork.MOTIFS))]
         motif(rng, paper, mixed(colour, ink_for(rng, colour, True), rng.uniform(0.3, 1)))
-    if rng.random() < 0.7:
+    if rng.random() < 0.85:
         title = typefaces.pick(rng, families).ink(str(rng.choice(TITLES)))
-        mask = sized(title, size.min() * rng.uniform(0.1, 0.22), widest=size[0] * 0.8)
-        stamp(paper, np.rot90(mask, rng.choice([0, 0, 1])), size[0] / 2, size[1] / 2, ink_for(rng, colour, True))
+        mask = sized(title, size.min() * rng.uniform(0.08, 0.2), widest=size[0] * rng.uniform(0.5, 0.85))
+        side = mask.shape[1] + mask.shape[0]
+        slant = cv2.getRotationMatrix2D(
+            (mask.shape[1] / 2, mask.shape[0] / 2), rng.choice([0, 90, rng.uniform(0, 180)]), 1
+        )
+        slant[:, 2] += (mask.shape[0] / 2, mask.shape[1] / 2)
+        stamp(paper, cv2.warpAffine(mask, slant, (side, side)), size[0] / 2, size[1] / 2, ink_for(rng, colour, True))
     if rng.random() < 0.6:
         cv2.rectangle(paper, (0, 0), paper.shape[1::-1], pale_colour(rng), round(size.min() * rng.uniform(0.04, 0.14)))
     points = size / 2 + artwork.ring(20) * size * 0.3

@@ -172,7 +172,7 @@ def _suited(rng: np.random.Generator, paper: np.ndarray, face: Typeface) -> list
 def word_card(rng: np.random.Generator, families: Families = PORTABLE) -> Sprite:
     """A card or a leaflet with whole words on it."""
     paper = sheet(300, 196, colour := pale_colour(rng) if rng.random() < 0.75 else any_colour(rng))
-    face, ink, size = typefaces.pick(rng, families), ink_for(rng, colour, rng.random() < 0.3), rng.uniform(18, 44)
+    face, ink, size = typefaces.pick(rng, families), ink_for(rng, colour, rng.random() < 0.3), rng.uniform(14, 36)
     if rng.random() < 0.7:
         artwork.border(rng, paper, mixed(colour, any_colour(rng), rng.random()))
     if rng.random() < 0.4:

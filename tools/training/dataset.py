@@ -13,7 +13,7 @@ from vision.cards import Image
 from vision.reading.labels import LABELS
 
 SHARD = 500
-SHARDS, FIRST_TRICKY = 60, 46
+SHARDS, FIRST_TRICKY = 63, 44
 CLEAR, HIDDEN = 0.78, 0.45  # shares of a glyph's ink that show; in between, either answer is fair
 FAINTEST = 3.5  # grey levels of spread; below this nobody could read it
 

@@ -18,7 +18,7 @@ from vision.reading.labels import PAIRS
 SIDE = 320
 KINDS = {Kind.CARDS: 0.36, Kind.TILES: 0.13, Kind.DICE: 0.05, Kind.ORNATE: 0.14, "strips": 0.14, "clutter": 0.18}
 # What the reader goes on confusing longest: close-ups of ornate cards, the sides of dice, and print that is no card.
-TRICKY = {Kind.CARDS: 0.14, Kind.TILES: 0.04, Kind.DICE: 0.12, Kind.ORNATE: 0.28, "strips": 0.12, "clutter": 0.3}
+TRICKY = {Kind.CARDS: 0.2, Kind.TILES: 0.04, Kind.DICE: 0.08, Kind.ORNATE: 0.16, "strips": 0.1, "clutter": 0.42}
 ALPHABET = ascii_uppercase + "MWNZCUOQDIJLGV"  # more of those that are easily confused
 
 
@@ -76,7 +76,7 @@ class Studio:
         for _ in range(rng.choice([0, 0, 0, 1, 2])):
             arm = self._arms[rng.integers(len(self._arms))].image
             canvas.lay(Sprite(arm[:260], rng.uniform(0.8, 2)), *self._anywhere(canvas, 0.8))
-        if rng.random() < 0.4:
+        for _ in range(rng.integers(4)):
             self._pile(canvas, Deck(rng, families=self._families).back())
 
     def _pile(self, canvas: Canvas, back: Sprite) -> None:

@@ -85,7 +85,7 @@ def of_one_deck(glyphs: list[Glyph]) -> list[Glyph]:
         near = [k for k in distances.argsort()[:6] if distances[k] > 0]
         if near:
             misfit = abs(np.log(glyph.pose.size) - np.median(sizes[near]))
-            support = 1.5 - 12 * max(0, misfit - 0.15) - 3 * np.clip(distances[near[0]] / 5 - 1, 0, 1)
+            support = 1.5 - 9 * max(0, misfit - 0.2) - 3 * np.clip(distances[near[0]] / 5 - 1, 0, 1)
             support = max(support, -2.5 * len(near))
         else:
             support = -1.5
