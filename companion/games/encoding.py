@@ -1,7 +1,8 @@
-"""Headers, events, commands and moves as JSON.
+"""Headers and events as JSON.
 
 The names below and the dataclasses' field names are the stored format, which tests/games/test_encoding.py holds
-against a kept sample. A new field needs a default; a field at its default is left out.
+against a kept sample. A new field needs a default; a field at its default is left out. Whatever
+holds these, such as the database, carries the version.
 """
 
 import math
@@ -12,11 +13,9 @@ from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from companion.errors import BadInput
-from companion.games import commands, events
+from companion.games import events
 from companion.games.header import Header
 from companion.games.moves import ACTIONS
-
-FORMAT = 1
 
 EVENTS = {
     "entered": events.Entered,
@@ -26,21 +25,8 @@ EVENTS = {
     "undone": events.Undone,
     "redone": events.Redone,
 }
-COMMANDS = {
-    "enter": commands.Enter,
-    "amend": commands.Amend,
-    "remove": commands.Remove,
-    "set-card": commands.SetCard,
-    "set-player": commands.SetPlayer,
-    "name-word": commands.NameWord,
-    "resolve": commands.Resolve,
-    "reseat": commands.Reseat,
-    "change-house-rules": commands.ChangeHouseRules,
-    "undo": commands.Undo,
-    "redo": commands.Redo,
-}
 MOVES = {name: move for move, name in ACTIONS.items()}
-_NAMES: dict[type, str] = {kind: name for table in (EVENTS, COMMANDS, MOVES) for name, kind in table.items()}
+_NAMES: dict[type, str] = {kind: name for table in (EVENTS, MOVES) for name, kind in table.items()}
 
 
 def encode(value: Any) -> Any:
@@ -61,10 +47,6 @@ def decode_header(data: object) -> Header:
 
 def decode_event(data: object) -> events.Event:
     return _decode_named(EVENTS, data, "event")
-
-
-def decode_command(data: object) -> commands.Command:
-    return _decode_named(COMMANDS, data, "command")
 
 
 def _decode_named(table: dict[str, Any], data: object, where: str) -> Any:

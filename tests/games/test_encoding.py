@@ -4,10 +4,8 @@ from pathlib import Path
 import pytest
 
 from companion.errors import BadInput
-from companion.games.commands import Enter, Misfit, SetCard, Undo
-from companion.games.encoding import EVENTS, MOVES, decode_command, decode_event, decode_header, encode
+from companion.games.encoding import EVENTS, MOVES, decode_event, decode_header, encode
 from companion.games.fold import fold
-from companion.games.moves import Card, Place, Play
 from companion.games.report import report
 from companion.games.state import Game
 
@@ -28,33 +26,20 @@ def test_the_kept_logs_hold_every_kind_of_event_and_move():
 
 
 @pytest.mark.parametrize(
-    "command",
-    [
-        Enter(Play("Ida", (Card("A", place=Place(1.5, 2.0)),), accepted=False), misfit=Misfit.FLAG, at=0.0),
-        SetCard("e2", 0, "B", request="tap"),
-        Undo(revision=0),
-    ],
-)
-def test_a_command_round_trips(command):
-    assert decode_command(json.loads(json.dumps(encode(command)))) == command
-
-
-@pytest.mark.parametrize(
     "data",
     [
         None,
-        {"type": ["undo"]},
-        {"type": "cheat"},
-        {"type": "remove"},
-        {"type": "remove", "id": 3},
-        {"type": "undo", "extra": 1},
-        {"type": "undo", "at": float("nan")},
-        {"type": "undo", "revision": True},
-        {"type": "undo", "source": "oracle"},
-        {"type": "reseat", "players": "Ida"},
-        {"type": "enter", "move": {"type": "count", "hands": [["Ida"]]}},
+        {"type": ["undone"]},
+        {"type": "invented"},
+        {"type": "removed"},
+        {"type": "removed", "id": 3},
+        {"type": "undone", "extra": 1},
+        {"type": "undone", "at": float("nan")},
+        {"type": "undone", "source": "oracle"},
+        {"type": "entered", "entry": {"id": "e1", "move": {"type": "pile", "count": True}}},
+        {"type": "entered", "entry": {"id": "e1", "move": {"type": "count", "hands": [["Ida"]]}}},
     ],
 )
 def test_data_of_the_wrong_shape_is_bad_input(data):
     with pytest.raises(BadInput, match="bad_json"):
-        decode_command(data)
+        decode_event(data)

@@ -42,6 +42,7 @@ RETYPED = {
     "quoted lines": lambda text: "".join(f'"{line}"\n' for line in text.splitlines()),
     "blank lines and indents": lambda text: text.replace("\n", "  \n\n   "),
     "a title": lambda text: "Game night, 3 May\nPlayers who came: three\n\n" + text,
+    "the game as title": lambda text: "Game: WordSpiel\n" + text,
     "comments": lambda text: text.replace("\n", ' # it\'s "fine", really\n'),
     "colons": lambda text: text.replace("players", "players:").replace("Kim ", "Kim: "),
     "verbs with s": lambda text: text.replace("play ", "plays ").replace("draw", "draws"),
@@ -123,6 +124,14 @@ def test_an_illegal_line_is_named_with_its_rule(text, line, code):
     assert caught.value.values["cause"].code.split(".")[1] == code
 
 
+@pytest.mark.parametrize(
+    "name", ["Start", "Game", "Deck", "Play", "Jo Draw", "Count Jo", "O'Neil", "Αλίκη", "Player 1"]
+)
+def test_a_typed_name_may_look_like_the_records_own_words(name):
+    game = typed(f"game wordspiel / players {name}, Jo / {name} trade 1 / start C / {name.upper()} play AT / Jo draw")
+    assert game.position.hands == {name: 8, "Jo": 11}
+
+
 def test_a_reshuffle_is_always_accepted():
     game = typed(WORDSPIEL + "hand 2 / rounds 1 / reshuffle / start C / reshuffle / Ida play AT / reshuffle")
     assert game.winners == ("Ida",)
@@ -138,7 +147,9 @@ def test_an_export_gives_the_same_result_under_another_word_list():
     assert (report(again), again.scores["Ida"]) == (report(table.game), 6)
 
 
-@pytest.mark.parametrize("name", ["start", "game", "Jo play", "Jo, Jr.", '"Q"', "#1", "=", "!flagged", "5", "李雷"])
+@pytest.mark.parametrize(
+    "name", ["start", "underway", "game", "Jo play", "Jo, Jr.", '"Q"', "#1", "=", "!flagged", "5", "李雷"]
+)
 def test_any_name_survives_an_export(name):
     table = Table(players=(name, "Jo"), own_hands=((name, 7),))
     table.start("C")

@@ -12,7 +12,7 @@ from companion.games.otto.scoring import span_at
 from companion.games.position import Hint
 from companion.words import Judge
 
-PASSES = (2, 4)  # the most cards laid; the quick pass gives an answer even if the long one is cut short
+MOST_LAID = 4
 STEPS = 150_000  # a few seconds; with a large hand, plays of many cards may be missed
 OLD = -1  # the source of a character that shows already
 OFFSETS = tuple(offset + within for offset in PAIR_OFFSETS for within in (0, 1))
@@ -31,7 +31,8 @@ def best_plays(
 ) -> list[Hint]:
     """One play for each word: most points first, then most cards laid, then the commonest word."""
     search, best = _Search(table, hand, judge, best_mark), dict[str, Hint]()
-    for count in sorted({min(len(hand), most) for most in PASSES}):
+    passes = (2, len(hand)) if len(hand) <= MOST_LAID else (2, 3, MOST_LAID)  # the last may be cut short
+    for count in dict.fromkeys(passes):
         for hint in search.plays(count):
             if hint.word not in best or _worth(hint) > _worth(best[hint.word]):
                 best[hint.word] = hint

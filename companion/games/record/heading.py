@@ -27,6 +27,8 @@ class Heading:
     def read(self, line: Line) -> None:
         keyword, rest = line.keyword, line.words[1:]
         match keyword:
+            case "game" if " ".join(rest).lower() == self.game:  # the first was the title
+                pass
             case "game" | "players":
                 raise BadInput("records.repeated", keyword=keyword)
             case "language" | "languages":

@@ -39,7 +39,7 @@ def command_of(line: Line, names: Names, rules: Rules) -> Enter:
 
 def actor_of(line: Line, names: Names) -> tuple[str, str, Words] | None:
     """The player, the verb and the words after it, if the line has that shape."""
-    if line.keyword in ("start", "underway") and not isinstance(line.words[0], Quoted):
+    if line.keyword == "underway" and not isinstance(line.words[0], Quoted):
         return None  # its cards may spell a verb
     found = ((player, rest) for player, rest in names.leading(line.words) if rest and _is_verb(rest[0], line))
     return next(((player, VERBS[rest[0].lower()], rest[1:]) for player, rest in found), None)
