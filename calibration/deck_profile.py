@@ -12,6 +12,7 @@ from calibration.profiles import checked_picture
 from vision.cards import UNREAD, Image
 from vision.errors import VisionError
 from vision.reading.labels import LABELS, MARKS, MIRRORED, PAIRS
+from vision.reading.prints import Prints
 from vision.reading.reader import CROP_SIDE
 
 MOST_EXAMPLES = 200
@@ -50,6 +51,15 @@ class DeckProfile:
     @property
     def letters(self) -> list[str]:
         return sorted({example.letter for example in self.examples} - {UNREAD})
+
+    @property
+    def known_letters(self) -> set[str]:
+        """Those that were laid out to be taught."""
+        return {example.letter for example in self.examples if not example.corrected} - {UNREAD}
+
+    @cached_property
+    def prints(self) -> Prints:
+        return Prints([example.crop for example in self.examples])
 
     def with_examples(self, examples: Sequence[Example]) -> "DeckProfile":
         """When it is full, the oldest example of the letter that has most makes way."""

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from calibration.deck_profile import DeckProfile, Example, checked_letter
 from calibration.profiles import Shelf, new_id
-from calibration.teaching import SAME_DECK, Teacher, likeness
+from calibration.teaching import Teacher, lead
 from vision.cards import Card, Image
 from vision.errors import VisionError
 from vision.reading.reader import Reader
 
-LEAST_CARDS = 3  # to tell one deck from another
+CARDS_COMPARED = 8
+CLEAR_LEAD = 2  # how many more cards must look like a deck's than unlike them
 LONGEST_NAME = 60
 
 
@@ -26,17 +27,19 @@ class Decks:
         self.chosen_by_hand = False
 
     def recognise(self, image: Image, cards: Sequence[Card]) -> None:
-        """Takes up the saved deck that these cards belong to, if any."""
-        if self.chosen_by_hand or not self.shelf.profiles or len(cards) < LEAST_CARDS:
+        """Takes up the taught deck that these cards belong to; failing that, what corrections alone have taught."""
+        if self.chosen_by_hand or not self.shelf.profiles:
             return
-        crops = self._reader.crops(image, cards[:24])
-        scores = {deck: likeness(crops, deck.examples) for deck in self.shelf.profiles.values()}
-        best = max(scores, key=scores.__getitem__)
-        if scores[best] >= SAME_DECK:
+        cards = [card for card in cards if card.letter][-CARDS_COMPARED:]
+        crops, decks = self._reader.crops(image, cards), self.shelf.profiles.values()
+        leads = {deck: lead(deck, cards, crops) for deck in decks if deck.known_letters}
+        best = max(leads, key=leads.__getitem__, default=None)
+        taught = self.in_use if self.in_use in leads else None
+        if best and leads[best] >= (max(leads[taught], 0) if taught else 0) + CLEAR_LEAD:
             self._use(best)
-        elif self.in_use:
-            aside = self.in_use
-            self._use(None)
+        elif taught is None or leads[taught] < -CLEAR_LEAD:
+            aside = taught or self.set_aside
+            self._use(self._from_corrections())
             self.set_aside = aside
 
     def choose(self, deck_id: str | None) -> None:
@@ -60,7 +63,7 @@ class Decks:
     def correct(self, key: str, image: Image, card: Card, letter: str) -> None:
         """Learns from a correction made in play. A second one with the same key takes the place of the first."""
         example = Example.of(key, checked_letter(letter), self._reader.crops(image, [card])[0], corrected=True)
-        deck = (self.in_use or DeckProfile(new_id(), "")).with_examples([example])
+        deck = (self.in_use or self._from_corrections() or DeckProfile(new_id(), "")).with_examples([example])
         self._use(deck)
         self.shelf.save(deck)
 
@@ -91,6 +94,10 @@ class Decks:
         if any(deck and deck.id == deck_id for deck in (self.in_use, self.set_aside)):
             self.choose(None)
 
+    def _from_corrections(self) -> DeckProfile | None:
+        """It speaks only of cards that look just like a corrected one, so it is safe with any deck."""
+        return next((deck for deck in reversed(self.shelf.profiles.values()) if not deck.known_letters), None)
+
     def _find(self, deck_id: str) -> DeckProfile:
         if deck_id not in self.shelf.profiles:
             raise VisionError("profiles.gone")
@@ -98,5 +105,5 @@ class Decks:
 
     def _use(self, deck: DeckProfile | None) -> None:
         if deck is not self.in_use:
-            self._reader.taught = self._teacher.letters(deck.examples if deck else ())
+            self._reader.taught = deck and self._teacher.letters(deck)
         self.in_use, self.set_aside = deck, None

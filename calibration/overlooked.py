@@ -30,7 +30,9 @@ def cards_to_teach(image: Image, read: Sequence[Card]) -> list[Card]:
     # The letters of one deck are of one size, whatever the finder makes of them on busy artwork.
     sizes, scores = np.log([spot.size for spot in spots]), np.array([spot.score for spot in spots])
     alike = abs(sizes[:, None] - sizes) < SAME_SIZE
-    usual = math.exp(np.median(sizes[alike[(alike @ scores**4).argmax()]]))
+    votes = alike @ scores**4
+    smallest = np.where(votes > 0.6 * votes.max(), sizes, np.inf).argmin()
+    usual = math.exp(np.median(sizes[alike[smallest]]))
     mains = [card for card in read if card.size > SMALLEST_MAIN * usual]
     indexes = [card for card in read if card not in mains]
     for spot in spots:
@@ -44,7 +46,7 @@ def cards_to_teach(image: Image, read: Sequence[Card]) -> list[Card]:
 
 
 def _is_plain(card: Card, usual: float) -> bool:
-    return card.confidence > SURE and abs(math.log(card.size / usual)) < SAME_SIZE
+    return card.confidence > SURE and abs(math.log(card.size / usual)) < 0.7 * SAME_SIZE
 
 
 def _holds(card: Card, place: Point) -> bool:

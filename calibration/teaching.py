@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.deck_profile import Example
-from vision.cards import UNREAD, Card, Image
+from calibration.deck_profile import DeckProfile, Example
+from vision.cards import UNREAD, Card
 from vision.reading.reader import CROP_LETTER, CROP_SIDE, Reader
 from vision.reading.taught import TaughtLetters
 
 # A misread card's angle is as wrong as its letter, so each example is learned at every turn.
 ANGLES = range(0, 360, 45)
-SAME_DECK = 0.8
+SAME_PRINT, OTHER_PRINT = 0.92, 0.86
 
 
 class Teacher:
@@ -21,12 +21,10 @@ class Teacher:
         self._reader = reader
         self._embeddings: dict[Example, np.ndarray] = {}
 
-    def letters(self, examples: Sequence[Example]) -> TaughtLetters | None:
-        if not examples:
-            return None
-        self._embeddings = {example: self._embed(example) for example in examples}
-        letters, crops = [example.letter for example in examples], [example.crop for example in examples]
-        return TaughtLetters(letters, crops, np.array(list(self._embeddings.values())))
+    def letters(self, deck: DeckProfile) -> TaughtLetters:
+        self._embeddings = {example: self._embed(example) for example in deck.examples}
+        letters, embeddings = [example.letter for example in deck.examples], np.array(list(self._embeddings.values()))
+        return TaughtLetters(letters, deck.prints, embeddings, deck.known_letters)
 
     def _embed(self, example: Example) -> np.ndarray:
         if example in self._embeddings:
@@ -36,5 +34,11 @@ class Teacher:
         return self._reader.embed(self._reader.crops(example.crop, poses))
 
 
-def likeness(crops: Sequence[Image], examples: Sequence[Example]) -> float:
-    return 1.0
+def lead(deck: DeckProfile, cards: Sequence[Card], crops: np.ndarray) -> int:
+    """How many more of the cards bear one of the deck's prints than bear one of its letters in another print."""
+    total, known = 0, deck.known_letters
+    for card, crop in zip(cards, crops, strict=True):
+        own = [k for k, example in enumerate(deck.examples) if example.letter == card.letter][:1]
+        likeness = max((match.likeness for match in deck.prints.matches(crop, own).values()), default=0.0)
+        total += (likeness > SAME_PRINT) - (likeness < OTHER_PRINT and card.letter in known)
+    return total
