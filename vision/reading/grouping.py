@@ -61,6 +61,12 @@ def pair_places(glyphs: list[Glyph]) -> list[Pose]:
     return poses
 
 
+def halves(pair: Glyph) -> list[Pose]:
+    """Where the two letters of what looks like a printed pair stand."""
+    pose = pair.upright
+    return [replace(pose, centre=pose.centre + axes(pose.size, pose.angle)[:, 0] * side) for side in (-0.48, 0.48)]
+
+
 def outside_words(glyphs: list[Glyph]) -> list[Glyph]:
     """Leaves out print: three or more letters in a line, closer together than cards can lie."""
     places = np.array([glyph.pose.centre for glyph in glyphs]).reshape(-1, 2)
@@ -75,20 +81,23 @@ def outside_words(glyphs: list[Glyph]) -> list[Glyph]:
 
 
 def of_one_deck(glyphs: list[Glyph]) -> list[Glyph]:
-    """Those that are likely enough, given that the letters of one deck are of one size."""
-    sure = [glyph for glyph in glyphs if presence(glyph) > 2.5 and glyph.chance > 0.5]
+    """Those that are likely enough, given that one deck's letters have one size and few colours of paper."""
+    sure = [glyph for glyph in glyphs if presence(glyph) > 3 and glyph.chance > 0.5]
     places = np.array([glyph.pose.centre for glyph in sure]).reshape(-1, 2)
     sizes = np.log([glyph.pose.size for glyph in sure])
+    papers = np.array([glyph.paper for glyph in sure]).reshape(-1, 3)
     kept = []
     for glyph in glyphs:
         distances = np.linalg.norm(places - glyph.pose.centre, axis=1) / glyph.pose.size
-        near = [k for k in distances.argsort()[:6] if distances[k] > 0]
-        if near:
-            misfit = abs(np.log(glyph.pose.size) - np.median(sizes[near]))
-            support = 1.5 - 9 * max(0, misfit - 0.2) - 3 * np.clip(distances[near[0]] / 5 - 1, 0, 1)
-            support = max(support, -2.5 * len(near))
-        else:
-            support = -1.5
+        others = [k for k in distances.argsort() if distances[k] > 0]
+        support = -1.5
+        if others:
+            misfits = abs(np.log(glyph.pose.size) - sizes[others[:6]])
+            misfit = np.sort(misfits)[len(misfits) // 3]
+            tints = papers[others] - glyph.paper
+            oddness = (np.ptp(tints, axis=1) + 0.4 * abs(tints.mean(axis=1))).min()  # shadows change brightness most
+            support = 1.5 - 9 * max(0, misfit - 0.2) - 3 * np.clip(distances[others[0]] / 5 - 1, 0, 1)
+            support = max(support - 4 * np.clip((oddness - 0.12) / 0.25, 0, 1), -2.0 * len(others))
         if presence(glyph) + support > ENOUGH:
             kept.append(glyph)
     return kept

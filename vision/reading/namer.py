@@ -15,6 +15,7 @@ from vision.reading.network import MODELS, Network
 BIN = 360 / ANGLE_BINS
 BATCH = 32
 SURE = 0.985
+AROUND = slice(10, 39, 2)  # of a crop: more paper than ink
 ASKEW = 14  # degrees off square beyond which a look is taken again
 ASIDE = ((180, 1.08), (90, 0.93))  # turns and zooms of the further looks at a doubtful glyph
 
@@ -34,6 +35,7 @@ class Glyph:
     joint: np.ndarray  # the probability of each label at each angle from the pose's
     is_index: float
     corners: np.ndarray  # of its card, clockwise from the pose's top left
+    paper: np.ndarray  # the logarithm of the colour around it
     found: float = 1.0  # the finder's score
 
     @cached_property
@@ -98,13 +100,14 @@ class Namer:
         crops = np.array([pyramid.crop(pose.centre, frame) for pose, frame in zip(poses, frames, strict=True)])
         names, angles, geometry, _ = self._run(crops)
         joints = _softmax(names)[..., None] * _softmax(angles.reshape(len(poses), len(LABELS), ANGLE_BINS))
+        papers = np.log(np.median(crops[:, AROUND, AROUND], axis=(1, 2)) + 15)
         glyphs = []
-        for pose, frame, joint, shape in zip(poses, frames, joints.astype(float), geometry, strict=True):
+        for pose, frame, joint, shape, paper in zip(poses, frames, joints.astype(float), geometry, papers, strict=True):
             centre = pose.centre + frame @ np.clip(shape[labels.SHIFT], -0.3, 0.3)
             size = pose.size * float(np.exp(np.clip(shape[labels.LOG_ZOOM], -0.35, 0.35)))
             corners = pose.centre + shape[labels.CORNERS].reshape(4, 2) @ frame.T
             is_index = float(0.5 + 0.5 * np.tanh(shape[labels.IS_INDEX] / 2))
-            glyphs.append(Glyph(Pose(centre, size, pose.angle), joint, is_index, corners))
+            glyphs.append(Glyph(Pose(centre, size, pose.angle), joint, is_index, corners, paper))
         return glyphs
 
     def study(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Glyph]:

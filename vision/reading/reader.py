@@ -19,6 +19,7 @@ from vision.reading.taught import TaughtLetters
 CROP_SIDE, CROP_LETTER = 120, 24  # pixels; profiles store such crops, so these never change
 MOST_GLYPHS = 500
 HOPELESS = 0.985  # a first look this sure that nothing is there gets no second
+ROW_DOUBT = 0.1  # the namer has learned to refuse printed words, and a tight row looks like one
 LEGIBLE = 0.25  # a card whose best letter is less likely is reported as unread
 MARK_ZOOM = 27  # pixels: the height of a row's letters at which its marks are looked for
 _STEPS = (np.arange(CROP_SIDE, dtype=np.float32) - (CROP_SIDE - 1) / 2) / CROP_LETTER
@@ -88,7 +89,10 @@ class Reader:
     def _glyphs(self, pyramid: Pyramid, spots: list[Spot], row: bool) -> list[Glyph]:
         spots = [spot for spot in spots if spot.kind in (labels.MAIN, labels.INDEX)][:MOST_GLYPHS]
         if row:
-            return self._named(pyramid, spots)
+            glyphs = self._named(pyramid, spots, hopeless=1 - (1 - HOPELESS) * ROW_DOUBT)
+            pairs = [glyph for glyph in glyphs if glyph.label in labels.PAIRS and glyph.chance > 0.3]
+            parts = self._namer.study(pyramid, [pose for pair in pairs for pose in grouping.halves(pair)])
+            return [glyph for glyph in glyphs if glyph not in pairs] + [replace(part, found=0.6) for part in parts]
         glyphs = self._named(pyramid, [spot for spot in spots if spot.kind == labels.MAIN])
         # The indexes of a card that is read beyond doubt have nothing to add.
         sure = [glyph for glyph in glyphs if glyph.chance > 0.98 and glyph.is_index < 0.5 and glyph.found > 0.6]
@@ -104,12 +108,12 @@ class Reader:
         pairs = self._namer.study(pyramid, grouping.pair_places(glyphs))
         return glyphs + [replace(pair, found=0.7) for pair in pairs if pair.label in labels.PAIRS]
 
-    def _named(self, pyramid: Pyramid, spots: list[Spot]) -> list[Glyph]:
+    def _named(self, pyramid: Pyramid, spots: list[Spot], hopeless: float = HOPELESS) -> list[Glyph]:
         glances = self._namer.look(pyramid, [Pose(np.array([spot.x, spot.y]), spot.size, 0) for spot in spots])
         hopeful = [
             (spot, glance)
             for spot, glance in zip(spots, glances, strict=True)
-            if self.taught or glance.chances[0] < HOPELESS
+            if self.taught or glance.chances[0] < hopeless
         ]
         glyphs = self._namer.study(pyramid, [glance.upright for _, glance in hopeful])
         return [
@@ -153,8 +157,10 @@ def _restricted(glyph: Glyph, row: bool) -> Glyph:
     """What this game does not print is no card; but a letter that looks mirrored, alone among many, is a letter."""
     allowed = _IN_ROWS if row else _ON_CARDS
     joint = glyph.joint * allowed
-    if row:  # two close characters may look like a printed pair
-        return glyph.weighed(allowed) if glyph.label not in labels.MARKS else _with_rest_as_nothing(glyph, joint)
+    if row:
+        joint[0] = glyph.joint[0] * ROW_DOUBT + glyph.joint[_MARKS].sum(axis=0)
+        joint[0] += 0.02 * glyph.chances[0] * (1 - glyph.chance / glyph.chances[1:].sum())  # no letter stands out
+        return replace(glyph, joint=joint / joint.sum())
     joint[1:] *= 1 + 0.5 * glyph.chances[_MIRRORED] / (joint[1:].sum() + 0.02)
     return _with_rest_as_nothing(glyph, joint)
 
