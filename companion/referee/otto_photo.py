@@ -23,11 +23,11 @@ def move_in_photo(game: Game, arrangement: Arrangement) -> Start | Play:
     most = MOST_LAID if table else MOST_LAID_UNWATCHED
     # A corrected letter may be read rightly this time, or wrongly again.
     changes = (
-        likely_changes(stack, view, frozenset(), 0, liftable=0, most_cards=most, word_cost=words.cost)[0]
+        likely_changes(stack, view, frozenset(), 0, latest=0, most_cards=most, word_cost=words.cost)[0]
         for stack in {table, as_read(table)}
     )
     change = min(changes, key=lambda change: change.cost)
-    if change.cleared or not change.makes_sense:
+    if len(change.kept) < len(table) or not change.makes_sense:
         raise BadInput("session.photo_differs", seen=arrangement.sequence, known=spelled(showing(table)))
     if not change.laid:
         raise BadInput("session.photo_nothing_new")

@@ -13,7 +13,7 @@ def runs_backwards(points: np.ndarray, baselines: np.ndarray, piles: np.ndarray)
         return False
     headings = np.exp(1j * np.angle(np.gradient(points)))
     reading = (headings * np.conj(baselines)).real
-    following = np.clip(abs(reading.mean()) * 2 - 0.7, 0.1, 1)
+    following = np.interp(np.median(abs(reading)), (0.8, 0.93), (0.1, 1))  # cards that all face one way say little
     evidence = (
         READING_ODDS * following * reading.mean() + FIRST_WORD_ODDS * (reading[:3].mean() + reading[-3:].mean()) / 2
     )

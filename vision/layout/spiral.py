@@ -15,6 +15,7 @@ MOST_CARDS = 200  # twice the longest chain; past this, the least sure cards are
 CARD_REWARD = 4.8
 DOUBT_COST = 4.0
 HOLE = 1.6  # a step this many times those beside it has room for a card that was not found
+STANDS_OUT = 1.45  # over the longer of the two steps beside it, as steps also lengthen towards the camera
 UNEVEN = 1.5  # and more where the steps are uneven anyway
 
 
@@ -40,8 +41,8 @@ def arrange_spiral(reading: Reading, reread: Reread | None = None) -> Arrangemen
 def _rewards(cards: Sequence[Card], points: np.ndarray) -> np.ndarray:
     """What the chain gains by each card: less for one that is unread, unsure or not of its neighbours' size."""
     sizes = np.log([max(card.size, 1.0) for card in cards])
-    nearest = np.argsort(abs(points[:, None] - points[None, :]), axis=1)[:, :9]
-    odd = np.maximum(0, abs(sizes - np.median(sizes[nearest], axis=1)) - 0.3)
+    nearest = np.argsort(abs(points[:, None] - points[None, :]), axis=1)[:, :5]
+    odd = np.maximum(0, abs(sizes - np.median(sizes[nearest], axis=1)) - 0.33)
     doubt = np.array([0.7 if card.letter == UNREAD else 1 - card.confidence for card in cards])
     return CARD_REWARD - DOUBT_COST * doubt - np.minimum(12 * odd, 6.0)
 
@@ -52,16 +53,17 @@ def _with_holes_filled(chain: list[Card], plane: Plane, strays: list[Card], rere
         return chain
     points = centres(chain)
     steps = abs(np.diff(plane.flatten(points)))
-    unevenness = float(np.median(abs(np.diff(np.log(np.maximum(steps, 1e-6))))))
+    unevenness = float(np.quantile(abs(np.diff(np.log(np.maximum(steps, 1e-6)))), 0.3))
     order = [chain[0]]
     for index, step in enumerate(steps):
-        around = np.delete(steps, index)[max(0, index - 2) : index + 2]
+        around = np.delete(steps, index)[max(0, index - 3) : index + 3]
         ratio = step / max(float(np.median(around)), 1e-6)
+        stands_out = step > STANDS_OUT * np.delete(steps, index)[max(0, index - 1) : index + 1].max()
         missed = round(ratio) - 1 if ratio > 1.5 else 0
         for number in range(1, missed + 1):
             guess = _between(chain, points, index, number / (missed + 1))
             found = second_look(guess, reread, chain + strays)
-            if found or ratio > HOLE + UNEVEN * unevenness:
+            if found or (ratio > HOLE + UNEVEN * unevenness and stands_out):
                 order.append(found or guess)
         order.append(chain[index + 1])
     for end, inner, further in ((0, 1, 2), (-1, -2, -3)):

@@ -11,11 +11,13 @@ from companion.referee.otto.sight import NOT_FOUND, OFFSETS, Sight, Stack
 from vision.watching.row_view import RowView
 
 CARD_LAID, CARD_EXPECTED = 4.0, 2.0  # the second, for the first card after a draw
-CARD_LIFTED = 3.5
+CARD_LIFTED, OLDER_LIFTED = 3.5, 8.0  # the second, on top, for a card from before the latest play
 CLEARED = 7.0
 SLID = 4.0
 APART = 6.0  # a card that does not touch the row
+HIDDEN = 0.4  # each character of a new card that another new card hides
 RIVAL = 4.0  # changes that cost at most this much more than the best are compared by the words that they make
+MOST_LIFTED = 4
 BEAM = 12
 MOST_RIVALS = 8
 MOST_ORDERED = 4  # more new cards than this are taken to lie left to right
@@ -67,16 +69,19 @@ def likely_changes(
     known: frozenset[int],
     offset: int,
     *,
-    liftable: int,
+    latest: int,
     most_cards: int,
     word_cost: Callable[[Stack, Stack], float],
     expected: bool = False,
 ) -> list[Change]:
-    """The best account of the view first, then those that come near it.
+    """The best account of the view first, then those that come near it. The `latest` play had so many cards.
 
     The letters are as the camera read them. Words only choose between places and orders that would look the same.
     """
-    bases = [(stack[: len(stack) - lifted], lifted * CARD_LIFTED, False) for lifted in range(liftable + 1)]
+    bases = [
+        (stack[: len(stack) - lifted], lifted * CARD_LIFTED + max(0, lifted - latest) * OLDER_LIFTED, False)
+        for lifted in range(max(1, min(len(stack), MOST_LIFTED + 1)))
+    ]
     bases += [(stack[-keep:], CLEARED + keep, True) for keep in (1, 2) if keep < len(stack)]
     now, found = showing(stack), []
     for kept, cost, cleared in bases:
@@ -140,4 +145,5 @@ def _orders(change: Change, places: tuple[int, ...]) -> Iterator[Change]:
         apart = sum(
             bool(cards) and card.slot not in touching_slots(cards) for card, cards in zip(laid, below, strict=True)
         )
-        yield replace(change, laid=laid, cost=change.cost + APART * apart)
+        hidden = sum(card.face.count(UNREAD) for card in laid)
+        yield replace(change, laid=laid, cost=change.cost + APART * apart + HIDDEN * hidden)

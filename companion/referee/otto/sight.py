@@ -10,6 +10,7 @@ from vision.watching.row_view import RowView, Slot
 
 ANY_LETTER = 2.6  # that a new card has this very character
 MISREAD = 8.0  # at most, where the print has changed
+UNRANKED = 0.05  # of a reading's doubt, for any one other character
 REREAD = 1.0  # where it has not
 NOT_FOUND = 5.5
 NUDGED = 2.7  # an old character has moved a little
@@ -54,7 +55,7 @@ class Sight:
         unread = UNREAD in (self.character(number), shown and shown.character)
         if shown is None:
             return (ANY_LETTER if unread else MISREAD * slot.card.confidence) if fresh or uncovered else REREAD
-        chance = dict(slot.card.ranked).get(shown.character, 0.0)
+        chance = dict(slot.card.ranked).get(shown.character, 0.0) + UNRANKED * (1 - slot.card.confidence)
         cost = ANY_LETTER if unread else -math.log(chance + math.exp(-MISREAD))
         if not (fresh or uncovered):
             return min(cost, REREAD)
@@ -120,10 +121,11 @@ class Sight:
         return Pair(characters, max(factors) if is_on_top and len(plain) == 2 else pair.mark)
 
     def _own_factor(self, row: Row, number: int) -> int:
-        """The mark under a character, unless that may be half of the mark of another card beside it."""
+        """The mark under a character, unless its partner has none and it may be half of the next card's."""
         factor, own = self.slots[number].factor, row[number]
         beside = [
             n for n in (number - 1, number + 1) if n in row and n in self.slots and self.slots[n].factor == factor
         ]
-        is_shared = any((row[n].card, row[n].pair) == (own.card, own.pair) for n in beside)
-        return factor if is_shared or all(row[n].mark != factor for n in beside) else 1
+        partner = 2 * own.pair + 1 - number
+        is_alone = row[partner].card == own.card and partner not in beside
+        return 1 if is_alone and any(row[n].mark == factor for n in beside) else factor

@@ -14,7 +14,7 @@ from companion.referee.otto.story import Laid
 from companion.referee.otto.words import Words
 from vision.watching.row_view import RowView
 
-MOST_LAID, MOST_LAID_UNWATCHED, MOST_LIFTED = 4, 16, 4
+MOST_LAID, MOST_LAID_UNWATCHED = 4, 16
 SECOND_THOUGHTS_S = 30.0
 CLOSE = 1.5
 TURNED = str.maketrans("MW", "WM")
@@ -63,6 +63,11 @@ def _second_thoughts(
     best = again[0]
     if not best.makes_sense or best.is_partly_covered or (changes[0].makes_sense and best.flaws >= changes[0].flaws):
         return memory, changes, []
+    if (
+        len(best.kept) < min(len(earlier.stack), len(memory.stack) - len(memory.rivals[0] if memory.rivals else ()))
+        and not best.cleared
+    ):
+        return memory, changes, []  # a few missed characters are no reason to lift cards that were there all along
     before = {event.time for event in earlier.events}
     now = {event.time: event for event in memory.events if isinstance(event, Laid)}
     undone = [event for event in memory.events if isinstance(event, Laid) and event.time not in before]
@@ -77,12 +82,14 @@ def _second_thoughts(
 
 
 def _changes(memory: Memory, view: RowView, words: Words) -> list[Change]:
+    turns = memory.stories[0].turns if memory.stories else (memory.setting.last,)
+    plays = [turn for turn in turns if turn and turn.cards]
     return likely_changes(
         memory.stack,
         view,
         memory.known,
         memory.offset,
-        liftable=min(MOST_LIFTED, len(memory.stack) - 1),
+        latest=max(1, len(plays[-1].cards)) if plays else 1,
         most_cards=MOST_LAID_UNWATCHED if memory.away else MOST_LAID,
         word_cost=words.cost,
         expected=memory.away or any(not turn.cards for turn in memory.unlogged),
@@ -109,7 +116,7 @@ def _first_cards(memory: Memory, game: Game, view: RowView, words: Words) -> See
     if memory.stack:
         return _other_first_card(memory, game, view, words)
     change = likely_changes(
-        (), view, frozenset(), offset, liftable=0, most_cards=MOST_LAID_UNWATCHED, word_cost=words.cost
+        (), view, frozenset(), offset, latest=0, most_cards=MOST_LAID_UNWATCHED, word_cost=words.cost
     )[0]
     complete = len(view.slots) == len(showing(change.laid)) and not change.misfits
     if not complete or change.is_partly_covered:

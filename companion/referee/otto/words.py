@@ -19,13 +19,19 @@ class Words:
         self.points = lru_cache(maxsize=512)(self._points)
 
     def cost(self, table: Stack, cards: Stack) -> float:
-        """Of laying these cards in this order, in one turn or in several."""
+        """Of laying these cards in this order: in one turn, in several, or to finish the turn of the card before."""
         if not cards or not table or len(cards) > MOST_CARDS:
+            return 0.0
+        finishes = len(table) > 1 and self.points(table[:-1], table[-1:] + cards)
+        return min(self._in_turns(table, cards), FURTHER_TURN if finishes else NO_WORD * len(cards))
+
+    def _in_turns(self, table: Stack, cards: Stack) -> float:
+        if not cards:
             return 0.0
         return min(
             NO_WORD * (not self.points(table, cards[:count]))
             + FURTHER_TURN * (count < len(cards))
-            + self.cost(table + cards[:count], cards[count:])
+            + self._in_turns(table + cards[:count], cards[count:])
             for count in range(1, len(cards) + 1)
         )
 
