@@ -14,7 +14,7 @@ from vision.reading.labels import MAIN
 
 PLAINLY = 0.45  # the finder's score
 SAME_SIZE = 0.28  # in logarithms
-SMALLEST_MAIN = 0.62  # of the usual size; what is smaller is a corner index
+SMALLEST_MAIN, LARGEST_MAIN = 0.62, 2.4  # as found, against the usual size; what is smaller is a corner index
 SURE = 0.9
 TIDY = 0.6  # how well the cards' directions must agree for all to be taken as lying one way up
 
@@ -24,7 +24,10 @@ def cards_to_teach(image: Image, read: Sequence[Card]) -> list[Card]:
 
     Such a letter gets that of the corner index on its card, where there is one, and no confidence.
     """
-    spots = [spot for spot in Finder().find(image, zooms(*image.shape[1::-1]), PLAINLY) if spot.kind == MAIN]
+    # What is smaller than the letters that were read is a point value or a piece of ornament.
+    least = 0.8 * np.percentile([card.size for card in read if card.confidence > SURE] or [0], 25)
+    spots = Finder().find(image, zooms(*image.shape[1::-1]), PLAINLY)
+    spots = [spot for spot in spots if spot.kind == MAIN and spot.size > least]
     if not spots:
         return list(read)
     # The letters of one deck are of one size, whatever the finder makes of them on busy artwork.
@@ -33,11 +36,13 @@ def cards_to_teach(image: Image, read: Sequence[Card]) -> list[Card]:
     votes = alike @ scores**4
     smallest = np.where(votes > 0.6 * votes.max(), sizes, np.inf).argmin()
     usual = math.exp(np.median(sizes[alike[smallest]]))
-    mains = [card for card in read if card.size > SMALLEST_MAIN * usual]
+    mains = [card for card in read if SMALLEST_MAIN < card.size / usual < LARGEST_MAIN]
     indexes = [card for card in read if card not in mains]
     for spot in spots:
         place = spot.x, spot.y
-        if SMALLEST_MAIN < spot.size / usual < 2.4 and all(math.dist(card.centre, place) > usual for card in mains):
+        if SMALLEST_MAIN < spot.size / usual < LARGEST_MAIN and all(
+            math.dist(card.centre, place) > usual for card in mains
+        ):
             owner = next((card for card in indexes if _holds(card, place)), None)
             letter, angle = (owner.letter, owner.angle) if owner else (UNREAD, 0.0)
             mains.append(Card(((letter, 0.0),), *place, spot.size, angle))

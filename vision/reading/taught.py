@@ -74,7 +74,7 @@ def _is_worth_checking(glyph: Glyph, nearness: np.ndarray) -> bool:
 
 
 def _without_giants(glyphs: list[Glyph], known: list[Glyph]) -> list[Glyph]:
-    """Recognised cards give the size of the deck's letters. A ring on the cloth may look just like its O, but larger."""
+    """Recognised cards give the size of the deck's letters. A ring on the cloth may be just like its O, but larger."""
     if len({glyph.best for glyph in known}) < LEAST_KNOWN:
         return glyphs
     places, labels = np.array([glyph.pose.centre for glyph in known]), np.array([glyph.best for glyph in known])
