@@ -28,10 +28,13 @@ class Plane:
 
     @classmethod
     def under(cls, cards: Sequence[Card]) -> "Plane":
-        """Measured on the cards' outlines; without enough of them the view is taken to be from above."""
-        corners = np.array([[complex(*corner) for corner in card.outline] for card in cards if len(card.outline) == 4])
-        if len(corners) < 4:
+        """Measured on the cards' outlines. Cards without one are taken to be of the usual shape, seen from above."""
+        if len(cards) < 4:
             return cls()
+        usual = np.outer(baselines(cards), [0, USUAL_ASPECT, USUAL_ASPECT + 1j, 1j])
+        corners = np.array(
+            [[complex(*corner) for corner in card.outline] or shape for card, shape in zip(cards, usual, strict=True)]
+        )
         # Cards that all face one way touch end to end as well as side by side. Made square, their steps are even.
         aspect = np.interp(abs(np.mean(baselines(cards) ** 2)), (0.75, 0.9), (USUAL_ASPECT, 1.0))
         across = (corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3]) / aspect

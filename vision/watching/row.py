@@ -135,11 +135,8 @@ class RowTracker:
             across = complex(places[index + STRIP + 3] - places[index + STRIP - 3]) / 6
             patch = Patch.cut(look.image, complex(card.x, card.y), across)
             card = _outlined(card, across)
-            if (
-                old
-                and number in stayed
-                and (card.letter in (old.slot.card.letter, UNREAD) or stayed[number] > IDENTICAL)
-            ):
+            likeness = stayed.get(number, 0) if old and abs(old.patch.centre - patch.centre) < abs(across) / 2 else 0
+            if old and (likeness > IDENTICAL or (likeness and card.letter in (old.slot.card.letter, UNREAD))):
                 kept[number] = _seen_again(old, card, factor, patch)
             else:
                 kept[number] = _Kept(Slot(number, next(self._ids), card, factor), patch, (factor,))

@@ -15,7 +15,8 @@ CANDIDATES = 4
 
 def row_in_play(reading: Reading, image: Image) -> Reading:
     """The reading with only the characters of the likeliest row."""
-    rows, rest = [], reading
+    rows: list[Arrangement] = []
+    rest = reading
     while rest.cards and len(rows) < CANDIDATES:
         rows.append(arrange_row(rest))
         rest = replace(rest, cards=tuple(card for card in rest.cards if card not in rows[-1].cards))

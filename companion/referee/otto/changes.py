@@ -83,7 +83,8 @@ def likely_changes(
         for lifted in range(max(1, min(len(stack), MOST_LIFTED + 1)))
     ]
     bases += [(stack[-keep:], CLEARED + keep, True) for keep in (1, 2) if keep < len(stack)]
-    now, found = showing(stack), []
+    now = showing(stack)
+    found: list[tuple[float, tuple[int, ...], Change]] = []
     for kept, cost, cleared in bases:
         if found and cost > min(one[0] for one in found) + RIVAL:
             continue

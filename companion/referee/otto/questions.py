@@ -88,7 +88,8 @@ def _after_absence(memory: Memory, game: Game) -> Doubt | None:
     position = game.position
     if memory.returned is None or game.finished:
         return None
-    choices, player, passes = [], position.turn, ()
+    choices, player = [], position.turn
+    passes: tuple[Command, ...] = ()
     for _ in position.players:
         choices.append(Choice(message("otto.player", player=player), passes))
         player, passes = position.after(player), (*passes, Enter(Pass(player)))

@@ -10,7 +10,7 @@ from companion.games.state import Game
 from companion.referee.otto.changes import Change, likely_changes
 from companion.referee.otto.memory import Memory
 from companion.referee.otto.sight import OFFSETS, Sight, Stack
-from companion.referee.otto.story import Laid
+from companion.referee.otto.story import Event, Laid
 from companion.referee.otto.words import Words
 from vision.watching.row_view import RowView
 
@@ -76,7 +76,8 @@ def _second_thoughts(
         for event in earlier.events
         if isinstance(event, Laid)
     ]
-    events = sorted([*laid, *(e for e in memory.events if not isinstance(e, Laid))], key=lambda event: event.time)
+    events: list[Event] = [*laid, *(event for event in memory.events if not isinstance(event, Laid))]
+    events.sort(key=lambda event: event.time)
     memory = replace(memory, stack=earlier.stack, setting=earlier.setting, awaited=earlier.awaited, known=earlier.known)
     return replace(memory, events=tuple(events), offset=earlier.offset), again, undone
 

@@ -64,7 +64,7 @@ class Cast:
         self._pile = Thing(deck.back(), beside.real, beside.imag, angle + self._rng.normal(0, 15))
 
     def play(self, game: Game, acts: Sequence[Act]) -> dict[str, float]:
-        stage, done = self._stage, {}
+        stage, done = self._stage, dict[str, float]()
         for index, seat in enumerate(stage.seats):
             if self._rng.random() < 0.35 * stage.roughness:
                 faces = [self._deck.face(characters) for characters in ("TEAR", "STON", "LIDE")]

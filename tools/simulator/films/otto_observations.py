@@ -7,6 +7,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from companion.games.commands import Command
 from companion.games.decide import decide
 from companion.games.fold import fold
 from companion.games.moves import Card as Strip
@@ -145,4 +146,5 @@ class Follower:
         self.ruling = ruling
         self.asked |= {ruling.question.id: ruling.question} if ruling.question else {}
         for command in ruling.commands:
+            assert isinstance(command, Command)
             self.game = fold(self.game, decide(self.game, replace(command, at=self.time), self.judge))
