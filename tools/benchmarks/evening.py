@@ -2,12 +2,11 @@
 
     python -m tools.benchmarks.evening [HOURS]
 
-One simulated 1080p game is played again and again into the real host, ten frames a second of a clock that is not
-waited for. The film's players are quick, so each turn is followed by some thinking time. A screen asks for the table
+The demo's film, enlarged to 1080p, is played again and again into the real host, at ten frames a second of a clock that
+is not waited for. Its players are quick, so each turn is followed by some thinking time. A screen asks for the table
 and the live picture throughout, and each game ends with a misread report.
 """
 
-import multiprocessing
 import resource
 import sys
 import tempfile
@@ -19,47 +18,32 @@ from pathlib import Path
 
 import cv2
 
-from companion.games.setup import new_header
+from companion.session import demo
 from companion.session.host import Host
 from companion.session.snapshot import Status
 from companion.store import Store
 from companion.web.app import create_app
-from companion.words import Judge
 from vision.cards import Image
 from vision.sources.source import DECODES_A_SECOND, Frame, frames
-from vision.sources.video import VideoFile
 
-ROUNDS = 2
-THINKING_FRAMES = 250
+SIZE = (1920, 1080)
+THINKING_FRAMES = 300
 FRAMES_BETWEEN_LOOKS = 20  # by the screen
 LINES = 6
 
 
-def make_film(file: Path) -> tuple[str, ...]:
-    """Runs in a process of its own, so that the simulator's memory is not counted."""
-    from tools.simulator.films.projector import Projector
-    from tools.simulator.films.wordspiel import random_film
-
-    film = random_film(1, Judge(), ROUNDS, roughness=0.5, size=(1920, 1080))
-    writer = cv2.VideoWriter(str(file), cv2.VideoWriter.fourcc(*"mp4v"), DECODES_A_SECOND, (1920, 1080))
-    for _, image in Projector(film.stage).frames():
-        writer.write(image)
-    writer.release()
-    return film.players
-
-
-def games(host: Host, file: Path, players: tuple[str, ...]) -> Iterator[Image]:
+def games(host: Host) -> Iterator[Image]:
     while True:
-        host.start(new_header("wordspiel", players, rounds=ROUNDS))
+        host.start(demo.header())
         heard = None
-        with closing(VideoFile(file)) as source:
+        with closing(demo.film()) as source:
             source.open()
             for frame in frames(source):
-                yield frame.image
+                yield (image := cv2.resize(frame.image, SIZE))
                 snapshot = host.snapshot()
                 if snapshot.status is not Status.ARM and snapshot.news != heard:
                     heard = snapshot.news
-                    yield from repeat(frame.image, THINKING_FRAMES)
+                    yield from repeat(image, THINKING_FRAMES)
         host.prepare_misread().download()
 
 
@@ -67,7 +51,7 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def play(store: Store, file: Path, players: tuple[str, ...], hours: float) -> None:
+def play(store: Store, hours: float) -> None:
     now = 0.0
     host = Host(store, lambda: now)
     host.choose_source("browser")
@@ -76,7 +60,7 @@ def play(store: Store, file: Path, players: tuple[str, ...], hours: float) -> No
     host.feed.report(choice, Status.WATCHING)
     total, began = round(hours * 3600 * DECODES_A_SECOND), time.process_time()
     print("minutes  games  peak memory, MB  pictures, MB  share of one core")
-    for number, image in zip(range(1, total + 1), games(host, file, players), strict=False):
+    for number, image in zip(range(1, total + 1), games(host), strict=False):
         now = number / DECODES_A_SECOND
         host.step(Frame(now, image), choice)
         if number % FRAMES_BETWEEN_LOOKS == 0:
@@ -92,10 +76,7 @@ def play(store: Store, file: Path, players: tuple[str, ...], hours: float) -> No
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, Store(Path(scratch, "data")) as store:
-        file = Path(scratch, "film.mp4")
-        with multiprocessing.get_context("spawn").Pool(1) as studio:
-            players = studio.apply(make_film, (file,))
-        play(store, file, players, float(sys.argv[1]) if sys.argv[1:] else 3.0)
+        play(store, float(sys.argv[1]) if sys.argv[1:] else 3.0)
 
 
 if __name__ == "__main__":
