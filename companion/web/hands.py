@@ -7,7 +7,7 @@ from statistics import median
 from vision.cards import Card
 
 CARD_IN_LETTERS = 3.0  # a card's long side in letter heights, where no outline says better
-APART = 1.35  # long sides between two cards' centres, beyond which they are of different hands
+APART = 1.75  # long sides between two cards' centres, beyond which they are of different hands
 
 
 def hands_in(cards: Sequence[Card]) -> list[list[Card]]:

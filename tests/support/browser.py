@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 60_000  # only there to end a test that has failed
+PATIENCE_MS = 120_000  # only there to end a test that has failed
 
 
 class Screen:

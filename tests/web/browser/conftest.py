@@ -1,3 +1,6 @@
+from pathlib import Path
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 import pytest
@@ -19,6 +22,15 @@ FILM_SIZE = (960, 540)
 BASKET_TEA_ANIMAL = Round("B", (Turn(0, "play", "ASKET"), Turn(1, "play", "EA"), Turn(0, "play", "NIMAL")), (0, 8))
 
 
+class ShortFilm(NamedTuple):
+    path: Path
+
+    def frames(self):
+        capture = cv2.VideoCapture(str(self.path))
+        while (frame := capture.read()[1]) is not None:
+            yield frame
+
+
 @pytest.fixture(scope="module")
 def playwright():
     expect.set_options(timeout=PATIENCE_MS)
@@ -37,8 +49,8 @@ def screen(browser):
     """Opens screens, and fails the test if a script failed on any of them."""
     screens = []
 
-    def open_screen(url, device=DESKTOP, using=browser, **options):
-        screens.append(Screen(using, device, **options))
+    def open_screen(url, device=DESKTOP, **options):
+        screens.append(Screen(browser, device, **options))
         return screens[-1].open(url)
 
     yield open_screen
@@ -57,11 +69,10 @@ def short_film(tmp_path_factory):
     places = spiral_places(rng, 18, deck.width, deck.height, spacing=1.1)
     room = [(deck.back(), x, y + 60 * np.sign(y), 0.0) for x, y, _ in places]
     stage = Stage(rng, fitting_camera(room, FILM_SIZE, 8), tables.wood(rng, 768), 2, 0.0)
-    stage.wait(2)
     Cast(stage, deck, Judge("en"), {}).play([BASKET_TEA_ANIMAL], [places])
     path = tmp_path_factory.mktemp("film") / "round.avi"
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), RATE, FILM_SIZE)
     for _, frame in Projector(stage).frames():
         writer.write(frame)
     writer.release()
-    return path
+    return ShortFilm(path)

@@ -6,32 +6,45 @@ from contextlib import contextmanager
 
 import cv2
 import pytest
+from flask import request
 from playwright.sync_api import expect
 
 from companion.session.runner import Runner
 from tools.browser import PHONE, launch
 from tools.serving import Served
+from tools.simulator.films.projector import RATE
 
 pytestmark = pytest.mark.needs("chromium")
 
-EVERY_SECOND_FRAME = 2
 
+class FakeCamera:
+    """Chromium's fake camera loops over a raw video file, reading it anew for each frame.
 
-def frames_of(film):
-    capture = cv2.VideoCapture(str(film))
-    while (frame := capture.read()[1]) is not None:
-        yield frame
+    This file holds one frame. Each time the phone sends one, the film and the table's clock move on by a frame, so a
+    slow machine sees the game in slow motion instead of missing its turns.
+    """
 
+    def __init__(self, film, path):
+        self.seconds = 1000.0
+        self.rolling = False
+        self.flags = (
+            *("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"),
+            f"--use-file-for-fake-video-capture={path}",
+        )
+        self._path = path
+        self._frames = film.frames()
+        self._show(next(self._frames), "wb")
 
-def as_fake_camera(film, path):
-    """Chromium plays raw video in a loop. Half the frames are enough, and halve the file."""
-    with path.open("wb") as file:
-        for number, frame in enumerate(frames_of(film)):
-            if number == 0:
-                file.write(f"YUV4MPEG2 W{frame.shape[1]} H{frame.shape[0]} F5:1 Ip A1:1 C420jpeg\n".encode())
-            if number % EVERY_SECOND_FRAME == 0:
-                file.write(b"FRAME\n" + cv2.cvtColor(frame, cv2.COLOR_BGR2YUV_I420).tobytes())
-    return f"--use-file-for-fake-video-capture={path}"
+    def move_on(self):
+        if request.endpoint == "camera.frame":
+            self.seconds += 1 / RATE
+            if self.rolling and (frame := next(self._frames, None)) is not None:
+                self._show(frame, "r+b")
+
+    def _show(self, frame, mode):
+        header = f"YUV4MPEG2 W{frame.shape[1]} H{frame.shape[0]} F{RATE}:1 Ip A1:1 C420jpeg\nFRAME\n"
+        with self._path.open(mode) as file:
+            file.write(header.encode() + cv2.cvtColor(frame, cv2.COLOR_BGR2YUV_I420).tobytes())
 
 
 @contextmanager
@@ -47,17 +60,19 @@ def following(host):
 
 
 @pytest.fixture(scope="module")
-def phone_browser(playwright, short_film, tmp_path_factory):
-    video = tmp_path_factory.mktemp("camera") / "round.y4m"
-    flags = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream", as_fake_camera(short_film, video))
-    with launch(playwright, *flags) as browser:
+def camera(short_film, tmp_path_factory):
+    return FakeCamera(short_film, tmp_path_factory.mktemp("camera") / "frame.y4m")
+
+
+@pytest.fixture(scope="module")
+def browser(playwright, camera):
+    with launch(playwright, *camera.flags) as browser:
         yield browser
-    video.unlink()
 
 
 def test_serve_on_a_video_file_shows_the_rounds_final_score(tmp_path, short_film, screen):
     game = ("--game", "wordspiel", "--players", "Ann,Bob", "--rounds", 1)
-    with Served(tmp_path, "--source", short_film, *game) as server:
+    with Served(tmp_path, "--source", short_film.path, *game) as server:
         server.wait_until_ready()
         computer = screen(re.search(r"http://\S+/", server.printed)[0])
         computer.sees("Ann wins!")
@@ -72,7 +87,9 @@ def test_serve_on_a_video_file_shows_the_rounds_final_score(tmp_path, short_film
         assert server.report()["rounds"][0]["sequence"] == "BASXETEANIMAL"
 
 
-def test_a_game_from_start_to_winner_through_a_phone_as_the_camera(dashboard, phone_browser, screen):
+def test_a_game_from_start_to_winner_through_a_phone_as_the_camera(dashboard, camera, screen):
+    dashboard.host.clock = lambda: camera.seconds
+    dashboard.app.before_request(camera.move_on)
     with following(dashboard.listen().host):
         computer = screen(dashboard.server.url + "new")
         computer.seat("Ann", "Bob")
@@ -84,23 +101,26 @@ def test_a_game_from_start_to_winner_through_a_phone_as_the_camera(dashboard, ph
         computer.tap("Play")
         computer.sees("Waiting for the camera")
 
-        phone = screen(link, PHONE, phone_browser, ignore_https_errors=True)
+        phone = screen(link, PHONE, ignore_https_errors=True)
         assert phone.page.url.startswith("https://")
         phone.tap("Start the camera")
         phone.sees("Sending the picture")
+        computer.sees("Ann’s turn")
+        camera.rolling = True
+        computer.sees("BASKET", "#history")
+        computer.sees("TEA", "#history")
         computer.sees("Ann wins!")
-        computer.tap("That’s right")
         computer.sees_totals(0, 8)
 
         # A call takes the camera away, and the page asks for it again by itself.
         phone.page.evaluate("document.querySelector('video').srcObject.getTracks()[0].stop()")
-        expect(phone.page.locator("video")).to_have_js_property("srcObject.active", True)
+        phone.page.wait_for_function("() => document.querySelector('video').srcObject.active")
         with phone.page.expect_response(lambda response: "/camera/frame" in response.url and response.ok):
             pass
 
 
 def test_a_photo_gives_a_verdict_and_then_a_rounds_score(dashboard, short_film, screen, tmp_path):
-    *_, last = frames_of(short_film)
+    *_, last = short_film.frames()
     photo = tmp_path / "table.jpg"
     photo.write_bytes(cv2.imencode(".jpg", last)[1].tobytes())
     phone = screen(dashboard.listen().server.url + "photo", PHONE)
