@@ -2,7 +2,7 @@
 
     python -m tools.benchmarks.kills [KILLS]
 
-Taps follow each other without a break, so most kills fall inside a write. The expected game is worked out apart from
+Taps follow each other without a break, so the kills fall before, inside and after writes. The expected game is worked out apart from
 the server. A tap that was never answered may or may not be on disk; it is sent again, and has to count once.
 """
 
@@ -10,6 +10,7 @@ import random
 import sys
 import tempfile
 import threading
+import time
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -23,10 +24,10 @@ from companion.store.log import Origin
 from tools.serving import Served
 from tools.simulator.taps import tapped_game
 
-HEADER = new_header("wordspiel", ("Ann", "Bob", "Cy"), rounds=50)
-LONGEST_LIFE = 0.25  # seconds of tapping
+HEADER = new_header("wordspiel", ("Ann", "Bob", "Cy", "Dee", "Eli", "Flo"), rounds=50)
+MOST_TAPS = 3  # before a kill is timed
 EARLY_SHARE = 0.1  # of the kills, which fall while the server is starting
-LONGEST_START = 1.5
+LONGEST_START = 1.5  # seconds
 
 
 def without_times(value: Any) -> Any:
@@ -35,36 +36,62 @@ def without_times(value: Any) -> Any:
     return [without_times(item) for item in value] if isinstance(value, list) else value
 
 
+class Trial:
+    def __init__(self, folder: Path, seed: int) -> None:
+        with Store(folder) as store:
+            self._game_id = store.log.create(HEADER, Origin.TABLE)
+        self.tally = Counter[str]()
+        self._folder, self._rng = folder, random.Random(seed)
+        self._script = tapped_game(HEADER, seed)
+        self._acknowledged = Game(HEADER)
+        self._tap, self._after = next(self._script)
+
+    def kill_once(self) -> None:
+        early, taps, moment = self._rng.random() < EARLY_SHARE, self._rng.randint(1, MOST_TAPS), self._rng.random()
+        with Served(self._folder, "--source", "browser") as server:
+            if early:
+                time.sleep(moment * LONGEST_START)
+            else:
+                self._check(server)
+                # Measured in taps, so that a slow computer is killed at the same points of a write as a quick one.
+                killer = threading.Timer(moment * min(self._send(server) for _ in range(taps)) * 2, server.kill)
+                killer.start()
+                with suppress(ConnectionError):
+                    while True:
+                        self._send(server)
+                killer.join()
+        self.tally["kills"] += 1
+        self.tally["kills while starting"] += early
+        self.tally["kills inside a write"] += not early and (self._folder / f"{DATABASE}-journal").stat().st_size > 0
+
+    def count_events(self) -> None:
+        with Store(self._folder) as store:
+            revision = store.log.load(self._game_id).game.revision
+        self.tally["events lost or doubled"] += revision not in (self._acknowledged.revision, self._after.revision)
+
+    def _check(self, server: Served) -> None:
+        resumed, acknowledged, after = without_times(server.report()), report(self._acknowledged), report(self._after)
+        self.tally["restarts checked"] += 1
+        self.tally["restarts that differ"] += resumed not in (acknowledged, after)
+        self.tally["unanswered taps found on disk"] += resumed == after != acknowledged
+
+    def _send(self, server: Served) -> float:
+        """Gives the seconds that the answer took."""
+        began = time.monotonic()
+        status, body = server.request(self._tap.path, self._tap.form, self._tap.command.request)
+        seconds = time.monotonic() - began
+        assert status < 300, (self._tap, body)
+        self.tally["taps acknowledged"] += 1
+        self._acknowledged, (self._tap, self._after) = self._after, next(self._script)
+        return seconds
+
+
 def run(folder: Path, kills: int, seed: int = 1) -> Counter[str]:
-    rng, tally = random.Random(seed), Counter[str]()
-    with Store(folder) as store:
-        game_id = store.log.create(HEADER, Origin.TABLE)
-    script = tapped_game(HEADER, seed)
-    acknowledged, (tap, after) = Game(HEADER), next(script)
+    trial = Trial(folder, seed)
     for _ in range(kills):
-        early, moment = rng.random() < EARLY_SHARE, rng.random()
-        with Served(folder, "--source", "browser") as server:
-            killer = threading.Timer(moment * (LONGEST_START if early else LONGEST_LIFE), server.kill)
-            if not early:
-                resumed = without_times(server.report())
-                tally["restarts checked"] += 1
-                tally["restarts that differ"] += resumed not in (report(acknowledged), report(after))
-                tally["unanswered taps found on disk"] += resumed == report(after) != report(acknowledged)
-            killer.start()
-            with suppress(ConnectionError):
-                while not early:
-                    status, body = server.request(tap.path, tap.form, tap.command.request)
-                    assert status < 300, (tap, body)
-                    tally["taps acknowledged"] += 1
-                    acknowledged, (tap, after) = after, next(script)
-            killer.join()
-        tally["kills"] += 1
-        tally["kills while starting"] += early
-        tally["kills inside a write"] += not early and (folder / f"{DATABASE}-journal").stat().st_size > 0
-    with Store(folder) as store:
-        revision = store.log.load(game_id).game.revision
-    tally["events lost or doubled"] += revision not in (acknowledged.revision, after.revision)
-    return tally
+        trial.kill_once()
+    trial.count_events()
+    return trial.tally
 
 
 def main() -> None:
