@@ -16,7 +16,7 @@ class Plugin:
     name: str
     title: str
     abbreviations: bool  # common ones are allowed words
-    view: str  # its module in companion/web/views, and its folder of templates
+    view: str  # its module in companion/web/views, which names its template
     deck_name: str  # what `companion print` calls its deck
     rules_name: str
     layout_name: str
