@@ -35,7 +35,7 @@ class Visit:
     """An arm's way from leaving its rest until it is gone, or at rest again."""
 
     start: float
-    swept: np.ndarray  # all that the arm hid
+    swept: np.ndarray  # where the arm moved; what it only borders on, such as a card just laid, is no part of it
     glimpses: list[Glimpse] = field(default_factory=list)
     end: float | None = None
     rests: bool = False  # it ended with the hand still lying there
@@ -79,6 +79,7 @@ class Arm:
     area: int = 0
     stirring: int = 0  # frames in a row in which it moved
     deepest: float = 0.0
+    largest: int = 0  # its area, in this visit
     farthest_in: float = 0.0  # from the edge of the picture, in this visit
     unmoved: np.ndarray | None = None  # for each pixel, the frames in which it lay still while the arm was busy
     visit: Visit | None = None
@@ -87,6 +88,9 @@ class Arm:
     @property
     def depth(self) -> float:
         return math.dist(self.root, self.tip)
+
+    def is_reaching(self, unit: float) -> bool:
+        return self.visit is not None and self.farthest_in > AWAY * unit
 
     @property
     def inward(self) -> float:
@@ -130,7 +134,7 @@ class Arms:
             points = _locate(arm, shares[arm], moving, time, unit)
             gone = time - arm.seen > UNSEEN_S
             if points is not None:
-                _extend(arm, Glimpse(time, small, points, arm.root, arm.tip), unit, zone)
+                _extend(arm, Glimpse(time, small, points, arm.root, arm.tip), moving, unit, zone)
             if arm.visit and (gone or _is_done(arm, arm.visit, time, unit, zone)):
                 arm.visit.end = arm.seen
                 over.append(arm.visit)
@@ -169,6 +173,13 @@ class Arms:
                 shares[owners[0]].append((blob, blob.points))
             elif owners:
                 gaps = [distance_to_stretch(blob.points, arm.root, arm.tip, 2 * unit) for arm in owners]
+                # A hand that only fidgets keeps what it had, and does not creep along another's arm.
+                gaps = [
+                    gap
+                    if arm.is_reaching(unit)
+                    else np.where(np.hypot(*(blob.points - arm.root).T) < SAME_SHOULDER * unit, gap, np.inf)
+                    for arm, gap in zip(owners, gaps, strict=True)
+                ]
                 nearest = np.argmin(gaps, axis=0)
                 for index in np.unique(nearest):
                     shares[owners[index]].append((blob, blob.points[nearest == index]))
@@ -180,15 +191,21 @@ class Arms:
         near = SAME_SHOULDER * unit
         entering = [arm for arm in self.arms if len(blob.rim) and np.hypot(*(blob.rim - arm.root).T).min() < near]
         owners: list[Arm] = []
-        for arm in sorted(entering, key=lambda arm: (arm.visit is None, arm not in overlapping)):
+        for arm in sorted(entering, key=lambda arm: (not arm.is_reaching(unit), arm not in overlapping)):
             if (arm in overlapping or blob.moving) and all(math.dist(arm.root, one.root) > near for one in owners):
                 owners.append(arm)
         if owners or overlapping or not blob.moving:
-            return owners or sorted(overlapping, key=lambda arm: (arm.visit is None, -blob.overlap(arm.mask)))[:1]
+            return (
+                owners or sorted(overlapping, key=lambda arm: (not arm.is_reaching(unit), -blob.overlap(arm.mask)))[:1]
+            )
         if len(blob.rim):
             return []
         # A sleeve of the table's colour leaves its hand afloat.
-        gaps = {arm: distance_to_stretch(blob.points, arm.root, arm.tip, 4 * unit).min() for arm in self.arms}
+        gaps = {
+            arm: distance_to_stretch(blob.points, arm.root, arm.tip, 4 * unit).min()
+            for arm in self.arms
+            if arm.visit or not arm.has_rested
+        }
         return sorted((arm for arm in gaps if gaps[arm] < 2 * unit), key=gaps.__getitem__)[:1]
 
 
@@ -198,23 +215,27 @@ def _locate(
     """What lies still while the rest of the arm moves, or when it has gone, was left behind."""
     rims = [blob.rim[np.hypot(*(blob.rim - arm.root).T) < 1.5 * SAME_SHOULDER * unit] for blob, _ in shares]
     rim = np.concatenate(rims) if rims else np.empty((0, 2))
-    if any(blob.moving for blob, _ in shares):
-        shares = [share for share, own in zip(shares, rims, strict=True) if share[0].moving or len(own)]
+    area = sum(len(points) for _, points in shares)
+    shrinking = area < 0.88 * arm.area or (arm.visit is not None and area < 0.5 * arm.largest)
+    shares = [
+        (blob, points)
+        for (blob, points), own in zip(shares, rims, strict=True)
+        if len(own) or blob.moving or not (shrinking or _was_left(arm, points))
+    ]
     area = sum(len(points) for _, points in shares)
     arm.blobs = []
     if not shares or (arm.attached and not len(rim) and area < 0.4 * arm.area):
         return None
     points = np.concatenate([points for _, points in shares])
     columns, rows = points.astype(int).T
-    if not len(rim) and arm.unmoved is not None and not any(blob.moving for blob, _ in shares):
-        drawing_back = arm.depth < 0.6 * arm.deepest and np.hypot(*(points - arm.root).T).max() > 0.8 * arm.deepest
-        if drawing_back or np.count_nonzero(arm.unmoved[rows, columns]) > 0.6 * area:
-            return None
     arm.blobs, arm.seen, arm.area, arm.attached = [blob for blob, _ in shares], time, area, bool(len(rim))
-    arm.mask = np.zeros_like(arm.mask)
+    before, arm.mask = arm.mask, np.zeros_like(arm.mask)
     arm.mask[rows, columns] = 255
     arm.stirring = arm.stirring + 1 if any(blob.moving for blob in arm.blobs) else 0
-    busy = np.count_nonzero(moving[rows, columns]) > 0.5 * unit**2 + 0.1 * area
+    # A patterned sleeve shimmers without going anywhere, so the outline has to change as well.
+    busy = (
+        min(np.count_nonzero(moving[rows, columns]), cv2.countNonZero(before ^ arm.mask)) > 0.5 * unit**2 + 0.1 * area
+    )
     if busy or arm.unmoved is None:
         counted = arm.mask & 1 if arm.unmoved is None else cv2.add(arm.unmoved, arm.mask & 1)
         arm.unmoved = counted & arm.mask & ~cv2.dilate(moving, DISC)
@@ -228,17 +249,27 @@ def _locate(
     return points
 
 
-def _extend(arm: Arm, glimpse: Glimpse, unit: float, zone: np.ndarray | None) -> None:
+def _was_left(arm: Arm, points: np.ndarray) -> bool:
+    if arm.unmoved is None:
+        return False
+    columns, rows = points.astype(int).T
+    beyond_the_hand = arm.depth < 0.6 * arm.deepest < np.hypot(*(points - arm.root).T).min()
+    return bool(beyond_the_hand or np.count_nonzero(arm.unmoved[rows, columns]) > 0.8 * len(points))
+
+
+def _extend(arm: Arm, glimpse: Glimpse, moving: np.ndarray, unit: float, zone: np.ndarray | None) -> None:
     if arm.visit is None:
         if arm.has_rested and _is_away(arm, unit, zone) and arm.depth < math.dist(arm.root, arm.anchor):
             arm.anchor = arm.tip  # still drawing back
         gone = math.dist(arm.tip, arm.anchor) / unit
         if arm.stirring < 2 or gone < SETTING_OUT or (gone < 2 * SETTING_OUT and _is_away(arm, unit / 2, zone)):
             return
-        arm.visit, arm.deepest, arm.farthest_in = Visit(glimpse.time, np.zeros_like(arm.mask)), 0.0, 0.0
+        arm.visit = Visit(glimpse.time, np.zeros_like(arm.mask))
+        arm.deepest, arm.farthest_in, arm.largest = 0.0, 0.0, 0
     arm.deepest, arm.farthest_in = max(arm.deepest, arm.depth), max(arm.farthest_in, arm.inward)
+    arm.largest = max(arm.largest, arm.area)
     arm.visit.glimpses.append(glimpse)
-    arm.visit.swept |= arm.mask
+    arm.visit.swept |= arm.mask & cv2.dilate(moving, DISC)
 
 
 def _is_done(arm: Arm, visit: Visit, time: float, unit: float, zone: np.ndarray | None) -> bool:
@@ -248,7 +279,8 @@ def _is_done(arm: Arm, visit: Visit, time: float, unit: float, zone: np.ndarray 
     home = math.dist(arm.tip, arm.anchor) < SETTING_OUT * unit
     # An arm that leaves may hand its place to whatever else stirs at the picture's edge, such as the other hand.
     left = arm.inward < min(2 * unit, 0.4 * arm.farthest_in) and arm.depth < 0.8 * arm.deepest
-    return left or visit.rests or time - visit.start > LONGEST_S or (drew_back and (home or _is_away(arm, unit, zone)))
+    withdrawn = (left or (drew_back and (home or _is_away(arm, unit, zone)))) and arm.area < 0.7 * arm.largest
+    return withdrawn or visit.rests or time - visit.start > LONGEST_S
 
 
 def _is_away(arm: Arm, unit: float, zone: np.ndarray | None) -> bool:

@@ -116,9 +116,11 @@ class Backdrop:
         table = self._table[::COARSE, ::COARSE]
         light = np.log((seen + 2) / (table + 2)) * LOG_UNIT + 128
         trend = np.median((light - self._light)[::2, ::2].reshape(-1, 3), axis=0)
-        unknown = (self._hidden[::COARSE, ::COARSE, None] > 0) | (seen > 250)
-        light = np.where(unknown & (np.abs(light - self._light - trend) > 6), self._light + trend, light)
-        self._light = cv2.medianBlur(light.round().clip(0, 255).astype(np.uint8), 11)
+        surprise = light - self._light - trend
+        coloured = np.ptp(surprise, axis=2, keepdims=True) > 12  # lamps change all colours nearly alike
+        unknown = (self._hidden[::COARSE, ::COARSE, None] > 0) | (seen > 250) | coloured
+        light = np.where(unknown & (np.abs(surprise) > 6), self._light + trend, light)
+        self._light = cv2.medianBlur(light.round().clip(0, 255).astype(np.uint8), 13)
         return cv2.resize(cv2.blur(EXPONENTIAL[self._light], (3, 3)), self.size)
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.cards import Box, Image
-from vision.watching.backdrop import SQUARE, Difference, contrast
+from vision.watching.backdrop import DISC, SQUARE, Difference, contrast
 
 SMALLEST = 4  # pixels
 MOST = 60
@@ -38,11 +38,12 @@ class Blob:
 
     def is_ghost(self, small: Image, expected: Image) -> bool:
         """Whether something has gone from here, not come: its outline is in the settled table, not in the frame."""
-        outline = self.shape & ~cv2.erode(self.shape.astype(np.uint8), SQUARE, iterations=4).astype(bool)
+        outline = cv2.morphologyEx(self.shape.astype(np.uint8), cv2.MORPH_GRADIENT, SQUARE) > 0
         if not outline.any():
-            outline = self.shape
-        now, before = (float(contrast(picture[self.window])[outline].mean()) for picture in (small, expected))
-        return now < 0.75 * before
+            return False
+        edges = (cv2.dilate(contrast(picture[self.window]), DISC) for picture in (small, expected))
+        now, before = (float(np.median(edge[outline])) for edge in edges)
+        return now < 0.6 * before
 
 
 def window(box: Box) -> tuple[slice, slice]:
@@ -63,8 +64,10 @@ def find_blobs(difference: Difference, moved_before: np.ndarray) -> list[Blob]:
         if len(rows) < SMALLEST:
             continue
         points = np.column_stack([columns + left, rows + top]).astype(np.float32)
-        on_rim = (points.min(axis=1) <= 1) | (points[:, 0] >= width - 2) | (points[:, 1] >= height - 2)
+        touches = min(left, top, width - box[2], height - box[3]) <= 1
+        reach = np.argwhere(shape)[:, ::-1] + np.float32((left, top)) if touches else points[:0]
+        rim = reach[(reach.min(axis=1) <= 1) | (reach[:, 0] >= width - 2) | (reach[:, 1] >= height - 2)]
         now, before = (np.count_nonzero(mask[window(box)][shape]) for mask in (difference.moving, moved_before))
         enough = 2 + 0.015 * area
-        blobs.append(Blob(box, shape, points, points[on_rim], bool(now > enough), bool(max(now, before) <= enough)))
+        blobs.append(Blob(box, shape, points, rim, bool(now > enough), bool(max(now, before) <= enough)))
     return blobs

@@ -41,6 +41,12 @@ class Visits:
             ready.append(self.waiting.pop(0))
         return ready
 
+    def credit_nobody(self, contents: Contents, mask: np.ndarray, time: float) -> None:
+        """What changed while the table was out of sight is no sign of the arm that happens to be there now."""
+        changes = list(contents.laid), list(contents.lifted), list(contents.moved)
+        if any(changes):
+            self.waiting.insert(0, Visit(time, np.zeros_like(mask), [], time, False, *changes, looked=True))
+
     def credit(
         self,
         contents: Contents,
@@ -66,7 +72,8 @@ class Visits:
                 return math.inf
             nearest = min([WITHIN_GRASP * width, *(math.dist(place, pause.place) for pause in stops.get(visit, ()))])
             too_late = visit in stops and _looks_the_same(visit.glimpses[0].small, settled, place, width, changed.scale)
-            return nearest + WITHIN_GRASP * width * too_late
+            passed = Region(visit.swept, changed.scale).share(place, width / 2)
+            return nearest + WITHIN_GRASP * width * (too_late + 1 - passed)
 
         def author(key: int) -> Visit:
             if key not in places:  # a tracker that gives no places

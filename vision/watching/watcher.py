@@ -20,6 +20,7 @@ from vision.watching.visits import Visits
 
 NEARBY = 5.0  # card widths from the cards: a change farther off is not read, unless a hand made it
 FURNITURE_S = 30.0  # what lies at the picture's edge for this long has become part of the table
+IDLE_S = 4.0
 BETWEEN_LOOKS_S = 0.5
 SECOND_LOOKS = 2
 
@@ -47,7 +48,8 @@ class Watcher:
         self._read_all = True
         self._looked = -np.inf
         self._again: list[tuple[Box, ...]] = []
-        self._moved_before = self._under_hand = np.zeros((1, 1), np.uint8)
+        self._stirred_since = -np.inf
+        self._moved_before = self._under_hand = self._stirred = np.zeros((1, 1), np.uint8)
 
     def interrupt(self) -> None:
         """Frames were missed: the next one is compared with the last that was seen, and read afresh."""
@@ -72,6 +74,7 @@ class Watcher:
         self._visits.add(self._arms.step(blobs, small, sight.difference.moving, time, self._unit, self._zone))
         settled, covering = self._sort(blobs, moment)
         look = self._settle(moment, settled, covering)
+        self._forget_idle(moment, covering)
         self._view.backdrop.adapt(small)
         observation = self._observation(time, shift, tuple(self._outline(blob) for blob in covering))
         reaches = tuple(reach for visit in self._visits.release() if (reach := self._reach(visit)))
@@ -99,7 +102,7 @@ class Watcher:
             self._take(self._tracker.follow((zoom, 0, 0, 0, zoom, 0)))
         self._view, self._size, self._scale = View(small), size, size[0] / small.shape[1]
         self._arms, self._visits, self._finder = Arms(), Visits(), DeckFinder()
-        self._moved_before, self._under_hand = np.zeros((2, *small.shape[:2]), np.uint8)
+        self._moved_before, self._under_hand, self._stirred = np.zeros((3, *small.shape[:2]), np.uint8)
 
     def _follow(self, drift: np.ndarray) -> Shift:
         shift = as_shift(drift, self._under_hand.shape[::-1], self._scale)
@@ -132,7 +135,7 @@ class Watcher:
             return None
         backdrop, unit = self._view.backdrop, self._unit
         changed, covered = self._painted(settled), self._painted(covering)
-        reaching = self._painted([blob for arm in self._arms.arms if arm.visit for blob in arm.blobs])
+        reaching = self._painted([blob for arm in self._arms.arms if arm.is_reaching(unit) for blob in arm.blobs])
         due = self._visits.due(
             moment.time, unit, self._painted([blob for blob in covering if not blob.still]), reaching
         )
@@ -171,6 +174,20 @@ class Watcher:
             visit.looked = True
         return look if look.boxes else None
 
+    def _forget_idle(self, moment: Moment, covering: Sequence[Blob]) -> None:
+        """Someone who stirs all the time never settles as a whole; the place where their arm once lay must."""
+        assert self._view is not None
+        self._stirred |= moment.difference.moving
+        if moment.time - self._stirred_since < IDLE_S:
+            return
+        idle = self._painted(covering) & ~cv2.dilate(self._stirred, DISC)
+        for visit in (*self._arms.visits, *self._visits.waiting):
+            idle &= ~visit.swept
+        for x, y in self._centres.astype(int).tolist():
+            cv2.circle(idle, (x, y), round(0.7 * self._unit), 0, cv2.FILLED)
+        self._view.backdrop.absorb(moment.small, idle)
+        self._stirred, self._stirred_since = np.zeros_like(idle), moment.time
+
     def _read(self, look: Look, due: Sequence[Visit], differs: Region) -> None:
         assert self._view is not None
         contents = self._tracker.update(look)
@@ -182,8 +199,11 @@ class Watcher:
             )
         self._take(contents)
         if look.whole:
-            differs = Region(np.full_like(differs.mask, 255), self._scale)
-        self._visits.credit(contents, self._places, differs, self._arms.visits, self._view.backdrop.expected, look.time)
+            self._visits.credit_nobody(contents, differs.mask, look.time)
+        else:
+            self._visits.credit(
+                contents, self._places, differs, self._arms.visits, self._view.backdrop.expected, look.time
+            )
         self._read_all, self._looked = False, look.time
         for one in contents.cards:
             if one.id in contents.laid and look.covered.share(one.card.centre, self._width / 4) > 0.3:

@@ -110,7 +110,7 @@ def _after_reach(memory: Memory, game: Game, reach: Reach, observation: Observat
     if latest.intersection(reach.moved) and not change.laid and latest == set(change.chain.keys[-len(latest) :]):
         change = replace(change, chain=reordered(change.chain, len(latest)))
     memory = replace(memory, chain=change.chain)
-    if memory.away and reach.bearing is None and change.laid and not change.lifted:
+    if observation.whole and reach.bearing is None and change.laid and not change.lifted:
         return _after_gap(memory, game, len(change.laid), judge)
     act = act_of(memory.next_id, reach, change, observation.deck, judge)
     memory = tell(memory, game, [act]) if act else memory

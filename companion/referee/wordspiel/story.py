@@ -23,7 +23,7 @@ class Kind(Enum):
 TURNS = (Kind.PLAY, Kind.FLIP, Kind.DRAW)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # stories share their deeds, and tell them apart by identity
 class Deed:
     id: str  # of its entry in the log
     kind: Kind
@@ -83,23 +83,29 @@ class Story:
             self.players[(self.players.index(player) + 1) % len(self.players)] if player in self.players else self.turn
         )
 
+    def but(self, **changes: object) -> "Story":
+        """As `dataclasses.replace`, which is too slow for the hundreds of stories that one act gives."""
+        story = object.__new__(Story)
+        story.__dict__.update(self.__dict__, **changes)
+        return story
+
     def paying(self, cost: float) -> "Story":
-        return replace(self, cost=self.cost + cost)
+        return self.but(cost=self.cost + cost)
 
     def holding(self, player: str, more: int) -> "Story":
-        return replace(self, hands={**self.hands, player: self.hands.get(player, 0) + more})
+        return self.but(hands={**self.hands, player: self.hands.get(player, 0) + more})
 
     def adding(self, deed: Deed) -> "Story":
-        story = replace(self, deeds=(*self.deeds, deed))
+        story = self.but(deeds=(*self.deeds, deed))
         if deed.kind not in TURNS:
             return story
         change = {Kind.PLAY: -len(deed.cards), Kind.DRAW: 1}.get(deed.kind, 0)
-        story = replace(story, turn=self.after(deed.player), owed=(), stirred=self.stirred and not deed.cards)
+        story = story.but(turn=self.after(deed.player), owed=(), stirred=self.stirred and not deed.cards)
         return story.holding(deed.player, change)
 
     def changing(self, old: Deed, *new: Deed) -> "Story":
         index = self.deeds.index(old)
-        return replace(self, deeds=(*self.deeds[:index], *new, *self.deeds[index + 1 :]))
+        return self.but(deeds=(*self.deeds[:index], *new, *self.deeds[index + 1 :]))
 
     def without(self, deed: Deed) -> "Story":
         """As if that turn had not been taken. Cards that were lifted are back in the hand already."""
@@ -121,4 +127,4 @@ class Story:
         """The lifted play lost a challenge, and its player drew the penalty."""
         challenge = Deed(f"{play.id}-fell", Kind.FELL, inferred=inferred)
         story = self.changing(play, replace(play, withdrawn=True), challenge).holding(play.player, 1)
-        return replace(story, raised=frozenset())
+        return story.but(raised=frozenset())

@@ -1,5 +1,6 @@
 """The ways in which a story can go on after an act. Each constant is the cost of something that people do."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,15 +16,17 @@ UNSEEN_DRAW = 2.5  # while the camera was away
 SHUFFLING = 0.6
 SAME_VISIT_S = 4.0
 TRADES_A_ROUND = 3
-STORIES = 30
-HOPELESS = 14.0
+STORIES = 20
+HOPELESS = 12.0
 
 
 def go_on(stories: Sequence[Story], act: Act, challenge_penalty: bool) -> tuple[Story, ...]:
     """The likeliest stories, best first. Of those that have come to the same thing, one is enough."""
-    longer = sorted(
-        (one for story in stories for one in _told(story, act, challenge_penalty)), key=lambda one: one.cost
-    )
+    longer: list[Story] = []
+    for story in stories:
+        bound = min((one.cost for one in longer), default=math.inf) + HOPELESS
+        longer += [one for one in _told(story, act, challenge_penalty, bound) if one.cost <= bound]
+    longer.sort(key=lambda one: one.cost)
     kept: dict[object, Story] = {}
     for story in longer:
         if len(kept) == STORIES or story.cost > longer[0].cost + HOPELESS:
@@ -34,7 +37,7 @@ def go_on(stories: Sequence[Story], act: Act, challenge_penalty: bool) -> tuple[
     return tuple(kept.values())
 
 
-def _told(story: Story, act: Act, challenge_penalty: bool) -> Iterator[Story]:
+def _told(story: Story, act: Act, challenge_penalty: bool, bound: float) -> Iterator[Story]:
     if act.unseen and not act.laid:
         yield story
         if not story.over:
@@ -44,10 +47,12 @@ def _told(story: Story, act: Act, challenge_penalty: bool) -> Iterator[Story]:
     anyone = min(seat_costs.values())
     for start in _with_older_cards(story, act):
         for player, cost in seat_costs.items():
+            if start.cost + cost > bound - 1:
+                continue
             for one in _by(start.paying(cost), act, player, challenge_penalty):
                 is_news = one.deeds != start.deeds
                 yield (
-                    replace(one, seats=one.seats.learned(player, act.bearing))
+                    one.but(seats=one.seats.learned(player, act.bearing))
                     if is_news and act.bearing is not None
                     else one
                 )

@@ -49,10 +49,17 @@ def whose_turn(story: Story, act: Act, player: str) -> Iterator[tuple[Story, str
 
 
 def laying(story: Story, act: Act, player: str) -> Iterator[Story]:
+    """The same letter in the same place is the lifted card put back, or else another player's card."""
+    last, back = story.last_laid, story.raised.intersection(act.laid)
+    if last and back:
+        again = story.but(raised=story.raised - back).holding(last.player, -len(back) * (last.kind is Kind.PLAY))
+        yield from _laying(again.paying(HELPING_HAND * (player != last.player)), act, player)
+    if not (last and back) or player != last.player:
+        yield from _laying(story, act, player)
+
+
+def _laying(story: Story, act: Act, player: str) -> Iterator[Story]:
     last = story.last_laid
-    if back := story.raised.intersection(act.laid):
-        assert last is not None
-        story = replace(story, raised=story.raised - back).holding(last.player, -len(back) * (last.kind is Kind.PLAY))
     known = story.keys
     story = story.paying(4.0 * bool(last and known.intersection(last.cards) - set(act.chain)))
     new = tuple(key for key in act.laid if key not in known)
@@ -85,7 +92,9 @@ def _awaited(story: Story, act: Act, player: str, deed: Deed, new: tuple[int, ..
 def _further(story: Story, act: Act, player: str, new: tuple[int, ...]) -> Iterator[Story]:
     """The player's turn was not over yet."""
     last = story.last_turn
-    if last is None or last.player != player or last.withdrawn or story.closed or act.unseen or story.taken_up:
+    if last is None or last.player != player or last.withdrawn or story.closed or story.taken_up:
+        return
+    if act.unseen and (last.spells or last.inferred):
         return
     slow = 1.5 * (act.time - last.time > PROMPT_S + len(new))
     if last.kind is Kind.DRAW and len(new) == 1 and not last.tapped:

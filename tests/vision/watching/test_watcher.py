@@ -1,0 +1,127 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from companion.referee.seats import apart
+from tests.support.filmed_table import FilmedTable
+from tools.simulator import props, tables
+from tools.simulator.films.stage import Stop, Thing
+
+DRAW = ("+", "-", True)
+
+
+@pytest.mark.parametrize("surface", [tables.wood, tables.gingham, tables.laminate])
+def test_a_play_a_draw_and_a_flip_are_told_apart_and_reported_as_the_arm_leaves(surface):
+    table = FilmedTable(surface=surface)
+    left = []
+    for seat, stops in enumerate((table.laying("IT"), [table.drawing], [table.drawing, *table.laying("E")])):
+        left.append(table.stage.reach(seat, stops))
+        table.stage.wait(0.6)
+    assert table.watch() == [("+IT", "-", False), DRAW, ("+E", "-", True)]
+    reported = [seen.time for seen in table.observations[1:] if seen.reaches]
+    assert all(time <= gone + 0.6 for time, gone in zip(reported, left, strict=True))
+    for reach, seat in zip(table.reaches, table.stage.seats, strict=True):
+        assert abs(apart(reach.bearing, math.degrees(math.atan2(seat.shoulder[0], -seat.shoulder[1])))) < 20
+
+
+def test_the_deck_is_found_when_the_reader_sees_no_pile():
+    table = FilmedTable("F")
+    table.stage.reach(0, [table.drawing, *table.laying("U")])
+    assert table.watch(sees_piles=False) == [("+U", "-", True)]
+
+
+def test_an_arm_that_passes_over_the_deck_or_straightens_a_card_takes_nothing():
+    table = FilmedTable()
+    x, y = table.stage.seats[0].shoulder
+    table.stage.reach(0, [Stop(-0.3 * x, -0.3 * y)])
+    card = table.chain[-1]
+    table.stage.reach(1, [Stop(card.x, card.y, take=[card], lay=[replace(card, x=card.x + 8, angle=card.angle + 12)])])
+    assert table.watch() == []
+    assert table.kept_its_ids
+
+
+def test_cards_taken_back_are_lifted():
+    table = FilmedTable("FUNZQ")
+    table.stage.reach(0, [*(Stop(card.x, card.y, take=[card]) for card in table.chain[:2:-1]), table.drawing])
+    assert table.watch() == [("+", "-QZ", True)]
+
+
+def test_two_arms_at_once_each_get_their_own_deed():
+    table = FilmedTable()
+    table.stage.reach(0, table.laying("IT"))
+    table.stage.wait(-0.9)
+    table.stage.reach(1, [table.drawing])
+    assert table.watch() == [("+IT", "-", False), DRAW]
+
+
+def test_lamps_shadows_and_exposure_make_no_event():
+    table = FilmedTable(roughness=1.0)
+    table.stage.pass_shadow()
+    for _ in range(3):
+        table.stage.switch_lamp()
+        table.stage.wait(1.5)
+    table.stage.reach(0, [table.drawing])
+    assert table.watch() == [DRAW]
+    assert table.kept_its_ids
+
+
+@pytest.mark.parametrize("surface", [tables.wood, tables.gingham])
+def test_a_knocked_camera_is_followed_without_a_phantom_turn(surface):
+    table = FilmedTable(surface=surface)
+    table.stage.knock()
+    table.stage.wait(1.5)
+    table.stage.reach(0, [table.drawing, *table.laying("K")])
+    assert table.watch() == [("+K", "-", True)]
+    assert table.kept_its_ids
+
+
+def test_a_chain_that_is_slid_keeps_its_cards():
+    table = FilmedTable("FUNNY")
+    slid = [replace(card, x=card.x + 35, y=card.y + 10) for card in table.chain]
+    table.stage.reach(0, [Stop(slid[2].x, slid[2].y, take=table.chain, lay=slid)])
+    assert table.watch() == []
+    assert table.kept_its_ids
+
+
+def test_a_resting_hand_blocks_only_what_it_covers():
+    table = FilmedTable("FUNITE")
+    card = table.chain[0]
+    nearest = min(range(3), key=lambda seat: math.dist(table.stage.seats[seat].shoulder, (card.x, card.y)))
+    table.stage.reach(nearest, [Stop(card.x, card.y, seconds=8)])
+    table.stage.wait(-5.5)
+    stop = table.laying("S")[0]
+    others = [seat for seat in range(3) if seat != nearest]
+    left = table.stage.reach(
+        min(others, key=lambda seat: math.dist(table.stage.seats[seat].shoulder, (stop.x, stop.y))), [stop]
+    )
+    assert table.watch() == [("+S", "-", False)]
+    last = table.observations[-1]
+    assert last.time < left + 1.1
+    assert last.cards[0].covered
+    assert not last.arm_in_view
+
+
+def test_a_phone_on_the_last_card_covers_it_and_does_not_remove_it():
+    table = FilmedTable(surface=tables.laminate)
+    card = table.chain[-1]
+    phone = Thing(props.phone(np.random.default_rng(0)), card.x, card.y)
+    table.stage.reach(0, [Stop(card.x, card.y, lay=[phone], brings=phone.sprite)])
+    assert table.watch() == []
+    assert table.kept_its_ids
+
+
+def test_darkness_removes_no_card():
+    table = FilmedTable()
+    table.stage.wait(7)
+    assert table.watch(alter=lambda time, image: image // 40 if 0.5 < time < 7 else image) == []
+    assert table.kept_its_ids
+
+
+def test_a_still_table_is_read_once_and_a_play_only_where_it_lies():
+    table = FilmedTable("FUNITEST")
+    table.stage.wait(2)
+    table.stage.reach(0, table.laying("O"))
+    table.watch()
+    assert 640 * 360 < table.reader.pixels_read < 1.2 * 640 * 360
