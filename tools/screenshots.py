@@ -1,4 +1,4 @@
-"""Makes the pictures in docs/pictures: `python -m tools.screenshots`. The table view shows the demo, really followed."""
+"""Makes the pictures in docs/pictures: `python -m tools.screenshots`. The headline one is of the demo."""
 
 import io
 import tempfile

@@ -37,7 +37,8 @@ def announcements(snapshot: Snapshot, telling: Telling) -> list[Announcement]:
             if step is game.steps[-1] and game.finished and (ended_it or telling.house.secret_bluffs):
                 sentence, chime = f"{sentence} {telling.verdict}", "fanfare"
             elif step is game.steps[-1] and position.round_over and ended_it:
-                sentence, chime = f"{sentence} {t('web_table.round-over', round=position.round)}", "fanfare"
+                counts = ", ".join(f"{player} {count}" for player, count in position.hands.items())
+                sentence, chime = f"{sentence} {t('web_table.counts-spoken', counts=counts)}", "fanfare"
             made.append(Announcement(news.serial, chime, sentence))
     return made
 

@@ -8,7 +8,9 @@ import PIL.Image
 from companion.games.commands import Enter
 from companion.games.events import Source
 from companion.games.moves import Card, Play
+from companion.session.snapshot import Status
 from tests.support.dashboard import FETCHED, words_in
+from vision.errors import VisionError
 
 
 def challenge(dashboard):
@@ -112,6 +114,26 @@ def test_a_missed_turn_is_put_in_and_a_wrong_one_retyped(dashboard):
     dashboard.post("/table/moves/draw", before=last)
     dashboard.post("/table/moves/play", replaces=last, player="Cy", letters="ITE")
     assert (dashboard.sequence, dashboard.hands, dashboard.game.flagged) == ("FUNITE", [8, 11, 7], ())
+
+
+def test_a_rounds_end_is_spoken_with_its_counts(dashboard):
+    news = dashboard.begin("F", "UN", hand=2).client.get("/table/live").json["news"]
+    assert news[-1]["sentence"] == "Ann plays fun. The round is over. Ann 0, Bob 2, Cy 2: right?"
+
+
+def test_a_lost_camera_makes_a_sound_as_well_as_a_message(dashboard):
+    dashboard.begin("F").host.choose_source("browser")
+    dashboard.host.feed.report(dashboard.host.feed.choice, Status.LOST, VisionError("sources.phone_silent"))
+    live = dashboard.client.get("/table/live").json
+    assert (live["alarm"]["chime"], "Camera lost" in live["parts"]["status"]) == ("trouble", True)
+
+
+def test_a_misread_report_is_saved_only_after_it_was_shown(dashboard):
+    play = dashboard.begin("F", "UM").game.last_turn.id
+    dashboard.post(f"/table/entries/{play}/card", card=1, face="N")
+    assert dashboard.client.get("/misread/file").status_code == 404
+    assert "Ann play UM → Ann play UN" in dashboard.read("/misread")
+    assert dashboard.client.get("/misread/file").data.startswith(b"PK")
 
 
 def test_an_earlier_rounds_count_is_corrected_from_the_score_sheet(dashboard):

@@ -4,6 +4,7 @@ import logging
 import socket
 import ssl
 import threading
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from wsgiref.types import WSGIApplication
@@ -33,7 +34,8 @@ class DeferredTLS(BuiltinSSLAdapter):
 
 class Request(HTTPRequest):
     def send_headers(self) -> None:
-        if self.status.startswith(b"403"):  # to keep the connection, Cheroot would read a stranger's whole upload
+        if int(self.status[:3]) == HTTPStatus.FORBIDDEN:
+            # To keep the connection, Cheroot would first read the stranger's whole upload.
             self.close_connection = True
         super().send_headers()
 

@@ -105,6 +105,8 @@ def test_a_game_from_start_to_winner_through_a_phone_as_the_camera(dashboard, ca
         assert phone.page.url.startswith("https://")
         phone.tap("Start the camera")
         phone.sees("Sending the picture")
+        asked = phone.page.evaluate("document.querySelector('video').srcObject.getTracks()[0].getConstraints()")
+        assert asked == {"facingMode": "environment", "width": 1920, "height": 1080}
         computer.sees("Ann’s turn")
         camera.rolling = True
         computer.sees("BASKET", "#history")

@@ -139,6 +139,20 @@ def test_sound_waits_for_a_tap_says_so_and_can_be_muted(dashboard, screen):
     assert phone.page.evaluate("notes") == played
 
 
+def test_the_screen_is_kept_awake_and_the_timer_warns_and_logs_nothing(dashboard, screen):
+    now = [1000.0]
+    dashboard.host.clock = lambda: now[0]
+    computer = screen(dashboard.begin("F").listen().server.url + "home")
+    computer.page.add_init_script("WakeLock.prototype.request = async (kind) => { window.keptAwake = kind; };")
+    timer = computer.open(dashboard.server.url).page.locator("#timer")
+    expect(timer).to_have_text("60")
+    assert computer.page.evaluate("keptAwake") == "screen"
+    for seconds, state in ((50, "late"), (20, "over")):
+        now[0] += seconds
+        expect(timer).to_have_attribute("data-state", state)
+    assert dashboard.hands == [10, 10, 10]
+
+
 def test_a_screen_says_when_the_computer_is_out_of_reach_and_catches_up(dashboard, screen):
     phone = screen(dashboard.begin("F").listen().server.url, PHONE)
     phone.context.set_offline(True)

@@ -2,7 +2,7 @@
 import { stayAwake } from "./awake.js";
 import { ask, pause } from "./request.js";
 
-const WANTED = { video: { facingMode: { ideal: "environment" }, width: { ideal: 1920 }, height: { ideal: 1080 } } };
+const WANTED = { video: { facingMode: "environment", width: 1920, height: 1080 } }; // wishes, not demands
 const FRAME_MS = 100;
 const RETRY_MS = 1500;
 const PATIENCE_MS = 5000;
