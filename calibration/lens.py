@@ -14,7 +14,7 @@ from vision.cards import Card, Image, Point
 
 Polygon = tuple[Point, ...]
 
-FLATTEST_VIEW = 74.0  # degrees from vertical; beyond it the table is too foreshortened to read
+FLATTEST_VIEW = 72.0  # degrees from vertical; beyond it the table is too foreshortened to read
 MOST_GROWTH = 1.5  # of the number of pixels
 
 

@@ -1,16 +1,21 @@
 """Reads a whole picture; and reads it again, straightened or turned back, when it is steep or mirrored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from calibration.lens import Lens, size_of
+import numpy as np
+
+from calibration.lens import Lens, Polygon, size_of
 from calibration.plane import Estimate, Plane, Size, plane_of_cards
 from vision.cards import Card, Image, Reading
 from vision.layout import Arrangement, Layout
 from vision.reading.reader import Reader
 
 STEEP = 30.0  # degrees; a gentler lean is read as well without straightening
-SETTLED = 6.0  # degrees; a plane that would change by less is good enough
+SETTLED = 4.0  # degrees; a plane that would change by less is good enough
 MOST_LOOKS = 3
+BOLDNESS = 1.12  # the reader draws outlines a little squarer than they are, so an estimate falls this much short
+LEAST_TO_CROP = 6  # cards; fewer do not show where the game lies
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +54,26 @@ def revised(plane: Plane | None, estimate: Estimate | None, by: float = SETTLED,
     """The plane to straighten by: `plane` itself, unless the estimate shows it wrong `by` that many degrees."""
     if estimate is None or estimate.plane.differs_by(plane or Plane()) < by + estimate.doubt:
         return plane
-    return estimate.plane if is_steep(estimate, steep) else None
+    if not is_steep(estimate, steep):
+        return None
+    old, new = plane or Plane(), estimate.plane
+    return Plane(old.pitch + BOLDNESS * (new.pitch - old.pitch), old.yaw + BOLDNESS * (new.yaw - old.yaw), new.focal)
 
 
-def look(reader: Reader, image: Image, plane: Plane | None, mirrored: bool, row: bool) -> Survey:
-    lens = Lens.over(size_of(image), plane, mirrored=mirrored) if plane or mirrored else None
+def around(cards: Sequence[Card], size: Size) -> Polygon | None:
+    """The part of a picture with these cards and any that were missed beside them, which can be shown in more detail."""
+    if len(cards) < LEAST_TO_CROP:
+        return None
+    places = np.array([card.centre for card in cards])
+    margin = 0.3 * np.ptp(places, axis=0) + 5 * np.median([card.size for card in cards])
+    (left, top), (right, bottom) = np.clip([places.min(axis=0) - margin, places.max(axis=0) + margin], 0, size)
+    return (left, top), (right, top), (right, bottom), (left, bottom)
+
+
+def look(
+    reader: Reader, image: Image, plane: Plane | None, mirrored: bool, row: bool, area: Polygon | None = None
+) -> Survey:
+    lens = Lens.over(size_of(image), plane, area, mirrored) if plane or mirrored else None
     view = lens.view(image) if lens else image
     return Survey(reader.read(view, row=row), view, size_of(image), lens, plane, mirrored)
 
@@ -69,7 +89,7 @@ def survey(
         plane = revised(best.plane, estimate)
         if (plane, mirrored) == (best.plane, best.mirrored):
             break
-        again = look(reader, image, plane, mirrored, row)
+        again = look(reader, image, plane, mirrored, row, around(best.cards, best.size) if plane else None)
         if again.reading.mirrored or again.worth < 0.9 * best.worth:
             break
         best = again

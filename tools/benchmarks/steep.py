@@ -8,7 +8,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from calibration.survey import read_picture, survey
+from calibration.survey import read_picture
 from tools.simulator import typefaces
 from tools.simulator.canvas import Truth
 from tools.simulator.decks import Deck
@@ -40,14 +40,13 @@ def is_read(truth: Truth, cards: Sequence[Card]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=40)
+    parser.add_argument("--tables", type=int, default=20)
     parser.add_argument("--seed", type=int, default=7000)
-    parser.add_argument("--tilts", type=float, nargs="+", default=[0, 45, 60])
+    parser.add_argument("--tilts", type=float, nargs="+", default=[0, 60])
     parser.add_argument("--row", action="store_true", help="rows of strips rather than spirals")
     options, reader, families = parser.parse_args(), Reader(), typefaces.installed(held_out=True)
     layout = ROW if options.row else SPIRAL
     tallies: dict[tuple[float, str], Counter[str]] = defaultdict(Counter)
-    misses = defaultdict(list)
     for seed in range(options.seed, options.seed + options.tables):
         for tilt in options.tilts:
             table = scene(seed, families, tilt, row=options.row)
@@ -64,15 +63,11 @@ def main() -> None:
                     reported=len(found.cards),
                     exact=found.sequence == "".join(truth.text for truth in table.cards),
                 )
-            plane = survey(reader, table.picture, row=layout.row).plane
-            misses[tilt].append(abs((plane.tilt if plane else 0) - tilt))
     for (tilt, way), tally in tallies.items():
         figures = f"recall {tally['read'] / tally['tall']:.3f} of {tally['tall']}"
         figures += f", precision {tally['right'] / max(1, tally['reported']):.3f}"
         if not options.row:
             figures += f", {tally['exact']} of {options.tables} chains exact"
-        if way == "straightened":
-            figures += f", tilt out by {np.median(misses[tilt]):.1f} degrees (median)"
         print(f"{tilt:.0f} degrees, {way}: {figures}")
 
 

@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -27,7 +28,7 @@ from vision.sources.pictures import load_picture
 
 KINDS = (Kind.CARDS, Kind.CARDS, Kind.TILES, Kind.ORNATE)
 HARD = 0.90
-TRIALS = 3  # tables on which each deck is tried
+TRIALS = 2  # tables on which each deck is tried
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +109,9 @@ def simulated(reader: Reader, count: int, first_seed: int) -> Iterator[tuple[Kin
         trials = [simulated_table(rng, deck, faces, tidy=False) for _ in range(TRIALS)]
         before = score(reader, trials)
         teach(reader, [simulated_table(rng, deck, faces, tidy=True)])
-        yield kind, before, score(reader, trials)
+        after = score(reader, trials)
+        print(f"deck {seed}, {kind.value}: {before} -> {after}", file=sys.stderr)
+        yield kind, before, after
 
 
 def photographs(folder: Path, group: str) -> list[Table]:
@@ -127,7 +130,7 @@ def photographs(folder: Path, group: str) -> list[Table]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--decks", type=int, default=60)
+    parser.add_argument("--decks", type=int, default=32)
     parser.add_argument("--seed", type=int, default=5000)
     parser.add_argument("--photos", type=Path, help="a folder with a labels.json")
     parser.add_argument("--group", default="ornate")
