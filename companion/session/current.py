@@ -59,7 +59,9 @@ class CurrentGame:
     def step(self, frame: Frame, *, live: bool) -> None:
         """The frame's time is in seconds of play."""
         if self._last_frame is not None:
-            if live and frame.time - self._last_frame > LONGEST_GAP:
+            # A slow computer may take that long to read the whole table, and must not be sent to read it again.
+            was_reading = self.followed is not None and self.followed.sight.observation.whole
+            if live and not was_reading and frame.time - self._last_frame > LONGEST_GAP:
                 self.session.interrupt()
             frame = Frame(max(frame.time, self._last_frame), frame.image)
         self._last_frame = frame.time

@@ -99,6 +99,13 @@ def test_the_table_is_checked_after_a_gap_in_which_a_turn_could_hide(evening, ga
     assert evening.referee.calls == calls
 
 
+def test_a_slow_reading_of_the_whole_table_is_no_reason_for_another(evening):
+    evening.eyes.table = replace(evening.eyes.table, whole=True)
+    evening.frame()
+    evening.frame(after=5)
+    assert evening.referee.calls == ["begin"]
+
+
 def test_another_camera_starts_from_what_lies_on_the_table(evening):
     evening.frame()
     evening.host.choose_source("browser")

@@ -2,8 +2,9 @@
 
     python -m tools.benchmarks.kills [KILLS]
 
-Taps follow each other without a break, so the kills fall before, inside and after writes. The expected game is worked out apart from
-the server. A tap that was never answered may or may not be on disk; it is sent again, and has to count once.
+Taps follow each other without a break, so the kills fall before, inside and after writes. The expected game is worked
+out apart from the server. A tap that was never answered may or may not be on disk; it is sent again, and has to count
+once.
 """
 
 import random
