@@ -1,17 +1,20 @@
 """The camera beside people who tap, correct and answer."""
 
+import random
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from companion.errors import BadInput
-from companion.games.commands import Amend, Enter, SetCard, Undo
-from companion.games.moves import Pass, Play, Start
+from companion.games.commands import Amend, Enter, Redo, Remove, Reseat, SetCard, SetPlayer, Undo
+from companion.games.moves import Clear, Join, Leave, Pass, Pile, Play, Start
 from companion.games.otto.row import parse_cards, showing
 from companion.referee.otto_photo import move_in_photo
 from tests.support.games import Table
-from tests.support.otto import WatchedTable, sentence
+from tests.support.otto import PLAYERS, WatchedTable, sentence
+from tools.simulator.films.otto_observations import LIFELIKE
 from tools.simulator.films.otto_plans import Deed
 from vision.cards import Card
 from vision.layout import Arrangement
@@ -177,6 +180,36 @@ def test_it_warns_before_the_row_leaves_the_picture(table):
     assert not table.ruling.warnings
     table.see(table.onlooker.waiting(1), lambda seen: replace(seen, size=(1150, 1080)))
     assert [warning.code for warning in table.ruling.warnings] == ["otto.near_edge"]
+
+
+def test_names_put_in_order_take_over_the_seats(seated):
+    seated.tap(Reseat(("Ann", "Cy", "Bob")))
+    seated.play("Bob", BLOWN)  # from the second chair, which is Cy's
+    seated.wait()
+    assert seated.turns[-2:] == [f"Ann {BLOW}", f"Cy {BLOWN}"]
+    assert not seated.asked
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_hands_and_taps_do_the_referee_comes_to_rest(seed):
+    pick = random.Random(seed)
+    table = WatchedTable(errors=LIFELIKE, deck=24)
+    for _ in range(45):
+        player, last = pick.choice(PLAYERS), table.game.steps[-1]
+        cards = f"{pick.choice(['ST-ER', 'A?-IN2', 'TE-ON', 'RA-ED'])}@{pick.randint(-6, 6)}"
+        taps = [Undo(), Redo(), Remove(last.id), SetPlayer(last.id, player), SetCard(last.id, 0, cards)]
+        taps += map(Enter, (Pass(), Play("", parse_cards(cards)), Clear(), Pile(3), Leave(player), Join(player)))
+        deed = pick.choice([*[Deed.DRAW, Deed.LAY] * 4, Deed.CLEAR, Deed.SLIDE, Deed.TIDY, None, None])
+        with suppress(BadInput):
+            table.act(deed, player, cards) if deed else table.tap(pick.choice(taps))
+            if pick.random() < 0.05:
+                table.come_back()
+            if table.ruling.question and pick.random() < 0.5:
+                table.answer(sentence(pick.choice(table.ruling.question.choices)))
+    table.wait()
+    revision = table.game.revision
+    table.wait(15)
+    assert table.game.revision == revision
 
 
 def photo(text):

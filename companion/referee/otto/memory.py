@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from companion.games.header import Header
 from companion.games.moves import Card
 from companion.referee.contract import Question
 from companion.referee.otto.sight import Characters, Stack
@@ -13,6 +14,7 @@ Line = tuple[str, str, tuple[tuple[str, int], ...]]  # an entry of the log: its 
 
 @dataclass(frozen=True)
 class Memory:
+    header: Header
     setting: Setting
     settled: int  # how many entries of the log belong to the setting, not counting its `last` turn and what follows
     events: tuple[Event, ...] = ()  # since the setting

@@ -77,8 +77,7 @@ class OttoReferee:
     def _in_step(self, memory: Memory, game: Game) -> Memory:
         if memory.revision == game.revision:
             return memory
-        setting = memory.setting
-        if sheet.lines_of(game) != memory.lines or setting.players != game.position.players:
+        if sheet.lines_of(game) != memory.lines or memory.header != game.header:
             return replace(sheet.rebased(memory, game, _seats(memory)), quiet_since=memory.time)
         memory = replace(memory, revision=game.revision)
         settled = sheet.settling(memory, game, memory.stories[0]) if memory.stories else memory

@@ -44,13 +44,17 @@ def from_log(game: Game, seats: Seats) -> Memory:
     table = position.table[: len(position.table) - len(last.cards if last else ())]
     turn = position.turn if position.turn in position.players else position.next_first
     setting = Setting(position.players, turn, position.pile, table, last, seats)
-    return Memory(setting, settled, lines=lines_of(game), revision=game.revision, stack=as_read(position.table))
+    return Memory(
+        game.header, setting, settled, lines=lines_of(game), revision=game.revision, stack=as_read(position.table)
+    )
 
 
 def rebased(memory: Memory, game: Game, seats: Seats) -> Memory:
     """After a person's change the log is the truth. Only a turn that is not in it yet stays with the camera."""
-    fresh = from_log(game, seats)
-    waiting = memory.unlogged if memory.unlogged and memory.unlogged[0].player == game.position.turn else ()
+    names = dict(zip(memory.header.players, game.header.players, strict=False))  # the same chairs, put in order
+    fresh = from_log(game, Seats(tuple(replace(one, player=names.get(one.player, one.player)) for one in seats.known)))
+    next_player = memory.unlogged[0].player if memory.unlogged else ""
+    waiting = memory.unlogged if names.get(next_player, next_player) == game.position.turn else ()
     if not waiting and len(fresh.lines) < len(memory.lines) and memory.lines[-1][1] == game.position.turn:
         waiting = (Turn(game.position.turn, events=(Drew(memory.time, None, 0.9),)),)  # undone, but the draw was real
     stack = (memory.stack or fresh.stack) if game.position.round else ()
@@ -61,6 +65,7 @@ def rebased(memory: Memory, game: Game, seats: Seats) -> Memory:
         awaited += [card] * (on_table[card.slot] < 0 and not card.read)
     return replace(
         memory,
+        header=game.header,
         setting=fresh.setting,
         settled=fresh.settled,
         events=tuple(event for turn in waiting for event in turn.events),
