@@ -11,9 +11,9 @@ from vision.reading.labels import PAIRS
 from vision.reading.namer import Glyph, Pose
 
 CONFIDENT = 0.9
-TYPESET = 1.02  # letter heights from one letter of a printed word to the next
+TYPESET = 1.25  # letter heights from one letter of a printed word to the next
 _IN_PAIRS = set("".join(PAIRS))
-ENOUGH = 0.0  # log-odds that a card lies there
+ENOUGH, SURE = 0.0, 3.0  # log-odds that a card lies there
 
 
 def _logit(chance: float, limit: float) -> float:
@@ -23,7 +23,7 @@ def _logit(chance: float, limit: float) -> float:
 def presence(glyph: Glyph) -> float:
     """The log-odds, by both networks, that a card's letter lies there."""
     # A smudge gets a little of every letter; a real one is at worst one of two.
-    return _logit(min(1.0, float(np.sort(glyph.chances[1:])[-2:].sum())), 5) + 0.8 * _logit(glyph.found, 2.5) - 1
+    return _logit(min(1.0, float(np.sort(glyph.chances[1:])[-2:].sum())), 4.5) + 1.2 * _logit(glyph.found, 2.0) - 1.1
 
 
 def holds(card: Glyph, place: np.ndarray, scale: float = 1.0) -> bool:
@@ -68,21 +68,23 @@ def halves(pair: Glyph) -> list[Pose]:
 
 
 def outside_words(glyphs: list[Glyph]) -> list[Glyph]:
-    """Leaves out print: three or more letters in a line, closer together than cards can lie."""
+    """Leaves out print: a run of close letters, most of which the networks doubt. A few always slip through alone."""
     places = np.array([glyph.pose.centre for glyph in glyphs]).reshape(-1, 2)
     sizes = np.array([glyph.pose.size for glyph in glyphs])
-    widths = sizes * [len(glyph.label) for glyph in glyphs]
-    apart = np.linalg.norm(places[:, None] - places, axis=2) / ((widths[:, None] + widths) / 2)
-    alike = (abs(np.log(sizes[:, None] / sizes)) < 0.35) & (apart > 0)
-    printed = (alike & (apart < TYPESET)).sum(axis=1) >= 2
-    for _ in range(4):  # and the rest of the word, wide letters and missed ones included
-        printed |= (alike & (apart < 1.3) & printed).any(axis=1)
+    doubted = np.array([presence(glyph) < SURE for glyph in glyphs])
+    apart = np.linalg.norm(places[:, None] - places, axis=2) / ((sizes[:, None] + sizes) / 2)
+    apart[abs(np.log(sizes[:, None] / sizes)) > 0.35] = np.inf
+    typeset = ((apart > 0) & (apart < TYPESET)).any(axis=1)
+    run = apart < 2 * TYPESET
+    for _ in range(3):
+        run = run.astype(np.float32) @ run > 0
+    printed = [typeset[near].any() and doubted[near].mean() >= 0.5 for near in run]
     return [glyph for glyph, in_word in zip(glyphs, printed, strict=True) if not in_word]
 
 
 def of_one_deck(glyphs: list[Glyph]) -> list[Glyph]:
     """Those that are likely enough, given that one deck's letters have one size and few colours of paper."""
-    sure = [glyph for glyph in glyphs if presence(glyph) > 3 and glyph.chance > 0.5]
+    sure = [glyph for glyph in glyphs if presence(glyph) > SURE and glyph.chance > 0.5]
     places = np.array([glyph.pose.centre for glyph in sure]).reshape(-1, 2)
     sizes = np.log([glyph.pose.size for glyph in sure])
     papers = np.array([glyph.paper for glyph in sure]).reshape(-1, 3)
@@ -130,7 +132,7 @@ def _is_owner(card: Glyph, index: Glyph) -> bool:
 
 
 def cards_among(glyphs: list[Glyph]) -> list[Glyph]:
-    glyphs = outside_words(distinct([glyph for glyph in glyphs if presence(glyph) > -2]))
+    glyphs = distinct([glyph for glyph in glyphs if presence(glyph) > -3.5])
     large = [glyph for glyph in glyphs if glyph.is_index < 0.5 and presence(glyph) > 0]
 
     def is_index(glyph: Glyph) -> bool:
@@ -138,10 +140,10 @@ def cards_among(glyphs: list[Glyph]) -> list[Glyph]:
             glyph.pose.size < 0.6 * big.pose.size and _is_owner(big, glyph) for big in large
         )
 
-    indexes = list(filter(is_index, glyphs))
-    mains = of_one_deck([glyph for glyph in glyphs if glyph not in indexes])
+    indexes = [glyph for glyph in glyphs if is_index(glyph)]
+    mains = of_one_deck(outside_words([glyph for glyph in glyphs if glyph not in indexes]))
     alone: list[Glyph] = []
-    for index in indexes:
+    for index in (index for index in indexes if presence(index) > -2):
         if owners := [k for k, card in enumerate(mains) if _is_owner(card, index)]:
             if len(owners) == 1:
                 mains[owners[0]] = _with_vote(mains[owners[0]], index)
@@ -150,5 +152,10 @@ def cards_among(glyphs: list[Glyph]) -> list[Glyph]:
         else:
             alone.append(index)
     if len(mains) > 2:  # where main letters can be read, an index without one is seldom a card
-        alone = [index for index in alone if index.chance > CONFIDENT and presence(index) > 3 and index.pose.size > 13]
-    return mains + of_one_deck(alone)
+        alone = [
+            index for index in alone if index.chance > CONFIDENT and presence(index) > SURE and index.pose.size > 13
+        ]
+    alone = of_one_deck(alone)
+    # On an ornate card, whatever is smaller than its index is part of the artwork.
+    smallest = 0.7 * min((index.pose.size for index in alone if presence(index) > SURE), default=0)
+    return [card for card in mains if card.pose.size > smallest or presence(card) > SURE + 1] + alone
