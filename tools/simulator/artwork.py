@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tools.simulator import photographs
-from tools.simulator.sprites import Colour, any_colour, blend, hsv, mixed, sheet, stamp
+from tools.simulator.sprites import Colour, any_colour, blend, hsv, mixed, noise, sheet, stamp
 
 Motif = Callable[[np.random.Generator, np.ndarray, Colour], None]
 
@@ -93,8 +93,58 @@ def waves(rng: np.random.Generator, paper: np.ndarray, colour: Colour) -> None:
         line(paper, np.column_stack([x, y + np.sin(x / width * 12) * width / 20]), colour, width / 40)
 
 
-MOTIFS: tuple[Motif, ...] = (border, halo, halo, swirl, swirl, facets, facets, ruling, confetti, scenery)
-HELD_OUT_MOTIFS: tuple[Motif, ...] = (rays, waves)
+def contours(rng: np.random.Generator, paper: np.ndarray, colour: Colour) -> None:
+    """Bands of a random field around the centre: rings, petals, stripes, checks, marbling and all between."""
+    height, width = paper.shape[:2]
+    ys, xs = (np.mgrid[:height, :width] - np.array([[[height / 2]], [[width / 2]]])).astype(np.float32) / width
+    lean, bearing = rng.uniform(0, np.pi), np.arctan2(ys, xs)
+    fields = [
+        np.hypot(xs, ys) * rng.uniform(15, 70),
+        bearing * rng.integers(3, 18),
+        (xs * np.cos(lean) + ys * np.sin(lean)) * rng.uniform(15, 70),
+        (abs(xs) + abs(ys)) * rng.uniform(15, 50),
+        noise(rng, width, height, 5, 7) * rng.uniform(1, 5),
+        np.sin(bearing * rng.integers(4, 10)) * rng.uniform(1, 3),
+    ]
+    first, second = (np.asarray(fields[k]) for k in rng.choice(len(fields), 2, replace=False))
+    wave = np.sin(first) * np.sin(second) if rng.random() < 0.3 else np.sin(first + second * rng.integers(2))
+    mask = np.clip((wave - rng.uniform(-0.2, 0.85)) * rng.choice([1.5, 6]), 0, 1) * 255
+    blend(paper, colour, mask.astype(np.uint8), 0, 0)
+
+
+def collage(rng: np.random.Generator, paper: np.ndarray, colour: Colour) -> None:
+    size = extent(paper)
+    for _ in range(rng.integers(3, 12)):
+        shape = rng.random(2) * size + ring(rng.choice([3, 4, 24]), phase=rng.uniform(0, 6)) * size * rng.uniform(
+            0.1, 0.5
+        )
+        if rng.random() < 0.5:
+            patch(paper, shape, mixed(colour, tuple(paper[2, 2].tolist()), rng.random()))
+        else:
+            line(paper, shape, colour, size[0] * rng.uniform(0.01, 0.04), closed=True)
+
+
+def scales(rng: np.random.Generator, paper: np.ndarray, colour: Colour) -> None:
+    width, height = extent(paper)
+    step = width / rng.uniform(3, 7)
+    for row, y in enumerate(np.arange(0, height, step / 2)):
+        for x in np.arange(row % 2 * step / 2, width + step, step):
+            line(paper, ring(12, 0.55) * step / 2 + np.array([x, y]), colour, width / 50)
+
+
+def bricks(rng: np.random.Generator, paper: np.ndarray, colour: Colour) -> None:
+    width, height = extent(paper)
+    step = width / rng.uniform(2, 5)
+    for row, y in enumerate(np.arange(0, height, step / 2)):
+        for x in np.arange(-(row % 2) * step / 2, width, step):
+            patch(paper, np.array([[0, 0], [0.9, 0], [0.9, 0.4], [0, 0.4]]) * step + np.array([x, y]), colour)
+
+
+MOTIFS: tuple[Motif, ...] = (
+    *(border, halo, halo, swirl, swirl, facets, ruling, confetti, scenery, scenery),
+    *(rays, waves, contours, contours, contours, contours, collage, collage),
+)
+HELD_OUT_MOTIFS: tuple[Motif, ...] = (scales, bricks)
 
 
 def braid(rng: np.random.Generator, paper: np.ndarray, start: np.ndarray, end: np.ndarray) -> None:

@@ -131,7 +131,7 @@ class Deck:
         rng = self._rng
         pale, coloured = rng.random() < (0.9 if self.kind is Kind.ORNATE else 0.68), rng.random() < 0.45
         motifs = artwork.HELD_OUT_MOTIFS if held_out else artwork.MOTIFS
-        count = rng.choice([0, 1, 2], p=[0.35, 0.45, 0.2]) if self.kind is Kind.CARDS else 0
+        count = rng.choice([0, 1, 2], p=[0.2, 0.55, 0.25]) if self.kind is Kind.CARDS else 0
         chosen = [motifs[rng.integers(len(motifs))] for _ in range(count)]
         white, rimmed, panel, stock = pale_colour(rng), rng.random() < 0.3, rng.random() < 0.12, []
         for _ in range(4 if rng.random() < 0.35 else 1):
@@ -143,7 +143,7 @@ class Deck:
                 paper[:] = any_colour(rng)
                 artwork.patch(paper, size / 2 + artwork.ring(40) * size * (0.48, 0.4), colour)
             for motif in chosen:
-                strength = rng.uniform(0.1, 1 if motif in (artwork.border, artwork.halo) else 0.42)
+                strength = rng.uniform(0.1, 1 if motif in (artwork.border, artwork.halo) else 0.5)
                 motif(rng, paper, mixed(colour, ink if rng.random() < 0.5 else any_colour(rng), strength))
             if rimmed and not pale:
                 cv2.rectangle(paper, (0, 0), paper.shape[1::-1], white, max(1, round(size[0] * 0.06)))

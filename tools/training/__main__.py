@@ -11,7 +11,7 @@ import torch
 from torch import nn
 
 from tools.training import finding, naming, networks
-from tools.training.dataset import GLYPH, SHARDS, Dataset, draw_shard
+from tools.training.dataset import GLYPH, MIXES, Dataset, draw_shard
 from tools.training.fitting import export, fit
 from vision.reading.crops import SIDE
 from vision.reading.finder import BLOCK, Finder
@@ -19,7 +19,7 @@ from vision.reading.namer import Namer
 from vision.reading.network import MODELS
 
 # Each round gathers the mistakes that the networks still make, and then trains the namer and the finder on them.
-ROUNDS = ((2500, 11000, 0.02), (3000, 0, 0.015), (7000, 12000, 0.012), (7000, 0, 0.008))  # their steps; the rate
+ROUNDS = ((2500, 11000, 0.02), (3000, 0, 0.015), (7000, 11000, 0.012), (8000, 7000, 0.009))  # their steps; the rate
 MINED_VIEWS = 16000
 
 
@@ -42,7 +42,7 @@ def main(folder: Path, seed: int, share: float) -> None:
     cv2.setNumThreads(1)
     torch.manual_seed(seed)
     folder.mkdir(parents=True, exist_ok=True)
-    for shard in range(0, SHARDS, round(1 / share)):
+    for shard in range(0, len(MIXES), round(1 / share)):
         draw_shard(folder, seed, shard)
     dataset = Dataset(folder)
     finder: nn.Module = networks.Finder()

@@ -8,12 +8,12 @@ import numpy as np
 from tools.simulator import photographs, typefaces
 from tools.simulator.canvas import Truth
 from tools.simulator.sprites import Role
-from tools.training.views import SIDE, Studio
+from tools.training.views import CONFUSING, DECORATED, EVERYTHING, SIDE, Studio
 from vision.cards import Image
 from vision.reading.labels import LABELS
 
 SHARD = 500
-SHARDS, FIRST_TRICKY = 63, 44
+MIXES = (EVERYTHING,) * 30 + (CONFUSING,) * 19 + (DECORATED,) * 16  # one a shard
 CLEAR, HIDDEN = 0.78, 0.45  # shares of a glyph's ink that show; in between, either answer is fair
 FAINTEST = 3.5  # grey levels of spread; below this nobody could read it
 
@@ -45,9 +45,7 @@ def draw_shard(folder: Path, seed: int, shard: int) -> None:
     if (done := folder / f"glyphs-{shard:03}.npy").exists():
         return
     photographs.load_installed()
-    studio = Studio(
-        np.random.default_rng([seed, shard]), typefaces.installed(held_out=False), tricky=shard >= FIRST_TRICKY
-    )
+    studio = Studio(np.random.default_rng([seed, shard]), typefaces.installed(held_out=False), MIXES[shard])
     pictures, records = np.empty((SHARD, SIDE, SIDE, 3), np.uint8), []
     for k in range(SHARD):
         pictures[k], truths = studio.view()

@@ -1,5 +1,6 @@
 """Small views of crowded tables: the pictures that both networks learn from."""
 
+from dataclasses import dataclass
 from string import ascii_uppercase
 
 import numpy as np
@@ -16,22 +17,30 @@ from vision.cards import BUTTERFLY, Image
 from vision.reading.labels import PAIRS
 
 SIDE = 320
-KINDS = {Kind.CARDS: 0.36, Kind.TILES: 0.13, Kind.DICE: 0.05, Kind.ORNATE: 0.14, "strips": 0.14, "clutter": 0.18}
-# What the reader goes on confusing longest: close-ups of ornate cards, the sides of dice, and print that is no card.
-TRICKY = {Kind.CARDS: 0.2, Kind.TILES: 0.04, Kind.DICE: 0.08, Kind.ORNATE: 0.16, "strips": 0.1, "clutter": 0.42}
+KINDS = (Kind.CARDS, Kind.TILES, Kind.DICE, Kind.ORNATE, "strips", "clutter")
 ALPHABET = ascii_uppercase + "MWNZCUOQDIJLGV"  # more of those that are easily confused
 
 
+@dataclass(frozen=True)
+class Mix:
+    shares: tuple[float, ...]  # of each of KINDS
+    smallest: float  # letter height, in pixels
+
+
+EVERYTHING = Mix((0.36, 0.13, 0.05, 0.14, 0.14, 0.18), 12)
+CONFUSING = Mix((0.16, 0.04, 0.11, 0.25, 0.11, 0.33), 17)  # ornate close-ups, the sides of dice, print that is no card
+DECORATED = Mix((0.76, 0.04, 0.02, 0.05, 0.09, 0.04), 16)  # letters over artwork, which must not be taken for clutter
+
+
 class Studio:
-    def __init__(self, rng: np.random.Generator, families: Families, *, tricky: bool = False) -> None:
-        self._rng, self._families, self._tricky = rng, families, tricky
+    def __init__(self, rng: np.random.Generator, families: Families, mix: Mix) -> None:
+        self._rng, self._families, self._mix = rng, families, mix
         self._arms = [Sprite(arm_sprite(rng), 1.0) for _ in range(60)]
 
     def view(self) -> tuple[Image, list[Truth]]:
         rng = self._rng
-        kinds = TRICKY if self._tricky else KINDS
-        kind = list(kinds)[rng.choice(len(kinds), p=list(kinds.values()))]
-        smallest, largest = 17 if self._tricky else 12, 90 if rng.random() < 0.17 else 38
+        kind = KINDS[rng.choice(len(KINDS), p=self._mix.shares)]
+        smallest, largest = self._mix.smallest, 90 if rng.random() < 0.17 else 38
         letter = float(np.exp(rng.uniform(np.log(smallest), np.log(largest))))
         if kind == "clutter":
             canvas = self._table(letter / rng.uniform(10, 28))
