@@ -9,7 +9,7 @@ import numpy as np
 from vision.cards import Box, Image, Point
 from vision.observation import Deck, Observation, Pause, Polygon, Reach, Shift, TableCard, shifted
 from vision.watching.arms import Arms, Visit
-from vision.watching.backdrop import DISC, Difference, shrink
+from vision.watching.backdrop import DISC, SQUARE, Difference, shrink
 from vision.watching.blobs import Blob, find_blobs
 from vision.watching.deck import DeckFinder
 from vision.watching.drift import as_shift
@@ -49,7 +49,7 @@ class Watcher:
         self._looked = -np.inf
         self._again: list[tuple[Box, ...]] = []
         self._stirred_since = -np.inf
-        self._moved_before = self._under_hand = self._stirred = np.zeros((1, 1), np.uint8)
+        self._moved_before = self._stirred = np.zeros((1, 1), np.uint8)
 
     def interrupt(self) -> None:
         """Frames were missed: the next one is compared with the last that was seen, and read afresh."""
@@ -102,10 +102,10 @@ class Watcher:
             self._take(self._tracker.follow((zoom, 0, 0, 0, zoom, 0)))
         self._view, self._size, self._scale = View(small), size, size[0] / small.shape[1]
         self._arms, self._visits, self._finder = Arms(), Visits(), DeckFinder()
-        self._moved_before, self._under_hand, self._stirred = np.zeros((3, *small.shape[:2]), np.uint8)
+        self._moved_before, self._stirred = np.zeros((2, *small.shape[:2]), np.uint8)
 
     def _follow(self, drift: np.ndarray) -> Shift:
-        shift = as_shift(drift, self._under_hand.shape[::-1], self._scale)
+        shift = as_shift(drift, self._stirred.shape[::-1], self._scale)
         self._arms.follow(drift)
         for visit in (*self._arms.visits, *self._visits.waiting):
             visit.follow(drift)
@@ -131,7 +131,7 @@ class Watcher:
 
     def _settle(self, moment: Moment, settled: list[Blob], covering: list[Blob]) -> Look | None:
         assert self._view is not None
-        if not (settled or self._read_all or self._again or self._visits.waiting or self._under_hand.any()):
+        if not (settled or self._read_all or self._again or self._visits.waiting):
             return None
         backdrop, unit = self._view.backdrop, self._unit
         changed, covered = self._painted(settled), self._painted(covering)
@@ -139,35 +139,27 @@ class Watcher:
         due = self._visits.due(
             moment.time, unit, self._painted([blob for blob in covering if not blob.still]), reaching
         )
-        freed = self._under_hand & ~cv2.dilate(covered, DISC)
-        if self._under_hand.any() and not self._arms.visits and cv2.countNonZero(freed) > unit**2 / 2:
-            self._under_hand &= ~freed
-        else:
-            freed = np.zeros_like(freed)
         idle = moment.time - self._looked < BETWEEN_LOOKS_S or any(not one.looked for one in self._visits.waiting)
-        if not (due or self._read_all or freed.any()) and (idle or not (settled or self._again)):
+        if not (due or self._read_all) and (idle or not (settled or self._again)):
             return None
 
         swept = [visit.swept for visit in due]
         boxes = [blob.box for blob in settled if self._is_nearby(blob.centre) or any(map(blob.overlap, swept))]
         boxes += [(x, y, x + 1, y + 1) for one in due for x, y in one.stops(unit) if self._is_nearby(np.array([x, y]))]
-        if freed.any():
-            left, top, wide, tall = cv2.boundingRect(freed)
-            boxes.append((left, top, left + wide, top + tall))
         scaled = [(int(a * s), int(b * s), int(c * s), int(d * s)) for a, b, c, d in boxes for s in [self._scale]]
         second = () if not self._again else self._again.pop()
         look = Look(
             moment.image,
             moment.time,
             ((0, 0, *self._size),) if self._read_all else (*scaled, *second),
-            Region(changed | freed, self._scale),
+            Region(changed, self._scale),
             Region(covered & moment.difference.solid, self._scale),
             self._read_all,
             Region(moment.difference.moving | reaching, self._scale),
         )
         backdrop.absorb(moment.small, cv2.dilate(changed, DISC) & ~covered)
         if look.boxes:
-            self._read(look, due, Region(changed | freed | covered, self._scale))
+            self._read(look, moment.small, Region(changed | covered, self._scale))
             if scaled or look.whole:
                 self._again = [self._contents.doubtful] * SECOND_LOOKS if self._contents.doubtful else []
         for visit in due:
@@ -180,15 +172,16 @@ class Watcher:
         self._stirred |= moment.difference.moving
         if moment.time - self._stirred_since < IDLE_S:
             return
-        idle = self._painted(covering) & ~cv2.dilate(self._stirred, DISC)
+        cards = self._painted(())
+        for x, y in self._centres.astype(int).tolist():
+            cv2.circle(cards, (x, y), 1, 255, cv2.FILLED)
+        idle = self._painted([blob for blob in covering if not blob.overlap(cards)]) & ~cv2.dilate(self._stirred, DISC)
         for visit in (*self._arms.visits, *self._visits.waiting):
             idle &= ~visit.swept
-        for x, y in self._centres.astype(int).tolist():
-            cv2.circle(idle, (x, y), round(0.7 * self._unit), 0, cv2.FILLED)
         self._view.backdrop.absorb(moment.small, idle)
         self._stirred, self._stirred_since = np.zeros_like(idle), moment.time
 
-    def _read(self, look: Look, due: Sequence[Visit], differs: Region) -> None:
+    def _read(self, look: Look, small: Image, differs: Region) -> None:
         assert self._view is not None
         contents = self._tracker.update(look)
         self._finder.radius = contents.pile_radius
@@ -198,6 +191,12 @@ class Watcher:
                 self._view.backdrop.expected, self._scale, contents.cards, contents.card_width or self._width
             )
         self._take(contents)
+        # A card that has been read is settled table, although a hand beside it is not.
+        laid = np.zeros_like(self._stirred)
+        for one in contents.cards:
+            if one.id in contents.laid and len(one.card.outline) == 4:
+                cv2.fillConvexPoly(laid, (np.array(one.card.outline) / self._scale).round().astype(np.int32), 255)
+        self._view.backdrop.absorb(small, cv2.dilate(laid, SQUARE) & look.covered.mask)
         if look.whole:
             self._visits.credit_nobody(contents, differs.mask, look.time)
         else:
@@ -205,10 +204,6 @@ class Watcher:
                 contents, self._places, differs, self._arms.visits, self._view.backdrop.expected, look.time
             )
         self._read_all, self._looked = False, look.time
-        for one in contents.cards:
-            if one.id in contents.laid and look.covered.share(one.card.centre, self._width / 4) > 0.3:
-                centre = round(one.card.x / self._scale), round(one.card.y / self._scale)
-                cv2.circle(self._under_hand, centre, round(0.5 * self._unit), 255, cv2.FILLED)
 
     def _take(self, contents: Contents) -> None:
         self._contents = contents
@@ -230,7 +225,7 @@ class Watcher:
             self._places = {one.id: one.card.centre for one in self._contents.cards}
         if not touched and not any(self._is_nearby(np.array(pause.place) / self._scale) for pause in pauses):
             return None
-        bearing = find_bearing(visit, self._under_hand.shape[::-1]) if visit.glimpses else None
+        bearing = find_bearing(visit, self._stirred.shape[::-1]) if visit.glimpses else None
         changes = tuple(visit.laid), tuple(visit.lifted), tuple(visit.moved)
         return Reach(bearing, visit.start, visit.end or visit.start, pauses, at_deck, *changes)
 
@@ -263,7 +258,7 @@ class Watcher:
         return self._zone is None or cv2.pointPolygonTest(self._zone, place.tolist(), True) > -NEARBY * self._unit
 
     def _painted(self, blobs: Sequence[Blob]) -> np.ndarray:
-        mask = np.zeros_like(self._under_hand)
+        mask = np.zeros_like(self._stirred)
         for blob in blobs:
             blob.paint(mask)
         return mask
