@@ -58,9 +58,9 @@ class Memory:
 
     @property
     def swept(self) -> bool:
-        """The chain has left the table, but perhaps for a card or two that nobody saw go."""
+        """The chain has left the table, but perhaps for a few cards that nobody saw go."""
         lying = len(self.chain.lying)
-        return bool(self.chain.keys) and (not lying or (lying <= 2 and len(self.chain.cards) >= 10 and self._ended))
+        return bool(self.chain.keys) and (not lying or (lying <= len(self.chain.cards) // 5 and self._ended))
 
     @property
     def _ended(self) -> bool:

@@ -26,14 +26,14 @@ class Result:
     scored: bool  # the final scores are exact
     exact: bool  # and so is every turn
     questions: int
-    silent: int  # wrong turns with no question asked in their round
+    silent: int  # wrong turns with no question asked around that time
     delays: tuple[float, ...]
     mistakes: tuple[tuple[float, list[Gist], list[Gist]], ...]  # when, what happened and what was logged
 
 
 def follow(film: Film, observations: Iterable[Observation], judge: Judge) -> tuple[Game, dict[str, float]]:
     """The game as logged, and when each question was asked."""
-    game = Game(new_header("wordspiel", film.players, rounds=len(film.rounds), hand=film.hand))
+    game = Game(new_header("wordspiel", film.players, rounds=len(film.rounds), hand=film.rounds[0].hand))
     referee = WordSpielReferee(judge)
     memory, asked = referee.begin(game), dict[str, float]()
     for observation in observations:

@@ -25,6 +25,7 @@ class Round:
     start: str
     turns: tuple[Turn, ...]
     hands: tuple[int, ...]  # at its end
+    hand: int = 10  # as dealt
 
     @property
     def sequence(self) -> str:
@@ -54,7 +55,7 @@ def plan_round(rng: np.random.Generator, judge: Judge, players: int, first: int,
             hands[seat] -= len(turn.cards) * (turn.action == "play")
         turns.append(turn)
         seat = (seat + 1) % players
-    return Round(start, tuple(turns), tuple(hands))
+    return Round(start, tuple(turns), tuple(hands), hand)
 
 
 def some_letter(rng: np.random.Generator) -> str:

@@ -51,13 +51,6 @@ class Film:
         return NAMES[: self.stage.players]
 
     @property
-    def hand(self) -> int:
-        first = self.rounds[0]
-        own = [turn for turn in first.turns if turn.seat == 0]
-        drawn = sum(turn.withdrawn or turn.action == "draw" for turn in own)
-        return first.hands[0] - drawn + sum(len(t.cards) for t in own if t.action == "play" and not t.withdrawn)
-
-    @property
     def scores(self) -> dict[str, int]:
         return {name: sum(one.hands[seat] for one in self.rounds) for seat, name in enumerate(self.players)}
 
