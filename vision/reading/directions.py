@@ -12,8 +12,10 @@ FLOOR = 0.004  # even at the tidiest table a card may lie the other way round
 
 def _is_pointer(glyph: Glyph) -> bool:
     """Whether it shows beyond doubt which way is up."""
+    if glyph.chance < 0.9 or glyph.label in tuple("HIMNOSWXZ"):
+        return False
     apart = (np.arange(ANGLE_BINS) * BIN - glyph.turn + 180) % 360 - 180
-    return glyph.label not in "HIMNOSWXZ" and glyph.joint[glyph.best, abs(apart) < 35].sum() > 0.9
+    return bool(glyph.joint[glyph.best, abs(apart) < 35].sum() > 0.9)
 
 
 def facing_like_neighbours(glyphs: list[Glyph], *, row: bool) -> list[Glyph]:
@@ -32,10 +34,10 @@ def facing_like_neighbours(glyphs: list[Glyph], *, row: bool) -> list[Glyph]:
     for glyph in glyphs:
         distances = np.linalg.norm(places - glyph.pose.centre, axis=1) / glyph.pose.size
         near = [k for k in distances.argsort()[: NEIGHBOURS + 1] if distances[k] > 0.5]
-        if near:
+        if near and glyph.chance > 0.05:
             apart = np.radians(glyph.pose.angle + np.arange(ANGLE_BINS) * BIN - angles[near, None])
             pulls = np.exp((10 if row else 5) * (np.cos(apart) - 1))
-            prior = np.average(pulls, axis=0, weights=distances[near] ** -2.0)
+            prior = distances[near] ** -2.0 @ pulls
             glyph = glyph.weighed(stray + (1 - stray) * prior / prior.mean())
         settled.append(glyph)
     return settled

@@ -11,7 +11,7 @@ from vision.reading.labels import FINDER_SIZE, FINDER_STRIDE, LARGEST, LOG_SIZE,
 from vision.reading.network import MODELS, Network
 
 STEP = 2.5  # between the levels of the pyramid
-FAINTEST = 0.16
+FAINTEST = 0.2
 MOST = 400  # from one level; a page of print must not take minutes
 BLOCK = 32  # sides are padded to a multiple of this
 WIDEST = 1600  # pixels that the finder looks at along a side

@@ -13,7 +13,7 @@ from vision.reading.namer import Glyph, Pose
 CONFIDENT = 0.9
 TYPESET = 1.25  # letter heights from one letter of a printed word to the next
 _IN_PAIRS = set("".join(PAIRS))
-ENOUGH, SURE = 0.0, 3.0  # log-odds that a card lies there
+ENOUGH, SURE, CERTAIN = 0.0, 3.0, 4.6  # log-odds that a card lies there
 
 
 def _logit(chance: float, limit: float) -> float:
@@ -78,8 +78,8 @@ def outside_words(glyphs: list[Glyph]) -> list[Glyph]:
     run = apart < 2 * TYPESET
     for _ in range(3):
         run = run.astype(np.float32) @ run > 0
-    printed = [typeset[near].any() and doubted[near].mean() >= 0.5 for near in run]
-    return [glyph for glyph, in_word in zip(glyphs, printed, strict=True) if not in_word]
+    printed = [typeset[near].mean() > 0.4 and doubted[near].mean() >= 0.5 for near in run]
+    return [glyph for glyph, in_word in zip(glyphs, printed, strict=True) if not in_word or presence(glyph) > CERTAIN]
 
 
 def of_one_deck(glyphs: list[Glyph]) -> list[Glyph]:
@@ -158,4 +158,4 @@ def cards_among(glyphs: list[Glyph]) -> list[Glyph]:
     alone = of_one_deck(alone)
     # On an ornate card, whatever is smaller than its index is part of the artwork.
     smallest = 0.7 * min((index.pose.size for index in alone if presence(index) > SURE), default=0)
-    return [card for card in mains if card.pose.size > smallest or presence(card) > SURE + 1] + alone
+    return [card for card in mains if card.pose.size > smallest or presence(card) > CERTAIN] + alone

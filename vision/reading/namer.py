@@ -58,9 +58,10 @@ class Glyph:
     @cached_property
     def turn(self) -> float:
         """From the pose to the best label's upright."""
-        bins = self.joint[self.best]
-        peak = int((bins + 0.5 * (np.roll(bins, 1) + np.roll(bins, -1))).argmax())
-        before, at, after = bins[np.arange(peak - 1, peak + 2) % ANGLE_BINS].tolist()
+        bins = self.joint[self.best].tolist()
+        triples = list(zip(bins[-1:] + bins[:-1], bins, bins[1:] + bins[:1], strict=True))
+        peak = max(range(ANGLE_BINS), key=lambda k: sum(triples[k]) + bins[k])
+        before, at, after = triples[peak]
         return (peak + (after - before) / (before + at + after + 1e-12)) * BIN
 
     @property
@@ -116,7 +117,7 @@ class Namer:
         askew = [k for k, glyph in enumerate(glyphs) if abs((glyph.turn + 45) % 90 - 45) > ASKEW and glyph.chance > 0.1]
         for k, glyph in zip(askew, self.look(pyramid, [glyphs[k].upright for k in askew]), strict=True):
             glyphs[k] = glyph
-        doubtful = [k for k, glyph in enumerate(glyphs) if glyph.chances.max() < SURE and glyph.chances[0] < 0.9]
+        doubtful = [k for k, glyph in enumerate(glyphs) if glyph.chances.max() < SURE and glyph.chances[0] < 0.75]
         asides = [
             Pose(glyphs[k].pose.centre, glyphs[k].pose.size * zoom, glyphs[k].pose.angle + turn)
             for k in doubtful

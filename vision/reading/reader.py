@@ -18,7 +18,7 @@ from vision.reading.taught import TaughtLetters
 
 CROP_SIDE, CROP_LETTER = 120, 24  # pixels; profiles store such crops, so these never change
 MOST_GLYPHS = 500
-HOPELESS = 0.985  # a first look this sure that nothing is there gets no second
+HOPELESS = 0.025  # a place gets no second look if the finder and the first look together give it less
 ROW_DOUBT = 0.1  # the namer has learned to refuse printed words, and a tight row looks like one
 LEGIBLE = 0.25  # a card whose best letter is less likely is reported as unread
 MARK_ZOOM = 27  # pixels: the height of a row's letters at which its marks are looked for
@@ -89,7 +89,7 @@ class Reader:
     def _glyphs(self, pyramid: Pyramid, spots: list[Spot], row: bool) -> list[Glyph]:
         spots = [spot for spot in spots if spot.kind in (labels.MAIN, labels.INDEX)][:MOST_GLYPHS]
         if row:
-            glyphs = self._named(pyramid, spots, hopeless=1 - (1 - HOPELESS) * ROW_DOUBT)
+            glyphs = self._named(pyramid, spots, hopeless=HOPELESS * ROW_DOUBT)
             pairs = [glyph for glyph in glyphs if glyph.label in labels.PAIRS and glyph.chance > 0.3]
             parts = self._namer.study(pyramid, [pose for pair in pairs for pose in grouping.halves(pair)])
             return [glyph for glyph in glyphs if glyph not in pairs] + [replace(part, found=0.6) for part in parts]
@@ -113,7 +113,7 @@ class Reader:
         hopeful = [
             (spot, glance)
             for spot, glance in zip(spots, glances, strict=True)
-            if self.taught or glance.chances[0] < hopeless
+            if self.taught or spot.score * (1 - glance.chances[0]) > hopeless
         ]
         glyphs = self._namer.study(pyramid, [glance.upright for _, glance in hopeful])
         return [
