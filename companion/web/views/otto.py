@@ -10,6 +10,7 @@ from companion.web import fields
 from companion.web.views import Board, GameView, Glyph, Key
 
 CLOSEUP_SLOTS = 12
+ON_TWO_CARDS = 8  # characters, at most
 MARKS = (1, 2, 3)
 
 
@@ -79,7 +80,7 @@ class OttoView(GameView):
             if mark in "23":
                 counted.append(int(mark))
             index += 2 if mark in "23" and marks[index + 1 : index + 2] == mark else 1
-        return Span(letters, 0, len(letters), Sum(len(letters), tuple(counted), spread))
+        return Span(letters, 0, len(letters), Sum(len(letters), tuple(counted), spread or len(letters) > ON_TWO_CARDS))
 
     def layers(self, board: Board) -> list[Layer]:
         """Lowest first."""
