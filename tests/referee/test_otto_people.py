@@ -195,9 +195,9 @@ def test_whatever_hands_and_taps_do_the_referee_comes_to_rest(seed):
     pick = random.Random(seed)
     table = WatchedTable(errors=LIFELIKE, deck=24)
     for _ in range(45):
-        player, last = pick.choice(PLAYERS), table.game.steps[-1]
+        player, last = pick.choice(PLAYERS), next((step.id for step in reversed(table.game.steps)), "")
         cards = f"{pick.choice(['ST-ER', 'A?-IN2', 'TE-ON', 'RA-ED'])}@{pick.randint(-6, 6)}"
-        taps = [Undo(), Redo(), Remove(last.id), SetPlayer(last.id, player), SetCard(last.id, 0, cards)]
+        taps = [Undo(), Redo(), Remove(last), SetPlayer(last, player), SetCard(last, 0, cards)]
         taps += map(Enter, (Pass(), Play("", parse_cards(cards)), Clear(), Pile(3), Leave(player), Join(player)))
         deed = pick.choice([*[Deed.DRAW, Deed.LAY] * 4, Deed.CLEAR, Deed.SLIDE, Deed.TIDY, None, None])
         with suppress(BadInput):

@@ -36,11 +36,13 @@ def test_cards_laid_in_one_reach_are_ordered_by_the_word_and_what_they_hide_stay
 @pytest.mark.parametrize("slot", range(-8, 7))
 def test_a_card_is_found_at_any_slot_even_if_it_makes_no_word(table, slot):
     table.play("Bob", f"Q?3-XZ@{slot}")
+    table.wait(5)
     assert table.turns[1:] == [f"Bob Q?3-XZ@{slot}"]
 
 
 def test_a_card_that_repeats_three_of_the_letters_under_it_is_seen(table):
     table.play("Bob", "OD-OT@-2")
+    table.wait(5)
     assert table.turns[1:] == ["Bob OD-OT@-2"]
 
 
@@ -57,6 +59,13 @@ def test_a_change_that_no_card_explains_is_asked_about():
     table.play("Bob", "BL-KS@0")
     table.wait(12)
     assert table.question == "The camera sees ODBLOWKS, but the score sheet has ODBLOWAS."
+
+
+def test_a_rare_word_waits_a_moment_for_another_card(table):
+    table.play("Bob", "RY-LL@-4")
+    assert len(table.turns) == 1
+    table.wait(5)
+    assert table.game.last_turn.word.text == "YOD"
 
 
 def test_a_draw_with_no_card_is_a_pass_once_the_next_player_draws(table):

@@ -16,6 +16,7 @@ CLEARED = 7.0
 SLID = 4.0
 APART = 6.0  # a card that does not touch the row
 HIDDEN = 0.4  # each character of a new card that another new card hides
+SPLIT_MARK = 2.0  # a new pair with a mark under only one of its characters
 RIVAL = 4.0  # changes that cost at most this much more than the best are compared by the words that they make
 MOST_LIFTED = 4
 BEAM = 12
@@ -146,5 +147,6 @@ def _orders(change: Change, places: tuple[int, ...]) -> Iterator[Change]:
         apart = sum(
             bool(cards) and card.slot not in touching_slots(cards) for card, cards in zip(laid, below, strict=True)
         )
+        split = change.sight.split_marks(showing(laid))
         hidden = sum(card.face.count(UNREAD) for card in laid)
-        yield replace(change, laid=laid, cost=change.cost + APART * apart + HIDDEN * hidden)
+        yield replace(change, laid=laid, cost=change.cost + APART * apart + HIDDEN * hidden + SPLIT_MARK * split)

@@ -21,6 +21,7 @@ class Memory:
     stories: tuple[Story, ...] = ()  # of those events, the likeliest first
     unlogged: tuple[Turn, ...] = ()  # a turn that has only a draw so far, and those past the pile's last card
     lines: tuple[Line, ...] = ()  # what the log should hold; anything else was a person's doing
+    held_until: float | None = None  # the last turn is kept out of the log, in case it gains a card
     revision: int = -1
 
     # The cards as the camera saw them laid. A person's correction changes the log, and not what the camera sees.

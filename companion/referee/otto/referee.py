@@ -12,7 +12,7 @@ from companion.referee.contract import Evidence, Message, Ruling, message
 from companion.referee.otto import sheet
 from companion.referee.otto.memory import Memory
 from companion.referee.otto.questions import MISMATCH_S, QUIET_S, doubts
-from companion.referee.otto.story import Drew, Laid, likely_stories
+from companion.referee.otto.story import Drew, Laid, Story, likely_stories
 from companion.referee.otto.table import Seen, see
 from companion.referee.otto.words import Words
 from companion.referee.seats import Seats
@@ -22,6 +22,7 @@ from vision.observation import Observation, Reach
 POSSIBLE_DRAW = 0.05
 # The chance that a hand which paused and changed nothing drew a card, though not where the pile is thought to lie.
 IDLE_REACH, IDLE_REACH_NO_PILE = 0.08, 0.6
+RARE_WORD_S = 5.0
 PONDER_S = 0.5
 MOST_EVENTS = 40
 WORD_REACH = 6  # slots on either side of a play's cards that its picture takes in
@@ -49,7 +50,9 @@ class OttoReferee:
             memory = replace(memory, returned=None)
         memory = _with_reaches(memory, observation)
         commands: list[Command] = []
-        if (memory.events, memory.setting) != (before.events, before.setting) or (memory.events and not memory.stories):
+        is_due = memory.held_until is not None and memory.time >= memory.held_until
+        is_untold = bool(memory.events) and not memory.stories
+        if (memory.events, memory.setting) != (before.events, before.setting) or is_due or is_untold:
             memory, commands = self._retold(replace(memory, quiet_since=memory.time), game)
         commands += seen.commands
         if memory.trusted and memory.view:
@@ -85,9 +88,18 @@ class OttoReferee:
 
     def _retold(self, memory: Memory, game: Game, *, ended: bool = False) -> tuple[Memory, list[Command]]:
         if not game.position.round or game.position.stopped or game.position.confirmed:
-            return replace(memory, events=()), []
+            return replace(memory, events=(), held_until=None), []
         stories = likely_stories(memory.setting, memory.events, self._words)
-        return sheet.written(replace(memory, stories=stories), game, stories[0], ended=ended)
+        memory = replace(memory, stories=stories, held_until=self._held_until(memory, stories[0]))
+        return sheet.written(memory, game, stories[0], ended=ended)
+
+    def _held_until(self, memory: Memory, story: Story) -> float | None:
+        """A rare word, which the table would be asked about, is most often half of a play with another card to come."""
+        laid = [event.time for turn in story.turns[-1:] for event in turn.events if isinstance(event, Laid)]
+        if not laid or memory.time >= max(laid) + RARE_WORD_S:
+            return None
+        table = memory.setting.table + tuple(card for turn in story.turns[:-1] for card in turn.cards)
+        return max(laid) + RARE_WORD_S if self._words.is_rare(table, story.turns[-1].cards) else None
 
     def _pondered(self, memory: Memory, game: Game) -> Memory:
         """An open question stays while its doubt does; a new one waits until the table has been quiet for a moment."""

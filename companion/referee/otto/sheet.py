@@ -84,6 +84,7 @@ def written(memory: Memory, game: Game, story: Story, *, ended: bool = False) ->
     """The commands that make the log tell this story. A draw alone is no turn until the next one begins."""
     setting, steps = memory.setting, open_steps(memory, game)
     is_waiting = not ended and bool(story.turns) and not (story.turns[-1].cards or story.turns[-1].passed)
+    is_waiting |= not ended and memory.held_until is not None and len(story.turns) > len(steps)
     count = min(len(story.turns) - is_waiting, bool(setting.last) + max(0, setting.pile))
     lines = {line[0]: line for line in lines_of(game)}
     commands: list[Command] = [Remove(step.id, source=Source.CAMERA) for step in reversed(steps[count:])]

@@ -76,6 +76,11 @@ class Sight:
         pairs = ((row[n].character if n in row else "", self.character(n) if n in self.slots else "") for n in numbers)
         return sum(logged != seen and UNREAD not in (logged, seen) for logged, seen in pairs)
 
+    def split_marks(self, row: Row) -> int:
+        """How many of this row's pairs show both characters, under different marks."""
+        whole = (n for n, shown in row.items() if shown.pair == n and n + 1 in row and row[n + 1].card == shown.card)
+        return sum(self.slots[n].factor != self.slots[n + 1].factor for n in whole if {n, n + 1} <= self.slots.keys())
+
     def stacked(self, below: Stack, places: tuple[int, ...]) -> Stack:
         """The cards that were laid at these slots, in this order. What they hide of each other stays unread."""
         row = showing([*below, *(Card(f"{UNREAD * 2}-{UNREAD * 2}", place) for place in places)])
@@ -115,6 +120,8 @@ class Sight:
             sure = new != UNREAD and self.slots[number].card.confidence > CONVINCING
             characters += new if sure and (old == UNREAD or self.slots[number].looks >= CONVINCING_LOOKS) else old
         factors = {self._own_factor(row, number) for number in plain if self.slots[number].looks > 1}
+        if len(plain) == 1:  # the mark may be what is left of a neighbour's
+            factors -= {row[n].mark for n in (plain[0] - 1, plain[0] + 1) if n in row}
         if pair.mark == 1 or not factors:
             return Pair(characters, max(factors | {pair.mark}))
         is_on_top = card == max(shown.card for shown in row.values())  # otherwise its mark may be half covered

@@ -16,7 +16,7 @@ MOST_CARDS = 4  # in one play, as far as this evidence goes
 class Words:
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
-        self.points = lru_cache(maxsize=512)(self._points)
+        self._best = lru_cache(maxsize=512)(self._find_best)
 
     def cost(self, table: Stack, cards: Stack) -> float:
         """Of laying these cards in this order: in one turn, in several, or to finish the turn of the card before."""
@@ -35,11 +35,18 @@ class Words:
             for count in range(1, len(cards) + 1)
         )
 
-    def _points(self, table: Stack, cards: Stack) -> int:
-        spans = scoring.spans(table, cards, LENGTHS, best_mark=False)
-        return next((span.points for span in spans if self._allows(span.pattern)), 0)
+    def is_rare(self, table: Stack, cards: Stack) -> bool:
+        word = self._best(table, cards)[0]
+        return bool(word) and self._judge.verdict(word).rare
 
-    def _allows(self, pattern: str) -> bool:
+    def points(self, table: Stack, cards: Stack) -> int:
+        return self._best(table, cards)[1]
+
+    def _find_best(self, table: Stack, cards: Stack) -> tuple[str, int]:
+        spans = scoring.spans(table, cards, LENGTHS, best_mark=False)
+        return next(((word, span.points) for span in spans if (word := self._word(span.pattern))), ("", 0))
+
+    def _word(self, pattern: str) -> str | None:
         if UNREAD in pattern:
-            return False
-        return self._judge.best_match(pattern) is not None if BUTTERFLY in pattern else self._judge.allows(pattern)
+            return None
+        return self._judge.best_match(pattern) if BUTTERFLY in pattern else pattern * self._judge.allows(pattern)
