@@ -111,7 +111,6 @@ class Host:
         with self._lock:
             if self.current and self.current.id == game_id:
                 self.put_away()
-            self.misread = None
             self.archive.delete(game_id)
 
     # Taps
@@ -221,7 +220,7 @@ class Host:
     def _take_up(self, game_id: str | None) -> None:
         following = CurrentGame(self._store, game_id, self._eyes, self.clock) if game_id else None
         self._store.log.put_on_the_table(game_id)
-        before, self.current = self.current, following
+        before, self.current, self.misread = self.current, following, None
         if following:
             following.pause(paused=self.settings.get(PAUSED) == following.id)
             self.aiming_for = catalog.find(following.session.game.header.game)

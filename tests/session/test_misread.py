@@ -74,6 +74,11 @@ def test_only_the_latest_frames_are_kept_and_they_begin_at_a_calm_moment(evening
     assert evening.host.prepare_misread().seconds <= recorder.MOST_SECONDS
 
 
+def test_the_frames_of_a_preview_go_with_their_game(evening, saved):
+    evening.host.put_away()
+    assert evening.host.misread is None
+
+
 def test_a_newer_format_is_refused_politely(saved):
     with refused("store.newer"):
         MisreadFile(rewritten(saved, {"format": FORMAT + 1, "header": "unheard of"}))
