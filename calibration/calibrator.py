@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.advice import Advice, Aim, advise
 from calibration.camera_profile import CameraProfile
-from calibration.cameras import Cameras
+from calibration.cameras import PATIENCE, Cameras
 from calibration.decks import Decks
 from calibration.lens import Lens, Polygon, frame_corners, project, size_of
 from calibration.lesson import Lesson
@@ -21,7 +21,7 @@ from vision.reading.reader import Reader
 
 AIMING_SECONDS = 1.0  # between surveys while no game is followed
 # A new view makes the referee find its place again, so in a game it has to be worth more.
-WRONG_IN_PLAY, STEEP_IN_PLAY = 12.0, 38.0
+WRONG_IN_PLAY, STEEP_IN_PLAY = 7.0, 38.0
 CARDS_FOR_MIRROR = 8
 
 
@@ -75,6 +75,8 @@ class Calibrator:
                 self._survey(image, time, row)
             elif seen is not None:
                 self._aim = None
+                if self.cameras.in_use is None and time - self._surveyed < 2 * PATIENCE:  # the first frame was dark
+                    self.cameras.recognise(image, time)
                 self._check_in_play(image, seen, row)
         except VisionError as fault:  # a profile that cannot be saved must not stop the game
             self._fault = fault

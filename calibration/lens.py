@@ -15,6 +15,7 @@ from vision.cards import Card, Image, Point
 Polygon = tuple[Point, ...]
 
 FLATTEST_VIEW = 72.0  # degrees from vertical; beyond it the table is too foreshortened to read
+BEYOND_MIDDLE, HORIZON = 15.0, 84.0  # but the game lies around the picture's middle, and the tilt may be overestimated
 MOST_GROWTH = 1.5  # of the number of pixels
 
 
@@ -52,7 +53,8 @@ def readable_part(polygon: Sequence[Point], plane: Plane, size: Size) -> np.ndar
     """What is left of a convex part of the picture without the horizon and the far distance."""
     nearness = plane.homography(size)[2]
     corners = np.array(polygon, float)
-    margins = corners @ nearness[:2] + nearness[2] - math.cos(math.radians(FLATTEST_VIEW))
+    flattest = min(HORIZON, max(FLATTEST_VIEW, plane.tilt + BEYOND_MIDDLE))
+    margins = corners @ nearness[:2] + nearness[2] - math.cos(math.radians(flattest))
     kept = []
     for k, (corner, margin) in enumerate(zip(corners, margins, strict=True)):
         if margin * margins[k - 1] < 0:

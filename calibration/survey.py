@@ -1,5 +1,6 @@
 """Reads a whole picture; and reads it again, straightened or turned back, when it is steep or mirrored."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,6 +16,7 @@ STEEP = 30.0  # degrees; a gentler lean is read as well without straightening
 SETTLED = 4.0  # degrees; a plane that would change by less is good enough
 MOST_LOOKS = 3
 BOLDNESS = 1.12  # the reader draws outlines a little squarer than they are, so an estimate falls this much short
+GUESS, STEEPEST_GUESS = 2.5, 56.0  # degrees of doubt and of tilt: one or two cards may just be of an odd shape
 LEAST_TO_CROP = 6  # cards; fewer do not show where the game lies
 
 
@@ -57,11 +59,15 @@ def revised(plane: Plane | None, estimate: Estimate | None, by: float = SETTLED,
     if not is_steep(estimate, steep):
         return None
     old, new = plane or Plane(), estimate.plane
-    return Plane(old.pitch + BOLDNESS * (new.pitch - old.pitch), old.yaw + BOLDNESS * (new.yaw - old.yaw), new.focal)
+    step = BOLDNESS - estimate.doubt / new.differs_by(old)  # too little straightening harms less than too much
+    pitch, yaw = old.pitch + step * (new.pitch - old.pitch), old.yaw + step * (new.yaw - old.yaw)
+    share = min(1.0, STEEPEST_GUESS / math.hypot(pitch, yaw)) if estimate.doubt > GUESS else 1.0
+    better = Plane(share * pitch, share * yaw, new.focal)
+    return plane if better.differs_by(old) < by else better
 
 
 def around(cards: Sequence[Card], size: Size) -> Polygon | None:
-    """The part of a picture with these cards and any that were missed beside them, which can be shown in more detail."""
+    """The part of a picture with these cards and any that were missed beside them, to be shown in more detail."""
     if len(cards) < LEAST_TO_CROP:
         return None
     places = np.array([card.centre for card in cards])

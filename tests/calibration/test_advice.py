@@ -48,7 +48,7 @@ CASES = {
     "steep": (lambda: aim(tilt=68, zoom=1.5), lambda: aim(tilt=58, zoom=1.5)),
     "straightened": (lambda: aim(tilt=50), lambda: aim(tilt=20)),
     "mirrored": (lambda: aim(mirrored=True), aim),
-    "no_room": (lambda: aim(zoom=2), lambda: aim(zoom=1.2)),
+    "no_room": (lambda: aim(zoom=2.4), lambda: aim(zoom=1.2)),
     "no_room_row": (lambda: aim(zoom=2.2, row=True), lambda: aim(zoom=1.5, row=True)),
     "off_centre": (lambda: aim(at=(0, 220 / ZOOM)), lambda: aim(at=(150 / ZOOM, 0))),
 }

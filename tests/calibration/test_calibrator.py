@@ -84,6 +84,15 @@ def test_a_marked_area_crops_the_view_and_is_set_aside_with_a_notice_when_the_ph
     assert codes(calibrator.status.notices) == ["profiles.camera_set_aside"]
 
 
+def test_a_resumed_game_gets_its_profile_once_the_camera_has_woken_up(reader, tmp_path):
+    image = table()[0]
+    calibrator_of(reader, tmp_path).cameras.mark_area(image, AREA)
+    calibrator = calibrator_of(reader, tmp_path)
+    calibrator.prepare(image * 0, 0)
+    view = calibrator.prepare(image, 0.5, seen=Observation(0, size_of(image)))
+    assert (size_of(view.image), calibrator.status.notices) == ((480, 432), ())
+
+
 def test_a_profile_that_cannot_be_saved_works_all_the_same_with_a_notice(reader, tmp_path):
     (tmp_path / "cameras").touch()
     calibrator, image = calibrator_of(reader, tmp_path), table()[0]

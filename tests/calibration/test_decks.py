@@ -65,6 +65,14 @@ def test_a_correction_teaches_lasts_and_can_be_taken_back(reader, tmp_path):
     assert Decks(reader, tmp_path).shelf.profiles == {}
 
 
+def test_one_corrected_letter_does_not_claim_those_that_resemble_it(reader):
+    image, cards = table("QOCGDEFPR")
+    decks = Decks(reader, None)
+    for card in (cards[0], cards[5]):
+        decks.correct(card.letter, image, card, card.letter)
+    assert letters(reader, table("RPFEDGCOQ", zoom=0.95, table_seed=2)[0]) == sorted("QOCGDEFPR")
+
+
 def test_taking_back_one_correction_keeps_the_others(reader):
     (image, cards), decks = table(), Decks(reader, None)
     decks.correct("good", image, cards[0], "T")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from calibration.lens import Lens, frame_corners, project
-from calibration.plane import Plane, plane_of_cards, plane_of_rectangle
-from calibration.survey import is_steep
+from calibration.plane import Estimate, Plane, plane_of_cards, plane_of_rectangle
+from calibration.survey import is_steep, revised
 from tests.support.calibration import SIZE, table
 from tools.simulator.camera import Camera
 
@@ -30,6 +30,14 @@ def test_the_lean_is_found_whichever_side_is_far(tilt, roll):
 def test_a_view_from_above_is_not_taken_for_steep_however_few_the_cards(count):
     cards = table()[1][:count]
     assert not any(is_steep(plane_of_cards(roughly_seen(cards, seed), SIZE)) for seed in range(10))
+
+
+def test_one_card_never_straightens_all_the_way_nor_keeps_changing_the_view():
+    guess = Estimate(Plane(70), doubt=4)
+    first = revised(None, guess)
+    assert 50 < first.tilt < 60
+    assert revised(first, guess) is first
+    assert revised(first, Estimate(Plane(70), doubt=1)).tilt == pytest.approx(70, abs=2)
 
 
 def test_a_wild_outline_does_not_sway_it():
@@ -72,6 +80,11 @@ def test_a_mirror_turns_places_and_angles_and_keeps_outlines_clockwise():
 def test_the_view_stays_small_with_the_horizon_in_the_picture(plane):
     lens = Lens.over(SIZE, plane)
     assert lens.size[0] * lens.size[1] < 1.55 * SIZE[0] * SIZE[1]
+
+
+def test_an_overestimated_tilt_cuts_no_card_off():
+    lens = Lens.over(SIZE, Plane(68))
+    assert all(lens.to_view(card).y > card.size for card in table("ABCDEFGHIJKLMNOP", tilt=60)[1])
 
 
 def test_nothing_from_outside_the_play_area_is_in_the_view():
