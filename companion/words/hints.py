@@ -23,10 +23,9 @@ def hints(judge: Judge, chain: str, hand: str, limit: int = 12) -> tuple[Hint, .
     plays = []
     for start in range(max(0, len(chain) - LONGEST_REACH), len(chain)):
         beginning = chain[start:]
-        words = {word for one in judge.lists for word in one.extensions(beginning, letters)}
-        for word in words | {word for word in judge.allowed if word.startswith(beginning)}:
+        for word in judge.extensions(beginning, letters):
             cards = word[len(beginning) :]
-            if cards and all(cards.count(letter) <= held[letter] for letter in cards):
+            if all(cards.count(letter) <= held[letter] for letter in cards):
                 plays.append(Hint(word, cards))
     chosen: dict[str, Hint] = {}
     for play in sorted(plays, key=lambda play: (judge.rank(play.word), play.word, -len(play.cards))):

@@ -1,6 +1,7 @@
 """Decides whether a spelling counts at one table: its languages, its game and its house words."""
 
 import sys
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property
@@ -70,7 +71,7 @@ class Judge:
     def matching(self, pattern: str) -> Iterator[str]:
         """The allowed words that fit capitals with butterflies (`?`), commonest first, offensive ones last."""
         yield from (word for word in self._index.matching(pattern) if word not in self.banned)
-        yield from self._house_index.matching(pattern)
+        yield from (word for word in self._house_index.matching(pattern) if not any(self._index.matching(word)))
 
     def best_match(self, pattern: str) -> str | None:
         if BUTTERFLY not in pattern:
@@ -81,13 +82,23 @@ class Judge:
         """False when no allowed word begins with the pattern, so that a search can stop there."""
         return self._index.any_starts_with(pattern) or bool(self.allowed and self._house_index.any_starts_with(pattern))
 
+    def extensions(self, beginning: str, letters: str) -> set[str]:
+        """Spellings worth judging that go on from `beginning`. Every allowed one that adds only `letters` is there."""
+        first, last = (bisect_left(self._house_words, beginning + end) for end in ("A", "~"))
+        listed = (spelling for words in self.lists for spelling in words.extensions(beginning, letters))
+        return {*listed, *self._house_words[first:last]}
+
+    @cached_property
+    def _house_words(self) -> list[str]:
+        return sorted(self.allowed)
+
     @cached_property
     def _index(self) -> PatternIndex:
         return _pattern_index(self.languages, "".join(CODES[reason] for reason in self._counting))
 
     @cached_property
     def _house_index(self) -> PatternIndex:
-        return PatternIndex(word for word in sorted(self.allowed) if not any(self._index.matching(word)))
+        return PatternIndex(self._house_words)
 
     def _from_entry(self, entry: Entry, words: WordList) -> Verdict:
         is_word = entry.reason in (Reason.WORD, Reason.UNKNOWN)

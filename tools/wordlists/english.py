@@ -1,5 +1,6 @@
 """Weighs each English spelling's readings against one another, as the rules' rulings say."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,6 +19,7 @@ FAMILIAR_ZIPF = 2.6  # a name used this often outweighs a level-70 word of the s
 # A word's count includes the names and foreign words that are spelt like it, so its level sets a ceiling.
 ZIPF_CEILINGS = ((20, 8.0), (35, 4.4), (EVERYDAY, 3.5), (WELL_KNOWN, 2.9), (LARGE_DICTIONARY, 2.0))
 SHORT_FORM_CEILING = 2.9
+_COUNTABLE = re.compile(r"(an?|someone) (?!.*\b(cry|sound|sigh|cheer|call|laugh|word|form|spelling|greeting)\b)")
 
 
 class English:
@@ -64,20 +66,24 @@ class English:
             level = DICTIONARY if listed == DICTIONARY and len(spelling) < 5 else min(listed or EVERYDAY, WELL_KNOWN)
             words[spelling] = Form(level, written, "words")
         for spelling, (written, gloss) in self._glosses.items():
-            if words[spelling].level >= EVERYDAY and len(spelling) > 2:
-                for form in _new_inflections(written, gloss):
-                    if self._is_attested(form, words):
-                        words[spell(form)] = Form(max(words[spelling].level, EVERYDAY + 1), form, "words")
+            # SCOWL has the inflections of the words that it knows, irregular ones too, but not of nouns turned verbs.
+            forms = list(_inflections(written, gloss))
+            is_new_verb = len(forms) > 1 and words[spelling].level >= EVERYDAY and not self._is_listed(forms[-1])
+            if is_new_verb or not self._is_listed(written):
+                unlisted = (form for form in forms if self._is_free(form) and not self._is_listed(form))
+                words |= {spell(form): Form(WELL_KNOWN, form, "words") for form in unlisted}
         return words
 
-    def _is_attested(self, form: str, words: dict[str, Form]) -> bool:
-        """Whether an inflection that SCOWL lacks, or has only at level 80, is in real use as nothing else."""
+    def _is_listed(self, written: str) -> bool:
+        forms = self._scowl.get(spell(written), ())
+        return any(form.category == "words" and form.level <= DICTIONARY for form in forms)
+
+    def _is_free(self, form: str) -> bool:
+        """Whether a generated form takes nothing from another reading, as a plural "pres" would."""
         spelling = spell(form)
-        if spelling in self._not_words or spelling in self._forbidden or spelling in self._abbreviations:
-            return False
-        if spelling in words:
-            return words[spelling].level == LARGE_DICTIONARY
-        return len(form) > 4 and zipf(form, "en") > 1
+        other = self._forbidden.get(spelling)
+        taken = spelling in self._not_words or spelling in self._abbreviations or (other and other.level <= DICTIONARY)
+        return len(spelling) > 3 and not taken
 
     def _entry(self, spelling: str) -> Entry | None:
         word, forbidden = self._words.get(spelling), self._forbidden.get(spelling)
@@ -161,9 +167,13 @@ def _beside(entry: Entry, forbidden: Forbidden | None) -> Entry:
     return entry._replace(also_reason=other.reason, also=text) if familiar else entry
 
 
-def _new_inflections(written: str, gloss: str) -> Iterator[str]:
-    suffixes = ("s", "ed", "ing") if "to " in (gloss[:3], gloss.partition("; ")[2][:3]) else ("s",)
-    return (form for suffix in suffixes for form in morphology.regular_forms(written, suffix))
+def _inflections(written: str, gloss: str) -> Iterator[str]:
+    """Those of a word in the table, whose definition shows whether it is a verb or something that can be counted."""
+    senses = gloss.split("; ")
+    is_verb = any(sense.startswith("to ") for sense in senses)
+    is_countable = any(map(_COUNTABLE.match, senses)) and not written.endswith(("s", "man"))
+    for suffix in ("s", "ed", "ing") if is_verb else ("s",) if is_countable else ():
+        yield max(morphology.regular_forms(written, suffix)[::-1], key=lambda form: zipf(form, "en"))
 
 
 def _numerals() -> Iterator[str]:
