@@ -31,11 +31,11 @@ class FilmedTable:
         self.chain += new
         return [Stop(card.x, card.y, lay=[card], brings=card.sprite) for card in new]
 
-    def watch(self, sees_piles=True, alter=lambda time, image: image):
+    def watch(self, sees_piles=True, misses="", alter=lambda time, image: image):
         """Returns the reaches that did anything, as ("+IT", "-N", whether a card came from the deck)."""
         self.stage.wait(1.0)
         projector = Projector(self.stage)
-        self.reader = Oracle(projector, sees_piles)
+        self.reader = Oracle(projector, sees_piles, misses)
         watcher = Watcher(LooseCards(self.reader))
         self.observations = [watcher.step(alter(time, image), time) for time, image in projector.frames()]
         letters = {one.id: one.card.letter for seen in self.observations for one in seen.cards}

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
@@ -119,7 +120,9 @@ def _replay_against_decoding(video: Path) -> None:
     while capture.read()[0]:
         pass
     decoded = time.process_time()
-    replay(frames(VideoFile(video)), new_header("wordspiel", ("Ann", "Bob", "Cy", "Dee"), rounds=1))
+    with closing(VideoFile(video)) as film:
+        film.open()
+        replay(frames(film), new_header("wordspiel", ("Ann", "Bob", "Cy", "Dee"), rounds=1))
     print(
         f"Replay takes {(time.process_time() - decoded) / (decoded - began):.2f} times the processor of decoding alone"
     )

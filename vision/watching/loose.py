@@ -9,6 +9,7 @@ from typing import Protocol
 
 from vision.cards import UNREAD, Box, Card, Image, Pile, Reading
 from vision.observation import Shift, TableCard, shifted
+from vision.watching.overlooked import overlooked
 from vision.watching.pairing import IN_PLACE, pair_up
 from vision.watching.surface import shows_table
 from vision.watching.tracker import Contents, Look
@@ -80,6 +81,9 @@ class LooseCards:
         strangers = [card for index, card in enumerate(found) if index not in pairs]
         missing = {key: card for key, card in in_view.items() if key not in pairs.values()}
         lifted = self._drop(look, missing, loose, strangers, width)
+        if not lifted and not moved:
+            lying = [*strangers, *(one.card for one in self._cards.values())]
+            strangers += overlooked(look.changed, lying, width, lambda cards: self._reader.reread(look.image, cards))
         laid += self._admit(look, strangers, width)
         self._measure()
         return self._contents(piles, laid, lifted, moved)

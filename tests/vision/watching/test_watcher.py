@@ -42,6 +42,13 @@ def test_an_arm_that_passes_over_the_deck_or_straightens_a_card_takes_nothing():
     assert table.kept_its_ids
 
 
+@pytest.mark.parametrize("missed", "TE")
+def test_a_card_that_the_finder_misses_is_looked_for_where_the_table_changed(missed):
+    table = FilmedTable()
+    table.stage.reach(0, table.laying("ITE"))
+    assert table.watch(misses=missed) == [("+EIT", "-", False)]
+
+
 def test_cards_taken_back_are_lifted():
     table = FilmedTable("FUNZQ")
     table.stage.reach(0, [*(Stop(card.x, card.y, take=[card]) for card in table.chain[:2:-1]), table.drawing])

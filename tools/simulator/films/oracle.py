@@ -13,8 +13,9 @@ from vision.cards import UNREAD, Box, Card, Image, Pile, Reading
 class Oracle:
     """Reads the projector's latest frame. It sees nothing under an arm, nor the cards that hands hold."""
 
-    def __init__(self, projector: Projector, sees_piles: bool = True) -> None:
+    def __init__(self, projector: Projector, sees_piles: bool = True, misses: str = "") -> None:
         self._projector, self._sees_piles = projector, sees_piles
+        self._misses = misses  # letters that it names when pointed at them, but never finds
         self.pixels_read = 0
 
     def read(self, image: Image, *, region: Box | None = None, letter_size: float | None = None) -> Reading:
@@ -23,12 +24,12 @@ class Oracle:
         seen = [one for one in self._showing() if left <= one.x < right and top <= one.y < bottom]
         piles = [Pile(one.x, one.y, math.dist(*one.outline[:2]), 0.9) for one in seen if one.role is Role.PILE]
         return Reading(
-            tuple(_card(one) for one in seen if one.role is Role.MAIN), piles=tuple(piles) * self._sees_piles
+            tuple(_card(one) for one in seen if one.role is Role.MAIN and one.text not in self._misses),
+            piles=tuple(piles) * self._sees_piles,
         )
 
     def reread(self, image: Image, cards: Sequence[Card]) -> tuple[Card, ...]:
-        there = self.read(image).cards
-        self.pixels_read -= image.shape[0] * image.shape[1]
+        there = [_card(one) for one in self._showing() if one.role is Role.MAIN]
         return tuple(
             next(
                 (one for one in there if math.dist(one.centre, card.centre) < 0.3 * card.size),

@@ -1,0 +1,56 @@
+"""A second look where the table changed beside the cards, and the finder gave nothing to explain it."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from vision.cards import Card
+from vision.layout.arrangement import Reread
+from vision.layout.probing import card_at, second_look
+from vision.watching.tracker import Region
+
+ROOM = 0.25  # card widths: the radius that an unexplained patch must have
+BESIDE = 2.0  # card widths from a known card
+MOST = 2
+
+
+def overlooked(changed: Region, cards: Sequence[Card], width: float, reread: Reread) -> list[Card]:
+    if not cards or not changed.mask.any():
+        return []
+    found: list[Card] = []
+    for x, y in _unexplained(changed, cards, width / changed.scale):
+        place = x * changed.scale, y * changed.scale
+        neighbour = min(cards, key=lambda card: math.dist(card.centre, place))
+        if math.dist(neighbour.centre, place) < BESIDE * width:
+            seen = second_look(card_at(complex(*place), neighbour), reread, [*cards, *found])
+            found += [seen] if seen and 0.7 < seen.size / neighbour.size < 1.4 else []
+    return found
+
+
+def _unexplained(changed: Region, cards: Sequence[Card], unit: float) -> Iterator[tuple[float, float]]:
+    """The middles of patches with room for a card, and of lone ones: a white card on white shows only its letter."""
+    whole = np.pad(changed.mask, 1)
+    rest = whole.copy()
+    for card in cards:
+        _clear(rest, card.x / changed.scale, card.y / changed.scale, 0.6 * unit)
+    _, labels, stats, middles = cv2.connectedComponentsWithStats(whole)
+    touched = set(np.unique(labels[whole != rest]).tolist())
+    sizes = stats[:, 2:4].max(axis=1) / unit
+    for label in [label for label in range(1, len(sizes)) if label not in touched and 0.25 < sizes[label] < 1][:MOST]:
+        rest[labels == label] = 0
+        yield middles[label, 0] - 0.5, middles[label, 1] - 0.5
+    for _ in range(MOST):
+        room = cv2.distanceTransform(rest, cv2.DIST_L2, 3)
+        _, radius, _, peak = cv2.minMaxLoc(room)
+        if radius < ROOM * unit:
+            return
+        roomy = np.argwhere(room > 0.8 * radius)[:, ::-1]
+        x, y = roomy[np.hypot(*(roomy - peak).T) < 0.6 * unit].mean(axis=0) - 0.5
+        _clear(rest, x, y, 0.8 * unit)
+        yield x, y
+
+
+def _clear(mask: np.ndarray, x: float, y: float, radius: float) -> None:
+    cv2.circle(mask, (round(x + 0.5), round(y + 0.5)), round(radius), 0, cv2.FILLED)
