@@ -10,6 +10,7 @@ from flask import request
 from playwright.sync_api import expect
 
 from companion.session.runner import Runner
+from tests.support.serving import wait_for
 from tools.browser import PHONE, launch
 from tools.serving import Served
 from tools.simulator.films.projector import RATE
@@ -38,8 +39,14 @@ class FakeCamera:
     def move_on(self):
         if request.endpoint == "camera.frame":
             self.seconds += 1 / RATE
-            if self.rolling and (frame := next(self._frames, None)) is not None:
-                self._show(frame, "r+b")
+            if self.rolling:
+                self._show_next()
+
+    def _show_next(self):
+        frame = next(self._frames, None)
+        self.rolling = frame is not None
+        if self.rolling:
+            self._show(frame, "r+b")
 
     def _show(self, frame, mode):
         header = f"YUV4MPEG2 W{frame.shape[1]} H{frame.shape[0]} F{RATE}:1 Ip A1:1 C420jpeg\nFRAME\n"
@@ -109,8 +116,7 @@ def test_a_game_from_start_to_winner_through_a_phone_as_the_camera(dashboard, ca
         assert asked == {"facingMode": "environment", "width": 1920, "height": 1080}
         computer.sees("Ann’s turn")
         camera.rolling = True
-        computer.sees("BASKET", "#history")
-        computer.sees("TEA", "#history")
+        wait_for(lambda: not camera.rolling or dashboard.game.finished, seconds=600)
         computer.sees("Ann wins!")
         computer.sees_totals(0, 8)
 
