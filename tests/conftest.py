@@ -4,6 +4,7 @@ With CI=true every skip is a failure.
 """
 
 import os
+import signal
 from collections import defaultdict
 
 import pytest
@@ -15,6 +16,8 @@ IN_CI = os.environ.get("CI", "").lower() in ("true", "1")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs(program): the test runs a system program, tesseract or chromium")
+    # A shell starts a background job with Ctrl-C ignored, and the tests that press it would wait for ever.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)
