@@ -1,7 +1,7 @@
 """What to change about the camera, the light or the table, from one surveyed picture."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from calibration import quality
 from calibration.lens import Lens, Polygon, project, size_of
 from calibration.room import Room, room_for_row, room_for_spiral
 from calibration.survey import Survey
-from vision.cards import Card, Image, Pile, Reading
+from vision.cards import Card, Image, Reading
 
 SMALLEST_LETTER = 16.0  # pixels; 14 are read, and this leaves a margin
 DARKEST = 70.0
@@ -77,5 +77,8 @@ def _room(seen: Survey, cards: list[Card], overhead: Lens, row: bool) -> Room:
     if row:
         return room_for_row(straight, overhead.shown)
     matrix = overhead.matrix @ np.linalg.inv(seen.lens.matrix) if seen.lens else overhead.matrix
-    piles = [Pile(*project(matrix, [(pile.x, pile.y)])[0], pile.width, pile.confidence) for pile in seen.reading.piles]
+    piles = []
+    for pile in seen.reading.piles:
+        x, y = project(matrix, [(pile.x, pile.y)])[0]
+        piles.append(replace(pile, x=x, y=y))
     return room_for_spiral(Reading(straight, piles=tuple(piles)), overhead.shown)

@@ -105,5 +105,5 @@ class Decks:
 
     def _use(self, deck: DeckProfile | None) -> None:
         if deck is not self.in_use:
-            self._reader.taught = deck and self._teacher.letters(deck)
+            self._reader.taught = self._teacher.letters(deck) if deck else None
         self.in_use, self.set_aside = deck, None

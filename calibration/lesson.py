@@ -30,7 +30,7 @@ class Lesson:
 
     def add(self, reader: Reader, seen: Survey) -> None:
         """Takes in the cards that are new, the most doubtful first. A second look at the same table adds none."""
-        fresh = {}
+        fresh: dict[str, Shown] = {}
         cards = cards_to_teach(seen.view, seen.reading.cards)
         for card in sorted(cards, key=lambda card: card.confidence if card.letter else 0):
             if len(self.cards) + len(fresh) < MOST_EXAMPLES and not self._has(card):

@@ -143,7 +143,7 @@ def main() -> None:
     groups["the others"] = [result for result in results if result[1].recall >= HARD]
     for name, members in groups.items():
         if members:
-            before, after = (sum((result[side] for result in members), Score()) for side in (1, 2))
+            before, after = sum((r[1] for r in members), Score()), sum((r[2] for r in members), Score())
             removed = 1 - after.errors / max(1, before.errors)
             print(f"{name}, {len(members)} decks: {before} -> {after}; {removed:.0%} of the errors removed")
     if options.photos:

@@ -14,7 +14,7 @@ def silence_backends() -> None:
     """Keeps FFmpeg and OpenCV off standard error, since every fault reaches the user as one sentence of ours."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     if "OPENCV_LOG_LEVEL" not in os.environ:
-        cv2.utils.logging.setLogLevel(0)
+        getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # OpenCV 4 has it at the top
 
 
 class CaptureSource:

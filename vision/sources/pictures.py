@@ -125,7 +125,7 @@ def _shrinking(width: int, height: int) -> int:
 
 def _orientation(picture: PIL.Image.Image) -> int:
     try:
-        orientation = picture.getexif().get(EXIF_ORIENTATION)
+        orientation = picture.getexif().get(EXIF_ORIENTATION, 1)
     except DAMAGE:
         return 1
     return int(orientation) if orientation in range(1, 9) else 1
