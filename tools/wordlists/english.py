@@ -67,10 +67,12 @@ class English:
             words[spelling] = Form(level, written, "words")
         for spelling, (written, gloss) in self._glosses.items():
             # SCOWL has the inflections of the words that it knows, irregular ones too, but not of nouns turned verbs.
-            forms = list(_inflections(written, gloss))
-            is_new_verb = len(forms) > 1 and words[spelling].level >= EVERYDAY and not self._is_listed(forms[-1])
+            inflected = list(_inflections(written, gloss))
+            is_new_verb = (
+                len(inflected) > 1 and words[spelling].level >= EVERYDAY and not self._is_listed(inflected[-1])
+            )
             if is_new_verb or not self._is_listed(written):
-                unlisted = (form for form in forms if self._is_free(form) and not self._is_listed(form))
+                unlisted = (form for form in inflected if self._is_free(form) and not self._is_listed(form))
                 words |= {spell(form): Form(WELL_KNOWN, form, "words") for form in unlisted}
         return words
 
