@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
+from companion.games.commands import Command
 from vision.observation import Observation
 
 Memory = TypeVar("Memory")
@@ -40,7 +41,7 @@ class Evidence:
 @dataclass(frozen=True)
 class Ruling(Generic[Memory]):
     memory: Memory
-    commands: tuple[object, ...] = ()  # to submit in order; one that the rules refuse is simply left out
+    commands: tuple[Command, ...] = ()  # to submit in order; one that the rules refuse is simply left out
     question: Question | None = None  # the one that is open now; None closes it
     warnings: tuple[Message, ...] = ()  # those that hold now
     in_play: tuple[int, ...] = ()  # ids of the cards in play, in order; any other card may be somebody's secret

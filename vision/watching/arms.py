@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.cards import Image
-from vision.watching.backdrop import DISC
+from vision.watching.backdrop import grown
 from vision.watching.blobs import Blob
 
 # Distances are in card widths.
@@ -234,11 +234,12 @@ def _locate(
     arm.stirring = arm.stirring + 1 if any(blob.moving for blob in arm.blobs) else 0
     # A patterned sleeve shimmers without going anywhere, so the outline has to change as well.
     busy = (
-        min(np.count_nonzero(moving[rows, columns]), cv2.countNonZero(before ^ arm.mask)) > 0.5 * unit**2 + 0.1 * area
+        min(int(np.count_nonzero(moving[rows, columns])), cv2.countNonZero(before ^ arm.mask))
+        > 0.5 * unit**2 + 0.1 * area
     )
     if busy or arm.unmoved is None:
         counted = arm.mask & 1 if arm.unmoved is None else cv2.add(arm.unmoved, arm.mask & 1)
-        arm.unmoved = counted & arm.mask & ~cv2.dilate(moving, DISC)
+        arm.unmoved = counted & arm.mask & ~grown(moving)
     arm.unmoved &= ~moving
     own = points[arm.unmoved[rows, columns] < 2]
     if len(rim):
@@ -269,7 +270,7 @@ def _extend(arm: Arm, glimpse: Glimpse, moving: np.ndarray, unit: float, zone: n
     arm.deepest, arm.farthest_in = max(arm.deepest, arm.depth), max(arm.farthest_in, arm.inward)
     arm.largest = max(arm.largest, arm.area)
     arm.visit.glimpses.append(glimpse)
-    arm.visit.swept |= arm.mask & cv2.dilate(moving, DISC)
+    arm.visit.swept |= arm.mask & grown(moving)
 
 
 def _is_done(arm: Arm, visit: Visit, time: float, unit: float, zone: np.ndarray | None) -> bool:

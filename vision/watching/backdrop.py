@@ -53,14 +53,22 @@ def contrast(picture: Image) -> np.ndarray:
     return cv2.morphologyEx(grey(picture), cv2.MORPH_GRADIENT, SQUARE)
 
 
+def above(picture: np.ndarray, limit: int) -> np.ndarray:
+    return cv2.threshold(picture, limit, 255, cv2.THRESH_BINARY)[1]
+
+
+def grown(mask: np.ndarray, steps: int = 1) -> np.ndarray:
+    return cv2.dilate(mask, DISC, iterations=steps)
+
+
 class Backdrop:
     def __init__(self, small: Image) -> None:
         self.size = small.shape[1], small.shape[0]
         self._table = small.astype(np.float32)
         self._light = np.full_like(small[::COARSE, ::COARSE], 128)
-        self._excess = np.zeros(small.shape, np.int16)
+        self._excess: np.ndarray = np.zeros(small.shape, np.int16)
         self._noise = 1.0
-        self._hidden = np.zeros(small.shape[:2], np.uint8)
+        self._hidden: np.ndarray = np.zeros(small.shape[:2], np.uint8)
         self._excess_before = self._excess
         self.expected = small  # the settled table under the light of the latest frame
 
@@ -76,21 +84,21 @@ class Backdrop:
         off = gap(small, shaded)
         rough = cv2.compare(off, cv2.addWeighted(cv2.min(bright, seen), COLOUR_STEP, slack, 1, 0), cv2.CMP_GT)
         rim = cv2.morphologyEx(ratio, cv2.MORPH_GRADIENT, SQUARE)
-        sharp = cv2.compare(rim, EDGE_STEP, cv2.CMP_GT) & cv2.compare(cv2.absdiff(seen, bright), slack, cv2.CMP_GT)
-        rough |= sharp
+        sharp = above(rim, EDGE_STEP) & cv2.compare(cv2.absdiff(seen, bright), slack, cv2.CMP_GT)
+        rough = sharp | rough
 
         excess = cv2.subtract(small, self.expected, dtype=cv2.CV_16S)
         moving = cv2.compare(cv2.convertScaleAbs(gap(excess, self._excess)), cv2.add(slack, 6), cv2.CMP_GT)
         self._excess_before, self._excess = self._excess, excess
         self._noise += 0.1 * (min(4.0, float(np.median(off[::7, ::7]))) - self._noise)
         solid = _solid(rough)
-        dim = ~cv2.inRange(ratio, 88, 112) & cv2.dilate(solid, DISC, iterations=2)
+        dim = (~above(ratio, 87) | above(ratio, 112)) & grown(solid, 2)
         self._hidden = cv2.morphologyEx(solid | dim, cv2.MORPH_CLOSE, DISC)
         return Difference(rough, solid, self._hidden, moving)
 
     def adapt(self, small: Image) -> None:
         """Follows slow changes of light, also beneath whatever hides the table."""
-        target = cv2.copyTo(self.expected, cv2.dilate(self._hidden, DISC), small.copy())
+        target = cv2.copyTo(self.expected, grown(self._hidden), small.copy())
         cv2.accumulateWeighted(target, self._table, FORGETTING)
 
     def absorb(self, small: Image, mask: np.ndarray) -> None:
@@ -125,7 +133,7 @@ class Backdrop:
 
 
 def _solid(rough: np.ndarray) -> np.ndarray:
-    crowded = cv2.compare(cv2.blur(rough, (3, 3)), 100, cv2.CMP_GT)
+    crowded = above(cv2.blur(rough, (3, 3)), 100)
     solid = cv2.morphologyEx(crowded, cv2.MORPH_CLOSE, DISC)
     outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     return cv2.drawContours(solid, outlines, -1, 255, cv2.FILLED)

@@ -65,7 +65,7 @@ def find_blobs(difference: Difference, moved_before: np.ndarray) -> list[Blob]:
             continue
         points = np.column_stack([columns + left, rows + top]).astype(np.float32)
         touches = min(left, top, width - box[2], height - box[3]) <= 1
-        reach = np.argwhere(shape)[:, ::-1] + np.float32((left, top)) if touches else points[:0]
+        reach = np.argwhere(shape)[:, ::-1] + np.array((left, top)) if touches else points[:0]
         rim = reach[(reach.min(axis=1) <= 1) | (reach[:, 0] >= width - 2) | (reach[:, 1] >= height - 2)]
         now, before = (np.count_nonzero(mask[window(box)][shape]) for mask in (difference.moving, moved_before))
         enough = 2 + 0.015 * area

@@ -5,7 +5,7 @@ import numpy as np
 
 from vision.cards import Image
 from vision.observation import Shift
-from vision.watching.backdrop import contrast, grey
+from vision.watching.backdrop import above, contrast, grey
 
 CELL = 20  # pixels
 FEWEST_POINTS = 8
@@ -14,10 +14,10 @@ FEWEST_POINTS = 8
 def upset_share(expected: Image, rough: np.ndarray) -> float:
     """Of the parts of the picture that show any detail, the share that differs from the settled table."""
     cells = max(1, rough.shape[1] // CELL), max(1, rough.shape[0] // CELL)
-    edges = cv2.compare(contrast(expected), 25, cv2.CMP_GT)
+    edges = above(contrast(expected), 25)
     detail, upset = (cv2.resize(mask, cells, interpolation=cv2.INTER_AREA) for mask in (edges, edges & rough))
     detailed = detail > 8
-    return np.count_nonzero(detailed & (upset > 0.1 * detail)) / max(4, np.count_nonzero(detailed))
+    return int(np.count_nonzero(detailed & (upset > 0.1 * detail))) / max(4, int(np.count_nonzero(detailed)))
 
 
 def find_drift(expected: Image, small: Image) -> np.ndarray | None:
@@ -29,7 +29,7 @@ def find_drift(expected: Image, small: Image) -> np.ndarray | None:
     corners = corners.reshape(-1, 2)
     # A patterned cloth fits itself in many places, so several starts compete.
     leap, _ = cv2.phaseCorrelate(before.astype(np.float32), after.astype(np.float32))
-    starts = [corners, corners + np.float32(leap), _by_features(before, after, corners)]
+    starts = [corners, corners + np.array(leap, np.float32), _by_features(before, after, corners)]
     fits = [
         fit for start in starts if start is not None and (fit := _refine(before, after, corners, start)) is not None
     ]
@@ -39,7 +39,7 @@ def find_drift(expected: Image, small: Image) -> np.ndarray | None:
 
 def as_shift(homography: np.ndarray, size: tuple[int, int], scale: float) -> Shift:
     """The affine map in frame pixels that agrees with it around the middle of the picture."""
-    points = np.array([(0.3, 0.3), (0.7, 0.3), (0.5, 0.75)], np.float32) * np.float32(size)
+    points = np.array([(0.3, 0.3), (0.7, 0.3), (0.5, 0.75)], np.float32) * np.array(size, np.float32)
     moved = cv2.perspectiveTransform(points[None], homography)[0]
     a, b, c, d, e, f = cv2.getAffineTransform(points * np.float32(scale), moved * np.float32(scale)).ravel().tolist()
     return a, b, c, d, e, f

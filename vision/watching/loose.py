@@ -1,7 +1,6 @@
 """Keeps track of single cards: reads what changed, and gives each card an id that lasts."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
@@ -41,10 +40,11 @@ class Tracked:
         if self.contradicted >= CONTRADICTIONS:
             ranked, self.contradicted = card.ranked, 0
         elif self.card.confidence < SURE:
-            votes: Counter[str] = Counter()
+            votes: dict[str, float] = {}
             for readings, weight in ((ranked, self.looks), (card.ranked, 1)):
-                votes.update({letter: chance * weight / (self.looks + 1) for letter, chance in readings})  # type: ignore[misc]
-            ranked = tuple(votes.most_common(5))
+                for letter, chance in readings:
+                    votes[letter] = votes.get(letter, 0.0) + chance * weight / (self.looks + 1)
+            ranked = tuple(sorted(votes.items(), key=lambda vote: -vote[1])[:5])
         self.card, self.looks, self.missed = replace(card, ranked=ranked), self.looks + 1, 0
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from vision.cards import Box, Image, Point
 from vision.observation import Deck, Observation, Pause, Polygon, Reach, Shift, TableCard, shifted
 from vision.watching.arms import Arms, Visit
-from vision.watching.backdrop import DISC, SQUARE, Difference, shrink
+from vision.watching.backdrop import SQUARE, Difference, grown, shrink
 from vision.watching.blobs import Blob, find_blobs
 from vision.watching.deck import DeckFinder
 from vision.watching.drift import as_shift
@@ -44,7 +44,7 @@ class Watcher:
         self._places: dict[int, Point] = {}  # of the cards, and of those that went since the last reach
         self._deck: Deck | None = None
         self._zone: np.ndarray | None = None
-        self._centres = np.empty((0, 2))
+        self._centres: np.ndarray = np.empty((0, 2))
         self._read_all = True
         self._looked = -np.inf
         self._again: list[tuple[Box, ...]] = []
@@ -157,7 +157,7 @@ class Watcher:
             self._read_all,
             Region(moment.difference.moving | reaching, self._scale),
         )
-        backdrop.absorb(moment.small, cv2.dilate(changed, DISC) & ~covered)
+        backdrop.absorb(moment.small, grown(changed) & ~covered)
         if look.boxes:
             self._read(look, moment.small, Region(changed | covered, self._scale))
             if scaled or look.whole:
@@ -175,7 +175,7 @@ class Watcher:
         cards = self._painted(())
         for x, y in self._centres.astype(int).tolist():
             cv2.circle(cards, (x, y), 1, 255, cv2.FILLED)
-        idle = self._painted([blob for blob in covering if not blob.overlap(cards)]) & ~cv2.dilate(self._stirred, DISC)
+        idle = self._painted([blob for blob in covering if not blob.overlap(cards)]) & ~grown(self._stirred)
         for visit in (*self._arms.visits, *self._visits.waiting):
             idle &= ~visit.swept
         self._view.backdrop.absorb(moment.small, idle)

@@ -43,7 +43,7 @@ def follow(film: Film, observations: Iterable[Observation], judge: Judge) -> tup
             asked.setdefault(ruling.question.id, observation.time)
         for command in ruling.commands:
             with suppress(BadInput):
-                game = fold(game, decide(game, replace(command, at=observation.time), judge))  # type: ignore[type-var]
+                game = fold(game, decide(game, replace(command, at=observation.time), judge))
     return game, asked
 
 

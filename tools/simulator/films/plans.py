@@ -40,7 +40,7 @@ def plan_round(rng: np.random.Generator, judge: Judge, players: int, first: int,
         cards = find_play(rng, judge, chain, hands[seat])
         if luck < 0.07:
             turn = Turn(
-                seat, "play", "".join(rng.choice(list(RARE_LETTERS), min(hands[seat], rng.integers(2, 5)))), True
+                seat, "play", "".join(rng.choice(list(RARE_LETTERS), min(hands[seat], int(rng.integers(2, 5))))), True
             )
         elif luck < 0.18:
             turn = Turn(seat, "draw")

@@ -152,7 +152,7 @@ class Projector:
             return
         warped = cv2.warpPerspective(sprite, shift(-left, -top) @ homography, (right - left, bottom - top))
         alpha, window = cv2.extractChannel(warped, 3), np.s_[top:bottom, left:right]
-        behind = cv2.multiply(picture[window], cv2.cvtColor(~alpha, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+        behind = cv2.multiply(picture[window], cv2.cvtColor(cv2.bitwise_not(alpha), cv2.COLOR_GRAY2BGR), scale=1 / 255)
         picture[window] = cv2.add(behind, cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR))
         self.hidden[window] |= alpha > 200
 

@@ -14,6 +14,7 @@ from tools.simulator.films.plans import NAMES, Round, Turn, find_play, plan_roun
 from tools.simulator.films.stage import Stage, Stop, Thing
 from tools.simulator.layouts import Place, spiral_places
 from tools.simulator.scenes import fitting_camera
+from tools.simulator.sprites import Sprite
 from tools.simulator.typefaces import PORTABLE, Families
 
 ELBOW_ROOM = 80  # millimetres between the cards and the picture's edge
@@ -291,9 +292,9 @@ class Cast:
     def _deal(self, dealer: int, letter: str) -> None:
         stage, back = self._stage, self._deck.back()
         ways = [np.array(seat.home) / math.hypot(*seat.home) for seat in stage.seats]
-        hands = [Thing(back, *(way * (stage.edge(way) - 110)), self._rng.uniform(0, 360)) for way in ways]
+        hands = [self._lying(back, way * (stage.edge(way) - 110)) for way in ways]
         stage.reach(dealer, [Stop(hand.x, hand.y, lay=[hand], brings=back, seconds=0.2) for hand in hands])
-        self._pile = Thing(back, *self._rng.normal(0, 5, 2), self._rng.uniform(0, 360))
+        self._pile = self._lying(back, self._rng.normal(0, 5, 2))
         stage.reach(dealer, [Stop(self._pile.x, self._pile.y, lay=[self._pile], brings=back)])
         late = Counter(self._rng.integers(stage.players, size=2).tolist())
         for seat, hand in enumerate(hands):
@@ -304,7 +305,10 @@ class Cast:
         for seat in late:
             stage.reach(seat, [Stop(hands[seat].x, hands[seat].y, take=[hands[seat]])], back)
 
-    def _at_side(self, sprite: props.Sprite, degrees: float) -> Thing:
+    def _at_side(self, sprite: Sprite, degrees: float) -> Thing:
         bearing = math.radians({90: 160, 270: 340}.get(int(degrees), degrees + 20))
         way = np.array([math.cos(bearing), math.sin(bearing)])
-        return Thing(sprite, *(way * (self._stage.edge(way) - 40)), self._rng.uniform(0, 360))
+        return self._lying(sprite, way * (self._stage.edge(way) - 40))
+
+    def _lying(self, sprite: Sprite, place: np.ndarray) -> Thing:
+        return Thing(sprite, place[0], place[1], self._rng.uniform(0, 360))
