@@ -68,6 +68,15 @@ def test_a_rare_word_waits_a_moment_for_another_card(table):
     assert table.game.last_turn.word.text == "YOD"
 
 
+def test_a_pass_before_the_seats_are_known_needs_no_question():
+    table = WatchedTable()
+    table.draw("Ann", at_deck=0.85)
+    table.play("Bob", BLOW)
+    table.wait()
+    assert table.turns == ["Ann pass", f"Bob {BLOW}"]
+    assert not table.asked
+
+
 def test_a_draw_with_no_card_is_a_pass_once_the_next_player_draws(table):
     table.draw("Bob")
     assert len(table.turns) == 1

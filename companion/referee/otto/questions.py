@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from companion.games.commands import Amend, Command, Enter, Misfit, Remove, Resolve, SetCard
 from companion.games.events import Source
@@ -104,7 +105,9 @@ def _who_laid(memory: Memory, game: Game, play: Step) -> Doubt | None:
     others: dict[str, Choice] = {}
     for story in memory.stories[1:]:
         turn = _turn_with(story, play)
-        if turn and turn.player != play.player and (skipped or story.cost < best.cost + CLOSE):
+        if turn is None or turn.player == play.player or _before(story, turn) != _before(best, _turn_with(best, play)):
+            continue  # a doubt about an earlier play has had its question
+        if story.cost < best.cost + CLOSE or (skipped and turn.player == skipped.player):
             others.setdefault(turn.player, Choice(message("otto.player", player=turn.player), _to(story, memory, game)))
     if not others and not skipped:
         return None
@@ -114,6 +117,10 @@ def _who_laid(memory: Memory, game: Game, play: Step) -> Doubt | None:
         stands = Remove(skipped.id), Resolve(play.id, Misfit.ALLOW)
         choices.append(Choice(message("otto.out_of_turn", player=play.player), stands))
     return Doubt(f"who-{play.id}", message("otto.who_laid", cards=_faces(play.cards)), tuple(choices))
+
+
+def _before(story: Story, last: Turn | None) -> list[tuple[str, Stack]]:
+    return [(turn.player, turn.cards) for turn in takewhile(lambda turn: turn is not last, story.turns) if turn.cards]
 
 
 def _turn_with(story: Story, play: Step) -> Turn | None:

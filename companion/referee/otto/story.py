@@ -22,9 +22,10 @@ UNWATCHED_DRAW = 0.2
 LATE_DRAW = 2.0  # taken after laying, as in most other games
 EARLY_DRAW = 2.5  # taken while the player before is still thinking
 SECOND_VISIT = 2.0  # to the pile, within one turn
+IDLE_AT_PILE = 1.0  # in this game, a hand that stops at the pile nearly always draws
 PASS = 1.5
 FURTHER_CARD = 1.0
-LONG_AFTER, LONG_AFTER_S = 2.0, 25.0  # a further card, this long after the one before
+LONG_AFTER, LONG_AFTER_S = 2.0, 25.0  # a further card, this long after the one before or after another draw
 UNFINISHED = 0.4  # of NO_WORD, while more cards may yet follow
 PAST_THE_END = 4.0  # a turn for which the pile should have had no card
 
@@ -123,7 +124,7 @@ def _ways(story: Story, event: Event, setting: Setting) -> Iterator[tuple[float,
     if isinstance(event, Drew):
         chance = min(max(event.chance, 0.02), 0.98)
         anyone = sum(math.exp(-cost) for cost in seated.values()) / len(seated)  # an idle arm has an owner too
-        yield -math.log((1 - chance) * anyone), story, None
+        yield -math.log((1 - chance) * anyone) + IDLE_AT_PILE * chance, story, None
         taken = -math.log(chance)
         seated = {player: cost + taken for player, cost in seated.items()}
     if turns:
@@ -148,7 +149,8 @@ def _cost_within(turn: Turn, event: Event) -> float:
     if not turn.cards:
         return UNSEEN_DRAW * turn.passed
     latest = max((earlier.time for earlier in turn.events), default=-math.inf)
-    return FURTHER_CARD + LONG_AFTER * (event.time - latest > LONG_AFTER_S or event.unwatched)
+    drew_again = sum(isinstance(earlier, Drew) for earlier in turn.events) > 1 and isinstance(turn.events[-1], Drew)
+    return FURTHER_CARD + LONG_AFTER * (event.time - latest > LONG_AFTER_S or event.unwatched or drew_again)
 
 
 def _joined(story: Story, index: int, event: Event) -> Story:
