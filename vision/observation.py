@@ -74,6 +74,7 @@ class Observation:
     covered: tuple[Polygon, ...] = ()  # whatever is not settled table: arms, people, cards on their way
     arm_in_view: bool = False  # an arm is reaching; one that rests does not count
     shift: Shift | None = None  # the camera or the cloth moved: takes earlier places to present ones
+    shown: Polygon = ()  # the convex part of the frame that is table, where that is not all of it
     whole: bool = False  # the whole table was read afresh: at the start, or after the view was lost
     row: RowView | None = None  # where cards overlap in a row
 

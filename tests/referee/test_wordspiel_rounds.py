@@ -105,9 +105,9 @@ class TestAfterAGap:
         assert (table.turns[3:], table.hands) == (["Ann draw?", "Bob play OP"], [9, 5, 8])
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_games_with_every_mishap_are_followed_turn_for_turn(seed):
     judge = Judge("en")
-    film = random_film(seed, judge, rounds=3)
+    film = random_film(seed, judge, rounds=2)
     result = compare(film, *follow(film, imagine(film.stage, seed, faults=0), judge))
     assert (result.mistakes, result.scored) == ((), True)

@@ -177,3 +177,9 @@ def test_a_warning_comes_before_the_chain_leaves_the_picture(table):
     table.slide(shift)
     table.see(shift=shift)
     assert table.warnings == ["referee.near_the_edge"]
+
+
+def test_the_edge_of_a_marked_play_area_counts_too(table):
+    right = table.cards[table.chain[-1]].x + 80
+    table.see(whole=True, shown=((0, 0), (right, 0), (right, 1080), (0, 1080)))
+    assert table.warnings == ["referee.near_the_edge"]

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 from companion.games.commands import Command
 from companion.games.events import Source
@@ -110,13 +111,19 @@ def _warnings(memory: Memory, game: Game, observation: Observation) -> tuple[Mes
         return ()
     if not chain.lying:
         return (message("referee.chain_not_found"),) if game.position.playing and story.last_turn else ()
-    end, (width, height) = chain.place(chain.keys[-1]), observation.size
-    if min(end.real, end.imag, width - end.real, height - end.imag) < EDGE * chain.stride:
+    if _room(chain.place(chain.keys[-1]), observation) < EDGE * chain.stride:
         warnings.append(message("referee.near_the_edge"))
     counted = any(isinstance(line.move, Count) for line in memory.shown)
     if len(story.deeds[0].cards) > 1 and not counted:
         warnings.append(message("referee.count_the_hands"))
     return tuple(warnings)
+
+
+def _room(place: complex, observation: Observation) -> float:
+    """How far it is to the nearest edge of what the camera sees."""
+    width, height = observation.size
+    corners = [complex(*corner) for corner in observation.shown or ((0, 0), (width, 0), (width, height), (0, height))]
+    return min(abs(((place - a) / (b - a)).imag * (b - a)) for a, b in pairwise([*corners, corners[0]]) if a != b)
 
 
 def _ruling(memory: Memory, commands: tuple[Command, ...] = (), evidence: tuple[Evidence, ...] = ()) -> Ruling[Memory]:
