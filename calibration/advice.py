@@ -14,7 +14,7 @@ from vision.cards import Card, Image, Reading
 
 SMALLEST_LETTER = 16.0  # pixels; 14 are read, and this leaves a margin
 DARKEST = 70.0
-MOST_BLUR = 0.075
+MOST_BLUR = 0.055  # as measured, which is about 0.7 of the true blur
 STEEPEST = 62.0
 SPIRAL_CARDS = 35  # a round between four players lays about this many
 ROW_CHARACTERS = 24
