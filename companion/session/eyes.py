@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from calibration.calibrator import Calibrator, Status
@@ -68,7 +68,7 @@ class Eyes:
                 self._watcher = Watcher(game.tracker(calibrator.reader))
             elif missed:
                 self._watcher.interrupt()
-            self._seen = self._watcher.step(view.image, frame.time)
+            self._seen = replace(self._watcher.step(view.image, frame.time), shown=view.shown)
             return Sight(view.image, view.shown, self._seen, fresh)
 
     def forget(self) -> None:

@@ -179,6 +179,7 @@ def test_ctrl_c_works_while_both_the_camera_and_the_reader_hang(evening):
         Runner(evening.host, hang_seconds=0.5).run()
     never.set()
     device.answering.set()
+    wait_for(lambda: not {"follow", "capture"} & {thread.name for thread in threading.enumerate()})
 
 
 def test_a_recording_waits_for_a_game_plays_at_its_own_speed_and_drops_nothing(evening, tmp_path):

@@ -16,7 +16,7 @@ from companion.session.replay import replay
 from companion.store import Store
 from tests.support.folders import refused
 from tests.support.scripted import Clock, cards
-from tools.simulator.films.demo import ROUND, demo_film
+from tools.simulator.films.demo import ROUND
 from vision.sources.pictures import load_picture
 from vision.sources.source import frames
 
@@ -32,7 +32,7 @@ def gist(game):
 @pytest.fixture(scope="module")
 def night(tmp_path_factory):
     """The demo's film as a live camera, with something in the way after most turns."""
-    folder, clock, done = tmp_path_factory.mktemp("night"), Clock(), demo_film().done
+    folder, clock = tmp_path_factory.mktemp("night"), Clock()
     with Store(folder / "data") as store, closing(demo.film()) as film:
         night = SimpleNamespace(misread=folder / "misread.zip", store=store)
 
@@ -41,13 +41,18 @@ def night(tmp_path_factory):
             night.host.use_source_once("browser")
             night.host.resume_unfinished()
 
+        def is_past(turn, seconds):
+            game = night.host.snapshot().game
+            turns = game.rounds[0].turns if game.rounds else ()
+            return len(turns) > turn and clock.now > turns[turn].entry.at + seconds
+
         after_turn = [
-            (0, lambda: night.misread.write_bytes(night.host.prepare_misread().download().data)),
-            (1, restart),
-            (2, lambda: night.host.submit(Enter(Draw("Ann")))),
-            (4, lambda: night.host.submit(Enter(Play("Cy", cards("ILK"))))),
-            (7, lambda: night.host.pause()),
-            (8, lambda: night.host.pause(paused=False)),
+            (0, 1, lambda: night.misread.write_bytes(night.host.prepare_misread().download().data)),
+            (1, 1, restart),
+            (2, 1, lambda: night.host.submit(Enter(Draw("Ann")))),
+            (4, 1, lambda: night.host.submit(Enter(Play("Cy", cards("ILK"))))),
+            (7, 1, lambda: night.host.pause()),
+            (7, 5, lambda: night.host.pause(paused=False)),  # the next play has been made meanwhile
         ]
         clock.now = 0
         restart()
@@ -55,8 +60,8 @@ def night(tmp_path_factory):
         film.open()
         for frame in frames(film):
             clock.now = frame.time
-            if after_turn and frame.time > done[after_turn[0][0]] + 0.8:
-                after_turn.pop(0)[1]()
+            if after_turn and is_past(*after_turn[0][:2]):
+                after_turn.pop(0)[2]()
             night.host.step(frame, night.host.feed.choice)
             if (bluff := night.host.snapshot().game.open_play) and not bluff.valid:
                 night.host.submit(Enter(Challenge("Bob")))
