@@ -13,7 +13,7 @@ from vision.reading.namer import Glyph, Pose
 CONFIDENT = 0.9
 TYPESET = 1.25  # letter heights from one letter of a printed word to the next
 _IN_PAIRS = set("".join(PAIRS))
-ENOUGH, SURE, CERTAIN = 0.0, 3.0, 4.6  # log-odds that a card lies there
+ENOUGH, SURE, CERTAIN = 0.0, 3.0, 4.8  # log-odds that a card lies there
 
 
 def _logit(chance: float, limit: float) -> float:
@@ -78,7 +78,12 @@ def outside_words(glyphs: list[Glyph]) -> list[Glyph]:
     run = apart < 2 * TYPESET
     for _ in range(3):
         run = run.astype(np.float32) @ run > 0
-    printed = [typeset[near].mean() > 0.4 and doubted[near].mean() >= 0.5 for near in run]
+    # Where a picture is full of print, a word of which only one letter was found is print too.
+    printed = [
+        (typeset[near].mean() > 0.4 and doubted[near].mean() >= 0.5)
+        or (typeset[alike].sum() >= 8 and doubted[alike].mean() > 0.7)
+        for near, alike in zip(run, np.isfinite(apart), strict=True)
+    ]
     return [glyph for glyph, in_word in zip(glyphs, printed, strict=True) if not in_word or presence(glyph) > CERTAIN]
 
 
@@ -92,7 +97,7 @@ def of_one_deck(glyphs: list[Glyph]) -> list[Glyph]:
     for glyph in glyphs:
         distances = np.linalg.norm(places - glyph.pose.centre, axis=1) / glyph.pose.size
         others = [k for k in distances.argsort() if distances[k] > 0]
-        support = -1.5
+        support = -2.0
         if others:
             misfits = abs(np.log(glyph.pose.size) - sizes[others[:6]])
             misfit = np.sort(misfits)[len(misfits) // 3]
