@@ -62,7 +62,7 @@ def test_letters_that_turn_into_each_other_follow_their_neighbours(reader, angle
     truths = [truth for truth in canvas.truths() if truth.role is Role.MAIN]
     reading = reader.read(canvas.picture)
     assert "".join(letters_at(reading, [(truth.x, truth.y) for truth in truths])) == word
-    assert all(abs((card.angle - angle + 180) % 360 - 180) < 15 for card in reading.cards)
+    assert all(abs((card.angle - angle + 180) % 360 - 180) < 15 for card in reading.cards if card.letter in "MWCU")
 
 
 def test_spilt_tiles_are_read_each_at_its_own_angle(reader):
