@@ -34,6 +34,7 @@ def test_the_printed_deck_scores_through_the_camera(language, angle):
         lay(play.cards[0])
         hand.remove(Card(play.cards[0].face))
         table, points = table + play.cards, [*points, play.span.points]
+    follower.finish()  # a rare word waits a few seconds for another card
 
     assert [(card.face, card.slot) for card in follower.game.position.table] == [(c.face, c.slot) for c in table]
     assert list(follower.game.scores.values()) == points

@@ -61,12 +61,6 @@ def pair_places(glyphs: list[Glyph]) -> list[Pose]:
     return poses
 
 
-def halves(pair: Glyph) -> list[Pose]:
-    """Where the two letters of what looks like a printed pair stand."""
-    pose = pair.upright
-    return [replace(pose, centre=pose.centre + axes(pose.size, pose.angle)[:, 0] * side) for side in (-0.48, 0.48)]
-
-
 def outside_words(glyphs: list[Glyph]) -> list[Glyph]:
     """Leaves out print: a run of close letters, most of which the networks doubt. A few always slip through alone."""
     places = np.array([glyph.pose.centre for glyph in glyphs]).reshape(-1, 2)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from vision.cards import BUTTERFLY, UNREAD, Box, Card, Image, Mark, Pile, Reading
-from vision.reading import grouping, labels
+from vision.reading import grouping, labels, rows
 from vision.reading.crops import SIDE, Pyramid, axes
 from vision.reading.directions import facing_like_neighbours
 from vision.reading.finder import Finder, Spot, zooms
@@ -90,9 +90,7 @@ class Reader:
         spots = [spot for spot in spots if spot.kind in (labels.MAIN, labels.INDEX)][:MOST_GLYPHS]
         if row:
             glyphs = self._named(pyramid, spots, hopeless=HOPELESS * ROW_DOUBT)
-            pairs = [glyph for glyph in glyphs if glyph.label in labels.PAIRS and glyph.chance > 0.3]
-            parts = self._namer.study(pyramid, [pose for pair in pairs for pose in grouping.halves(pair)])
-            return [glyph for glyph in glyphs if glyph not in pairs] + [replace(part, found=0.6) for part in parts]
+            return rows.centred(self._namer, pyramid, rows.with_pairs_split(self._namer, pyramid, glyphs))
         glyphs = self._named(pyramid, [spot for spot in spots if spot.kind == labels.MAIN])
         # The indexes of a card that is read beyond doubt have nothing to add.
         sure = [glyph for glyph in glyphs if glyph.chance > 0.98 and glyph.is_index < 0.5 and glyph.found > 0.6]
