@@ -13,6 +13,7 @@ from calibration.survey import Survey
 from vision.cards import Card, Image, Reading
 
 SMALLEST_LETTER = 16.0  # pixels; 14 are read, and this leaves a margin
+SMALLEST_IN_A_ROW = 21.0  # its marks are less than half as tall, and a missed one changes the score
 DARKEST = 70.0
 MOST_BLUR = 0.055  # as measured, which is about 0.7 of the true blur
 STEEPEST = 62.0
@@ -48,7 +49,7 @@ def advise(image: Image, seen: Survey, *, row: bool = False, area: Polygon | Non
         advice.append(Advice("advice.dark"))
     elif not cards:
         advice.append(Advice("advice.no_cards"))
-    if cards and np.percentile([card.size for card in cards], 25) < SMALLEST_LETTER:
+    if cards and np.percentile([card.size for card in cards], 25) < (SMALLEST_IN_A_ROW if row else SMALLEST_LETTER):
         advice.append(Advice("advice.small"))
     elif quality.blur(image, sample) > MOST_BLUR:
         advice.append(Advice("advice.blurred"))

@@ -84,3 +84,12 @@ def test_glare_is_shown_where_it_is_unless_that_is_outside_the_play_area():
 
 def test_overexposed_cards_are_no_glare():
     assert "glare" not in codes(aim(lambda image: cv2.convertScaleAbs(image, alpha=1.5)))
+
+
+def test_a_row_needs_larger_letters_for_the_sake_of_its_marks():
+    def is_small(**how):
+        return "advice.small" in [advice.code for advice in aim(**how).advice]
+
+    assert is_small(zoom=0.85, row=True)
+    assert not is_small(zoom=0.85)
+    assert not is_small(zoom=1.1, row=True)
