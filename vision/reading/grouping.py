@@ -81,7 +81,7 @@ def outside_words(glyphs: list[Glyph]) -> list[Glyph]:
     return [glyph for glyph, in_word in zip(glyphs, printed, strict=True) if not in_word or presence(glyph) > CERTAIN]
 
 
-def of_one_deck(glyphs: list[Glyph]) -> list[Glyph]:
+def of_one_deck(glyphs: list[Glyph], letter_size: float | None = None) -> list[Glyph]:
     """Those that are likely enough, given that one deck's letters have one size and few colours of paper."""
     sure = [glyph for glyph in glyphs if presence(glyph) > SURE and glyph.chance > 0.5]
     places = np.array([glyph.pose.centre for glyph in sure]).reshape(-1, 2)
@@ -99,6 +99,8 @@ def of_one_deck(glyphs: list[Glyph]) -> list[Glyph]:
             oddness = (np.ptp(tints, axis=1) + 0.4 * abs(tints.mean(axis=1))).min()  # shadows change brightness most
             support = 1.5 - 9 * max(0, misfit - 0.2) - 3 * np.clip(distances[others[0]] / 5 - 1, 0, 1)
             support = max(support - 4 * np.clip((oddness - 0.12) / 0.25, 0, 1), -2.0 * len(others))
+        if letter_size and glyph.chance > 0.5 and abs(np.log(glyph.pose.size / letter_size)) < 0.22:
+            support = max(support, 0.5)  # a small region has too few neighbours to go by
         if presence(glyph) + support > ENOUGH:
             kept.append(glyph)
     return kept
@@ -130,8 +132,20 @@ def _is_owner(card: Glyph, index: Glyph) -> bool:
     return index.pose.size < 0.85 * card.pose.size and holds(card, index.pose.centre, 1.3 if alike else 1.0)
 
 
-def cards_among(glyphs: list[Glyph]) -> list[Glyph]:
-    glyphs = distinct([glyph for glyph in glyphs if presence(glyph) > -3.5])
+def _is_two_cards(pair: Glyph, glyphs: list[Glyph]) -> bool:
+    """A Q card that is overlapped by a U card looks like QU, but each of its halves is a sure card by itself."""
+    if pair.label not in PAIRS:
+        return False
+    halves = [
+        glyph.label
+        for glyph in glyphs
+        if _distance(pair, glyph) < 0.9 * pair.pose.size and glyph.is_index < 0.2 and presence(glyph) > SURE
+    ]
+    return set(pair.label) <= set(halves)
+
+
+def cards_among(glyphs: list[Glyph], letter_size: float | None = None) -> list[Glyph]:
+    glyphs = distinct([glyph for glyph in glyphs if presence(glyph) > -3.5 and not _is_two_cards(glyph, glyphs)])
     large = [glyph for glyph in glyphs if glyph.is_index < 0.5 and presence(glyph) > 0]
 
     def is_index(glyph: Glyph) -> bool:
@@ -140,7 +154,7 @@ def cards_among(glyphs: list[Glyph]) -> list[Glyph]:
         )
 
     indexes = [glyph for glyph in glyphs if is_index(glyph)]
-    mains = of_one_deck(outside_words([glyph for glyph in glyphs if glyph not in indexes]))
+    mains = of_one_deck(outside_words([glyph for glyph in glyphs if glyph not in indexes]), letter_size)
     alone: list[Glyph] = []
     for index in (index for index in indexes if presence(index) > -2):
         if owners := [k for k, card in enumerate(mains) if _is_owner(card, index)]:

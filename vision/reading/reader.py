@@ -54,7 +54,7 @@ class Reader:
             glyphs = self._glyphs(Pyramid(image), spots, row)
         pyramid = Pyramid(image)
         glyphs = self._settled(pyramid, glyphs, row)
-        found = grouping.of_one_deck(grouping.distinct(glyphs)) if row else grouping.cards_among(glyphs)
+        found = grouping.of_one_deck(grouping.distinct(glyphs)) if row else grouping.cards_among(glyphs, letter_size)
         marks = self._marks(image, pyramid, found) if row else ()
         reading = Reading(tuple(_card(glyph, row) for glyph in found), marks, _piles(spots, found))
         return _flipped(reading, width) if mirrored else reading

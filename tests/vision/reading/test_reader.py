@@ -83,6 +83,14 @@ def test_a_card_with_two_letters_has_both(reader):
     assert left_to_right(reader.read(canvas.picture)) == ["QU", "A", "TH"]
 
 
+@pytest.mark.parametrize("pair", ["QU", "TH", "ER"])
+def test_two_cards_that_overlap_closely_are_not_one_with_two_letters(reader, pair):
+    cards = deck(2)  # its letters nearly fill the cards
+    step = max(1.15 * cards.letter_size, 0.5 * (cards.width + cards.letter_size))
+    things = [(cards.face(letter), (k - 1.5) * step, 0, 0) for k, letter in enumerate(f"S{pair}A")]
+    assert left_to_right(reader.read(table(things).picture)) == list(f"S{pair}A")
+
+
 def test_a_fanned_hand_is_read_by_its_corner_indexes(reader):
     cards = deck(6, Kind.ORNATE)
     turns = zip("BEAR", (-33, -11, 11, 33), strict=True)
