@@ -36,7 +36,9 @@ def test_a_low_camera_is_straightened_at_once_stays_so_and_is_remembered(reader,
     calibrator, image = calibrator_of(reader, tmp_path), table(tilt=55, zoom=1.2)[0]
     view = calibrator.prepare(image, 0)
     sizes = [card.size for card in reader.read(view.image).cards if card.letter]
-    assert (len(sizes), max(sizes) / min(sizes)) == (len(LETTERS), pytest.approx(1, abs=0.2))
+    slanted = [card.size for card in reader.read(image).cards if card.letter]
+    assert len(sizes) == len(LETTERS)
+    assert max(sizes) / min(sizes) < 1.25 < max(slanted) / min(slanted)
     assert not calibrator.prepare(image, 0.1, seen=watched(reader, view.image)).changed
     next_day = calibrator_of(reader, tmp_path).prepare(table("", tilt=55, zoom=1.2)[0], 0)
     assert next_day.shown == view.shown
