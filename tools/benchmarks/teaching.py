@@ -14,10 +14,11 @@ import cv2
 import numpy as np
 
 from calibration.decks import Decks
+from calibration.lens import project
 from calibration.lesson import Lesson
 from calibration.survey import survey
 from tools.simulator import typefaces
-from tools.simulator.camera import project, shift, turn
+from tools.simulator.camera import shift, turn
 from tools.simulator.canvas import SQUARE
 from tools.simulator.decks import Deck, Kind
 from tools.simulator.scenes import fitting_camera, photograph

@@ -18,10 +18,6 @@ def shift(x: float, y: float, zoom: float = 1) -> np.ndarray:
     return np.array([[zoom, 0, x], [0, zoom, y], [0, 0, 1]])
 
 
-def project(homography: np.ndarray, points: np.ndarray) -> np.ndarray:
-    return cv2.perspectiveTransform(np.asarray(points, np.float64).reshape(-1, 1, 2), homography).reshape(-1, 2)
-
-
 @dataclass(frozen=True)
 class Camera:
     """Looks at the table's origin, where a millimetre is `zoom` pixels. Angles are in degrees."""

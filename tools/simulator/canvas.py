@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tools.simulator.camera import Camera, project, shift, turn
+from calibration.lens import project
+from tools.simulator.camera import Camera, shift, turn
 from tools.simulator.sprites import Role, Sprite, blend, mixed
 
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2

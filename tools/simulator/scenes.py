@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from calibration.lens import project
 from tools.simulator import props, tables
-from tools.simulator.camera import Camera, expose, light, project
+from tools.simulator.camera import Camera, expose, light
 from tools.simulator.canvas import Canvas, Truth
 from tools.simulator.decks import Deck
 from tools.simulator.layouts import spiral_places

@@ -160,10 +160,6 @@ def _restricted(glyph: Glyph, row: bool) -> Glyph:
         joint[0] += 0.02 * glyph.chances[0] * (1 - glyph.chance / glyph.chances[1:].sum())  # no letter stands out
         return replace(glyph, joint=joint / joint.sum())
     joint[1:] *= 1 + 0.5 * glyph.chances[_MIRRORED] / (joint[1:].sum() + 0.02)
-    return _with_rest_as_nothing(glyph, joint)
-
-
-def _with_rest_as_nothing(glyph: Glyph, joint: np.ndarray) -> Glyph:
     joint[0] = max(1e-9, 1 - joint[1:].sum()) / labels.ANGLE_BINS
     return replace(glyph, joint=joint)
 

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from vision.cards import UNREAD, Box, Card, Image, Pile, Reading
 from vision.observation import Shift, TableCard, shifted
+from vision.watching.boxes import overlap
 from vision.watching.overlooked import overlooked
 from vision.watching.pairing import IN_PLACE, pair_up
 from vision.watching.surface import shows_table
@@ -102,7 +103,7 @@ class LooseCards:
         regions: list[Box] = []
         for left, top, right, bottom in look.boxes:
             box = max(0, left - margin), max(0, top - margin), min(width, right + margin), min(height, bottom + margin)
-            while other := next((other for other in regions if _overlap(box, other)), None):
+            while other := next((other for other in regions if overlap(box, other)), None):
                 regions.remove(other)
                 box = min(box[0], other[0]), min(box[1], other[1]), max(box[2], other[2]), max(box[3], other[3])
             regions.append(box)
@@ -226,7 +227,3 @@ def _within(card: Card, regions: Sequence[Box], inset: float) -> bool:
         and (top + inset if top else 0) <= card.y <= bottom - inset
         for left, top, right, bottom in regions
     )
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]

@@ -13,6 +13,7 @@ from vision.cards import UNREAD, Box, Card, Reading
 from vision.layout.arrangement import Arrangement
 from vision.layout.row import arrange_row, slot_places
 from vision.observation import Shift, TableCard, shifted
+from vision.watching.boxes import common, overlap
 from vision.watching.row_patches import Patch, unmoved
 from vision.watching.row_search import STRIP, merit, row_in_play
 from vision.watching.row_view import RowView, Slot
@@ -51,10 +52,8 @@ class RowTracker:
 
     def update(self, look: Look) -> Contents:
         before = {kept.slot.id for kept in self._kept.values()}
-        near = [box for box in look.boxes if self._kept and _overlap(box, self._surroundings())]
-        searching = not self._is_in_play and (
-            not near or any(_common(b, self._surroundings()) != b for b in look.boxes)
-        )
+        near = [box for box in look.boxes if self._kept and overlap(box, self._surroundings())]
+        searching = not self._is_in_play and (not near or any(common(b, self._surroundings()) != b for b in look.boxes))
         if not near and not searching:
             return self._contents(before)
         hidden = {number for number, kept in self._kept.items() if _is_covered(kept.slot.card, look)}
@@ -91,9 +90,9 @@ class RowTracker:
         cards = [kept.slot.card for kept in self._kept.values()]
         size = float(np.median([card.size for card in cards]))
         corners = [corner for box in boxes for corner in (box[:2], box[2:])]
-        region = _common(_around([card.centre for card in cards] + corners, 3 * size), self._surroundings(3 * STRIP))
+        region = common(_around([card.centre for card in cards] + corners, 3 * size), self._surroundings(3 * STRIP))
         height, width = look.image.shape[:2]
-        return self._reader.read(look.image, row=True, region=_common(region, (0, 0, width, height)), letter_size=size)
+        return self._reader.read(look.image, row=True, region=common(region, (0, 0, width, height)), letter_size=size)
 
     def _arrange(self, look: Look, reading: Reading, known: list[Card]) -> Arrangement:
         """The row among what was read. Known characters stand in where they are covered or were overlooked."""
@@ -224,12 +223,3 @@ def _moved(point: complex, shift: Shift) -> complex:
 def _around(points: Iterable[tuple[float, float]], margin: float) -> Box:
     xs, ys = zip(*points, strict=True)
     return int(min(xs) - margin), int(min(ys) - margin), int(max(xs) + margin), int(max(ys) + margin)
-
-
-def _common(one: Box, other: Box) -> Box:
-    return max(one[0], other[0]), max(one[1], other[1]), min(one[2], other[2]), min(one[3], other[3])
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    left, top, right, bottom = _common(one, other)
-    return left < right and top < bottom

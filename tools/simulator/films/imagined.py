@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tools.simulator.camera import project
+from calibration.lens import project
 from tools.simulator.films.stage import Stage, Thing
 from tools.simulator.sprites import Role
 from vision.cards import Card, Point

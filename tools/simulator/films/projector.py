@@ -9,8 +9,9 @@ from itertools import count, pairwise
 import cv2
 import numpy as np
 
+from calibration.lens import project
 from tools.simulator.arms import Person, draw_arm
-from tools.simulator.camera import Camera, project, shift, turn
+from tools.simulator.camera import Camera, shift, turn
 from tools.simulator.canvas import Canvas, Truth
 from tools.simulator.films.lighting import Lighting
 from tools.simulator.films.stage import Motion, Stage, Thing, Waypoint

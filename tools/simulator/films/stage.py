@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from calibration.lens import project
 from tools.simulator.arms import Person, random_person
-from tools.simulator.camera import Camera, project
+from tools.simulator.camera import Camera
 from tools.simulator.sprites import Sprite
 
 

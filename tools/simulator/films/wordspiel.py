@@ -45,7 +45,6 @@ class Film:
     stage: Stage
     rounds: Sequence[Round]
     done: list[float] = field(default_factory=list)  # when each turn's arm has left
-    mishaps: list[tuple[float, str]] = field(default_factory=list)
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -94,11 +93,10 @@ class Cast:
         self._places: list[Place] = []  # of the chain's cards, those to come included
         self._traded: list[tuple[int, Thing]] = []
         self._props = [self._at_side(prop(self._rng, PORTABLE), 90 * k) for k, prop in enumerate(props.HOUSEHOLD)]
-        self._mishaps: list[tuple[float, str]] = []
 
     def play(self, plans: Sequence[Round], spirals: Sequence[list[Place]]) -> Film:
         stage = self._stage
-        film = Film(stage, plans, mishaps=self._mishaps)
+        film = Film(stage, plans)
         for index, seat in enumerate(stage.seats):
             if self._rng.random() < 0.35 * stage.roughness:
                 faces = [self._deck.face(some_letter(self._rng)) for _ in range(4)]
@@ -120,9 +118,7 @@ class Cast:
         return film
 
     def _happens(self, mishap: str) -> bool:
-        happens = self._rng.random() < self._chances.get(mishap, 0)
-        self._mishaps += [(self._stage.now, mishap)] * happens
-        return happens
+        return self._rng.random() < self._chances.get(mishap, 0)
 
     def _think(self) -> None:
         self._stage.wait(self._pace * (0.6 + self._rng.gamma(2, 0.7)))
