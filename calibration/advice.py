@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from calibration import quality
-from calibration.lens import Lens, Polygon, is_within, project, size_of
+from calibration.lens import Lens, is_within, project, size_of
 from calibration.survey import Survey
-from vision.cards import SURE, Card, Image, Reading
+from vision.cards import SURE, FoundCard, Image, Reading
 from vision.layout import SPIRAL, Layout
 from vision.layout.room import Room
+from vision.observation import Polygon
 
 DARKEST = 70.0  # of 255
 MOST_BLUR = 0.055  # letter heights as measured, which is about 0.7 of the true blur
@@ -24,7 +25,7 @@ MEASURED_CARDS = 12
 class Advice:
     code: str
     values: Mapping[str, object] = field(default_factory=dict)
-    spots: tuple[quality.Spot, ...] = ()  # where, in the picture as it is shown
+    spots: tuple[quality.Circle, ...] = ()  # where, in the picture as it is shown
     is_fault: bool = True  # otherwise it only tells what was put right
 
 
@@ -74,7 +75,7 @@ def advise(image: Image, seen: Survey, layout: Layout = SPIRAL, area: Polygon | 
     return Aim(tuple(advice), len(cards), room.here if room else None, layout)
 
 
-def _room(seen: Survey, cards: list[Card], overhead: Lens, layout: Layout) -> Room:
+def _room(seen: Survey, cards: list[FoundCard], overhead: Lens, layout: Layout) -> Room:
     matrix = overhead.matrix @ np.linalg.inv(seen.lens.matrix) if seen.lens else overhead.matrix
     piles = []
     for pile in seen.reading.piles:

@@ -9,15 +9,15 @@ from calibration.advice import Advice, Aim, advise
 from calibration.camera_profile import CameraProfile
 from calibration.cameras import PATIENCE, Cameras
 from calibration.decks import Decks
-from calibration.lens import Lens, Polygon, frame_corners, project, size_of
+from calibration.lens import Lens, frame_corners, project, size_of
 from calibration.lesson import Lesson
 from calibration.plane import Plane, Size, plane_of_cards
 from calibration.survey import read_picture, revised, survey
 from calibration.turning import Steadier
-from vision.cards import Card, Image
+from vision.cards import FoundCard, Image
 from vision.errors import VisionError
 from vision.layout import SPIRAL, Arrangement, Layout
-from vision.observation import Observation
+from vision.observation import Observation, Polygon
 from vision.reading.reader import Reader
 
 AIMING_SECONDS = 1.0  # between surveys while no game is followed
@@ -27,14 +27,14 @@ CARDS_FOR_MIRROR = 8
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class TopView:
     image: Image
     shown: Polygon  # the part of it that is table; the rest is filler
     changed: bool = False  # places in earlier views do not compare with places in this one
 
 
 @dataclass(frozen=True)
-class Status:
+class SetupStatus:
     aim: Aim | None = None  # None during a game, and until a picture has come
     notices: tuple[Advice, ...] = ()
 
@@ -62,9 +62,11 @@ class Calibrator:
         self._fault: VisionError | None = None
         self._surveyed: float | None = None
         self._cards_checked = 0
-        self.status = Status(None, self._notices())
+        self.status = SetupStatus(None, self._notices())
 
-    def prepare(self, image: Image, time: float, layout: Layout = SPIRAL, *, seen: Observation | None = None) -> View:
+    def prepare(
+        self, image: Image, time: float, layout: Layout = SPIRAL, *, seen: Observation | None = None
+    ) -> TopView:
         """`seen` is what the watcher made of the previous view; None while no game is followed."""
         image = self._steadier.steady(image)
         if self.picture is not None and image.shape != self.picture.shape:
@@ -82,10 +84,10 @@ class Calibrator:
         except VisionError as fault:  # a profile that cannot be saved must not stop the game
             self._fault = fault
         changed = self._focus(size_of(image), self.cameras.in_use)
-        self.status = Status(self._aim, self._notices())
+        self.status = SetupStatus(self._aim, self._notices())
         if self._lens is None:
-            return View(image, frame_corners(size_of(image)), changed)
-        return View(self._lens.live_view(image), self._lens.shown, changed)
+            return TopView(image, frame_corners(size_of(image)), changed)
+        return TopView(self._lens.live_view(image), self._lens.shown, changed)
 
     def read(self, photograph: Image, layout: Layout, scale: float = 1.0) -> Arrangement:
         """With the taught deck that its cards belong to."""
@@ -122,7 +124,7 @@ class Calibrator:
         if flipped or better != plane:
             self.cameras.learn(image, better, mirrored ^ flipped)
 
-    def _is_mirrored(self, view: Image, cards: list[Card], layout: Layout) -> bool:
+    def _is_mirrored(self, view: Image, cards: list[FoundCard], layout: Layout) -> bool:
         """Looks again at the newest few cards, since the watcher passes on their letters only."""
         newest = cards[-CARDS_FOR_MIRROR:]
         size, places = float(np.median([card.size for card in newest])), np.array([card.centre for card in newest])

@@ -9,11 +9,12 @@ from typing import Any
 import cv2
 import numpy as np
 
-from calibration.lens import Lens, Polygon, size_of
+from calibration.lens import Lens, size_of
 from calibration.plane import Plane, Size
 from calibration.profiles import checked_picture
 from vision.cards import Image, Point
 from vision.errors import VisionError
+from vision.observation import Polygon
 
 BACKDROP = 24  # pixels a side: far too coarse to show a face or a card
 SAME_COLOUR = 0.22  # the most that a patch's logarithm may differ, once the light is evened out

@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from calibration.camera_profile import CameraProfile, backdrop_of, checked_area
-from calibration.lens import Polygon, size_of
+from calibration.lens import size_of
 from calibration.plane import Plane, Size, plane_of_rectangle
 from calibration.profiles import Shelf, new_id
 from calibration.survey import STEEP
 from vision.cards import Image, Point
 from vision.errors import VisionError
+from vision.observation import Polygon
 
 PATIENCE = 3.0  # seconds: a camera's first frames are dark, and people lean into the picture
 PLACES_KEPT = 5  # for each camera

@@ -9,7 +9,7 @@ from typing import Any
 import cv2
 
 from calibration.profiles import checked_picture
-from vision.cards import UNREAD, Image
+from vision.cards import NO_LETTER, Image
 from vision.errors import VisionError
 from vision.reading.crops import CROP_SIDE
 from vision.reading.labels import LABELS, PAIRS
@@ -21,7 +21,7 @@ MOST_EXAMPLES = 200
 @dataclass(frozen=True, eq=False)
 class Example:
     key: str  # names it, for taking it back
-    letter: str  # UNREAD for something that is no card
+    letter: str  # NO_LETTER for something that is no card
     jpeg: bytes
     corrected: bool = False  # it comes from a correction made in play; only profiles of release 1 store those
 
@@ -37,7 +37,7 @@ class Example:
 
 def checked_letter(text: str) -> str:
     letter = text.strip().upper()
-    if letter not in (UNREAD, *LABELS):
+    if letter not in (NO_LETTER, *LABELS):
         raise VisionError("profiles.not_a_letter", text=text[:20], pairs=", ".join(PAIRS))
     return letter
 
@@ -50,12 +50,12 @@ class DeckProfile:
 
     @property
     def letters(self) -> list[str]:
-        return sorted({example.letter for example in self.examples} - {UNREAD})
+        return sorted({example.letter for example in self.examples} - {NO_LETTER})
 
     @property
     def known_letters(self) -> set[str]:
         """Those that were laid out to be taught."""
-        return {example.letter for example in self.examples if not example.corrected} - {UNREAD}
+        return {example.letter for example in self.examples if not example.corrected} - {NO_LETTER}
 
     @cached_property
     def prints(self) -> Prints:

@@ -8,7 +8,7 @@ from pathlib import Path
 from calibration.deck_profile import DeckProfile, Example, checked_letter
 from calibration.profiles import Shelf, new_id
 from calibration.teaching import Teacher, lead
-from vision.cards import Card, Image
+from vision.cards import FoundCard, Image
 from vision.errors import VisionError
 from vision.reading.reader import Reader
 
@@ -28,7 +28,7 @@ class Decks:
         self.chosen_by_hand = False
         self._use(next(reversed(self.shelf.profiles.values()), None))  # most homes have one deck
 
-    def recognise(self, image: Image, cards: Sequence[Card]) -> bool:
+    def recognise(self, image: Image, cards: Sequence[FoundCard]) -> bool:
         """Takes up the taught deck that these cards belong to, and says whether that changed anything."""
         if self.chosen_by_hand or not self.shelf.profiles:
             return False
@@ -61,7 +61,7 @@ class Decks:
         self.shelf.save(deck)
         return deck
 
-    def correct(self, key: str, image: Image, card: Card, letter: str) -> None:
+    def correct(self, key: str, image: Image, card: FoundCard, letter: str) -> None:
         """Learns from a correction made in play. A second one with the same key takes the place of the first."""
         crop = self._reader.crops(image, [card])[0]
         self._corrections[key] = Example.of(key, checked_letter(letter), crop, corrected=True)

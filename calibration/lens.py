@@ -10,9 +10,8 @@ import cv2
 import numpy as np
 
 from calibration.plane import Plane, Size
-from vision.cards import Card, Image, Point
-
-Polygon = tuple[Point, ...]
+from vision.cards import FoundCard, Image, Point
+from vision.observation import Polygon
 
 FLATTEST_VIEW = 72.0  # degrees from vertical; beyond it the table is too foreshortened to read
 BEYOND_MIDDLE, HORIZON = 15.0, 84.0  # but the game lies around the picture's middle, and the tilt may be overestimated
@@ -35,7 +34,7 @@ def project(matrix: np.ndarray, points: Sequence[Point] | np.ndarray) -> np.ndar
     return cv2.perspectiveTransform(np.array(points, float).reshape(-1, 1, 2), matrix).reshape(-1, 2)
 
 
-def project_card(matrix: np.ndarray, card: Card) -> Card:
+def project_card(matrix: np.ndarray, card: FoundCard) -> FoundCard:
     step = cmath.exp(1j * math.radians(card.angle))
     beside = [(card.x + way.real, card.y + way.imag) for way in (step, 1j * step)]
     centre, right, below, *outline = (complex(x, y) for x, y in project(matrix, [card.centre, *beside, *card.outline]))
@@ -108,10 +107,10 @@ class Lens:
         """For frame after frame. The edge of what is shown is drawn out, so that an arm still comes from the border."""
         return cv2.remap(image, *self._sources, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
-    def to_view(self, card: Card) -> Card:
+    def to_view(self, card: FoundCard) -> FoundCard:
         return project_card(self.matrix, card)
 
-    def to_picture(self, card: Card) -> Card:
+    def to_picture(self, card: FoundCard) -> FoundCard:
         return project_card(np.linalg.inv(self.matrix), card)
 
     @cached_property

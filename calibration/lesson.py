@@ -5,17 +5,18 @@ from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 from calibration.deck_profile import MOST_EXAMPLES, Example, checked_letter
-from calibration.lens import Polygon, is_within
+from calibration.lens import is_within
 from calibration.profiles import new_id
 from calibration.survey import Survey
-from vision.cards import SURE, UNREAD, Card
+from vision.cards import NO_LETTER, SURE, FoundCard
+from vision.observation import Polygon
 from vision.reading.reader import Reader
 
 
 @dataclass(frozen=True)
 class Shown:
     example: Example
-    read: Card  # as the reader had it
+    read: FoundCard  # as the reader had it
     is_card: bool = True  # a card without a letter is left out; what is no card is learned as such
 
     @property
@@ -40,7 +41,7 @@ class Lesson:
 
     def fix(self, key: str, letter: str, *, is_card: bool = True) -> None:
         shown = self.cards[key]
-        example = replace(shown.example, letter=checked_letter(letter) if is_card else UNREAD)
+        example = replace(shown.example, letter=checked_letter(letter) if is_card else NO_LETTER)
         self.cards[key] = Shown(example, shown.read, is_card)
 
     @property
@@ -51,6 +52,6 @@ class Lesson:
     def missing(self) -> list[str]:
         return sorted(set(ascii_uppercase) - {example.letter for example in self.examples})
 
-    def _has(self, card: Card) -> bool:
+    def _has(self, card: FoundCard) -> bool:
         earlier = (shown.read for shown in self.cards.values())
         return any(old.letter == card.letter and math.dist(old.centre, card.centre) < card.size / 8 for old in earlier)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.cards import Card, Point
+from vision.cards import FoundCard, Point
 
 Size = tuple[int, int]  # width and height, in pixels
 
@@ -46,7 +46,7 @@ class Estimate:
     doubt: float  # the standard error of its angles, in degrees
 
 
-def plane_of_cards(cards: Sequence[Card], size: Size) -> Estimate | None:
+def plane_of_cards(cards: Sequence[FoundCard], size: Size) -> Estimate | None:
     outlines = [card.outline for card in cards if len(card.outline) == 4 and card.confidence >= LEAST_CONFIDENCE]
     if not outlines:
         return None

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.cards import Card, Image
+from vision.cards import FoundCard, Image
 
-Spot = tuple[float, float, float]  # x, y and radius, in shares of the picture's width, height and width
+Circle = tuple[float, float, float]  # x, y and radius, in shares of the picture's width, height and width
 
 SMALL = 240  # pixels across
 WASHED_OUT = 238
@@ -23,7 +23,7 @@ def _small(image: Image) -> Image:
     return cv2.resize(samples, (SMALL, height), interpolation=cv2.INTER_AREA)
 
 
-def brightness(image: Image, cards: Sequence[Card]) -> float:
+def brightness(image: Image, cards: Sequence[FoundCard]) -> float:
     """Of the lighter of paper and ink, from 0 to 255; with no cards, of the picture's lightest parts."""
     patches = [_patch(image, card).max(axis=2) for card in cards]
     if patches:
@@ -31,7 +31,7 @@ def brightness(image: Image, cards: Sequence[Card]) -> float:
     return float(np.percentile(_small(image).max(axis=2), 99))
 
 
-def blur(image: Image, cards: Sequence[Card]) -> float:
+def blur(image: Image, cards: Sequence[FoundCard]) -> float:
     """The width of the letters' edges, in heights of a letter, from how little a further blur softens them."""
     widths = []
     for card in cards:
@@ -44,7 +44,7 @@ def blur(image: Image, cards: Sequence[Card]) -> float:
     return float(np.median(widths)) if widths else 0.0
 
 
-def glare(image: Image, cards: Sequence[Card]) -> tuple[Spot, ...]:
+def glare(image: Image, cards: Sequence[FoundCard]) -> tuple[Circle, ...]:
     """Washed-out places that are not cards, largest first."""
     light = cv2.cvtColor(_small(image), cv2.COLOR_BGR2GRAY)
     height, zoom = len(light), SMALL / image.shape[1]
@@ -68,7 +68,7 @@ def glare(image: Image, cards: Sequence[Card]) -> tuple[Spot, ...]:
     return tuple(spots[:3])
 
 
-def _patch(image: Image, card: Card) -> Image:
+def _patch(image: Image, card: FoundCard) -> Image:
     side = max(4, round(1.5 * card.size))
     return cv2.getRectSubPix(image, (side, side), card.centre)
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.lens import Lens, Polygon, size_of
+from calibration.lens import Lens, size_of
 from calibration.plane import Estimate, Plane, Size, plane_of_cards
-from vision.cards import Card, Image, Reading
+from vision.cards import FoundCard, Image, Reading
 from vision.layout import SPIRAL, Arrangement, Layout
+from vision.observation import Polygon
 from vision.reading.reader import Reader
 
 STEEP = 30.0  # degrees; a gentler lean is read as well without straightening
@@ -29,11 +30,11 @@ class Survey:
     plane: Plane | None = None  # that the lens straightens by
     mirrored: bool = False  # the lens turns the picture back
 
-    def to_picture(self, card: Card) -> Card:
+    def to_picture(self, card: FoundCard) -> FoundCard:
         return self.lens.to_picture(card) if self.lens else card
 
     @property
-    def cards(self) -> tuple[Card, ...]:
+    def cards(self) -> tuple[FoundCard, ...]:
         """In the picture's own pixels."""
         return tuple(map(self.to_picture, self.reading.cards))
 
@@ -67,7 +68,7 @@ def revised(plane: Plane | None, estimate: Estimate | None, by: float = SETTLED,
     return plane if better.differs_by(old) < by else better
 
 
-def around(cards: Sequence[Card], size: Size) -> Polygon | None:
+def around(cards: Sequence[FoundCard], size: Size) -> Polygon | None:
     """The part of a picture with these cards and any that were missed beside them, to be shown in more detail."""
     if len(cards) < LEAST_TO_CROP:
         return None
@@ -108,7 +109,7 @@ def read_picture(reader: Reader, image: Image, layout: Layout, scale: float = 1.
     seen = survey(reader, image, layout)
     found = layout.arrange(seen.reading, lambda cards: reader.reread(seen.view, cards, row=layout.row))
 
-    def placed(card: Card) -> Card:
+    def placed(card: FoundCard) -> FoundCard:
         card = seen.to_picture(card)
         outline = tuple((x * scale, y * scale) for x, y in card.outline)
         return replace(card, x=card.x * scale, y=card.y * scale, size=card.size * scale, outline=outline)

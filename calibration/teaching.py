@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from calibration.deck_profile import DeckProfile, Example
-from vision.cards import UNREAD, Card
+from vision.cards import NO_LETTER, FoundCard
 from vision.reading.crops import CROP_LETTER, CROP_SIDE
 from vision.reading.reader import Reader
 from vision.reading.taught import TaughtLetters
@@ -31,11 +31,11 @@ class Teacher:
         if example in self._embeddings:
             return self._embeddings[example]
         middle = (CROP_SIDE - 1) / 2
-        poses = [Card(((UNREAD, 1.0),), middle, middle, CROP_LETTER, angle) for angle in ANGLES]
+        poses = [FoundCard(((NO_LETTER, 1.0),), middle, middle, CROP_LETTER, angle) for angle in ANGLES]
         return self._reader.embed(self._reader.crops(example.crop, poses))
 
 
-def lead(deck: DeckProfile, cards: Sequence[Card], crops: np.ndarray) -> int:
+def lead(deck: DeckProfile, cards: Sequence[FoundCard], crops: np.ndarray) -> int:
     """How many more of the cards bear one of the deck's prints than bear one of its letters in another print."""
     total, known = 0, deck.known_letters
     for card, crop in zip(cards, crops, strict=True):

@@ -5,15 +5,15 @@ import numpy as np
 
 from vision.cards import Image
 
-Turn = tuple[bool, int | None]  # whether to swap the axes, then OpenCV's code for a flip
-TURNS: tuple[Turn, ...] = tuple((swap, flip) for swap in (False, True) for flip in (None, 0, 1, -1))
+Orientation = tuple[bool, int | None]  # whether to swap the axes, then OpenCV's code for a flip
+TURNS: tuple[Orientation, ...] = tuple((swap, flip) for swap in (False, True) for flip in (None, 0, 1, -1))
 
 GLIMPSE = 48
 FAINT, PLAIN = 3, 25  # differences of grey level
 CLEARLY = 8  # places that favour a turn, for each that does not
 
 
-def turned(image: Image, turn: Turn) -> Image:
+def turned(image: Image, turn: Orientation) -> Image:
     swap, flip = turn
     image = cv2.transpose(image) if swap else image
     return image if flip is None else cv2.flip(image, flip)
@@ -35,7 +35,7 @@ class Steadier:
         self._glimpse, self._shape = turned(glimpse, self._turn), image.shape[:2]
         return image
 
-    def _best_turn(self, glimpse: np.ndarray, shape: tuple[int, ...]) -> Turn:
+    def _best_turn(self, glimpse: np.ndarray, shape: tuple[int, ...]) -> Orientation:
         last = self._glimpse
         fitting = [turn for turn in TURNS if (shape[::-1] if turn[0] else shape) == self._shape]
         if last is None or not fitting:

@@ -12,9 +12,10 @@ from typing import Any
 import PIL.Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from companion.camera.state import Status
 from companion.service.runner import Runner
 from companion.service.service import Service
-from companion.session.snapshot import Snapshot, Status
+from companion.session.snapshot import Snapshot
 from companion.store import Store
 from companion.web.app import create_app
 from companion.web.server import Server

@@ -5,8 +5,9 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from vision.cards import SURE, Card, Image, Point
+from vision.cards import SURE, FoundCard, Image, Point
 from vision.layout import Arrangement
+from vision.signs import UNREAD
 
 GREEN, AMBER, GREY, WHITE = (70, 140, 20), (0, 120, 230), (110, 110, 110), (255, 255, 255)
 FONT = cv2.FONT_HERSHEY_DUPLEX
@@ -16,7 +17,7 @@ def _pixel(point: Point) -> tuple[int, int]:
     return round(point[0]), round(point[1])
 
 
-def _badge(picture: Image, card: Card, text: str, colour: tuple[int, int, int]) -> None:
+def _badge(picture: Image, card: FoundCard, text: str, colour: tuple[int, int, int]) -> None:
     size = max(card.size * 0.42, len(picture) / 90)
     scale, weight = size / 22, max(1, round(size / 12))
     (width, height), _ = cv2.getTextSize(text, FONT, scale, weight)
@@ -39,7 +40,7 @@ def annotated(image: Image, found: Arrangement) -> Image:
         if card.outline:
             cv2.polylines(picture, [np.array(list(map(_pixel, card.outline)))], True, GREEN, weight, cv2.LINE_AA)
     for card in found.cards:
-        text = card.letter or "_"
+        text = card.letter or UNREAD
         if card not in chain:
             _badge(picture, card, text, GREY)
             continue

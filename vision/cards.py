@@ -8,13 +8,12 @@ Image = np.ndarray  # rows x columns x BGR, 8 bits
 Point = tuple[float, float]
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
-BUTTERFLY = "?"
-UNREAD = ""
+NO_LETTER = ""  # the reading of a place where no letter can be made out
 SURE = 0.9  # the confidence from which a reading needs no second look
 
 
 @dataclass(frozen=True)
-class Card:
+class FoundCard:
     """A face-up card or tile; in a row of overlapping strips, one showing character."""
 
     ranked: tuple[tuple[str, float], ...]  # readings with their probabilities, best first; never empty
@@ -50,7 +49,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Pile:
+class FoundPile:
     """A face-down card, or a stack of them."""
 
     x: float
@@ -61,8 +60,8 @@ class Pile:
 
 @dataclass(frozen=True)
 class Reading:
-    cards: tuple[Card, ...] = ()
+    cards: tuple[FoundCard, ...] = ()
     marks: tuple[Mark, ...] = ()
-    piles: tuple[Pile, ...] = ()
+    piles: tuple[FoundPile, ...] = ()
     mirrored: bool = False  # the letters are mirror images; they are read correctly all the same
     complete: bool = True  # otherwise the picture has more letters than the reader looks at

@@ -5,7 +5,7 @@ Places are in pixels of the current frame, times in seconds of the source's cloc
 
 from dataclasses import dataclass
 
-from vision.cards import Card, Point
+from vision.cards import FoundCard, Point
 
 Polygon = tuple[Point, ...]
 Shift = tuple[float, float, float, float, float, float]  # an affine map: x' = ax + by + c, y' = dx + ey + f
@@ -16,7 +16,7 @@ class TableCard:
     """A card that has come to rest. Its id is a hint: it lasts for as long as the same print lies in the same place."""
 
     id: int
-    card: Card  # the reading of all looks together
+    card: FoundCard  # the reading of all looks together
     covered: bool = False
     looks: int = 1
     slot: int = 0  # where the layout has slots; the numbers stay, unless the whole layout is moved

@@ -1,1 +1,1 @@
-"""From a source to frames, and what screens, the disk and a misread report may keep of them."""
+"""From a source to observations, and what screens, the disk and a misread report may keep of the frames."""

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from companion.camera.feed import Choice, Feed
-from companion.session.snapshot import Status
+from companion.camera.feed import Feed, SourceChoice
+from companion.camera.state import Status
 from vision.errors import VisionError
 from vision.sources.source import Frame, Pace
 
@@ -20,17 +20,17 @@ OPENING_PATIENCE = 3  # times that for a frame: a webcam may be started and time
 log = logging.getLogger(__name__)
 
 
-class Follower(Protocol):
+class FrameTaker(Protocol):
     """What takes the frames."""
 
     feed: Feed
     clock: Callable[[], float]
 
-    def step(self, frame: Frame, choice: Choice) -> None: ...
+    def step(self, frame: Frame, choice: SourceChoice) -> None: ...
 
     def seconds_until(self, moment: float) -> float | None: ...
 
-    def end_recording(self, choice: Choice) -> None: ...
+    def end_recording(self, choice: SourceChoice) -> None: ...
 
 
 class Mailbox:
@@ -59,7 +59,7 @@ class Mailbox:
 
 
 class Capture:
-    def __init__(self, follower: Follower, choice: Choice, mailbox: Mailbox) -> None:
+    def __init__(self, follower: FrameTaker, choice: SourceChoice, mailbox: Mailbox) -> None:
         self.choice = choice
         self._follower, self._source, self._mailbox = follower, choice.source, mailbox
         self._cancelled = threading.Event()

@@ -4,15 +4,14 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from companion.camera.state import CameraState, SourceKind, Status, notice_of
 from companion.errors import BadInput
-from companion.session.notices import notice_of
-from companion.session.snapshot import CameraState, SourceKind, Status
 from companion.store.settings import Settings
 from vision.errors import VisionError
 from vision.sources.cameras import list_cameras
 from vision.sources.choose import BROWSER, choose_source
 from vision.sources.pushed import PushedFrames
-from vision.sources.source import Source
+from vision.sources.source import FrameSource
 from vision.sources.webcam import Webcam
 
 SETTING = "source"
@@ -20,33 +19,33 @@ NO_SOURCE = "none"
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class SourceChoice:
     """One use of a source. A new one, even of the same source, makes the runner start it afresh."""
 
-    source: Source
-    make: Callable[[], Source]  # another such source, should this one hang for good
+    source: FrameSource
+    make: Callable[[], FrameSource]  # another such source, should this one hang for good
     begins: float = 0.0  # for a recording: the seconds of play at which its first frame falls
     skip: float = 0.0  # seconds of it that were followed before a restart
 
 
 class Feed:
     def __init__(self, settings: Settings) -> None:
-        self.choice: Choice | None = None
+        self.choice: SourceChoice | None = None
         self.state = CameraState()
         self._settings = settings
         self._lock = threading.RLock()
-        self._own: Callable[[], Source] | None = None
+        self._own: Callable[[], FrameSource] | None = None
 
-    def use(self, make: Callable[[], Source] | None) -> None:
+    def use(self, make: Callable[[], FrameSource] | None) -> None:
         self.borrow(make)
         self._own = make
 
     def give_back(self) -> None:
         self.borrow(self._own)
 
-    def borrow(self, make: Callable[[], Source] | None) -> None:
+    def borrow(self, make: Callable[[], FrameSource] | None) -> None:
         """Uses another source until `give_back`, as the demo does."""
-        choice = Choice(make(), make) if make else None
+        choice = SourceChoice(make(), make) if make else None
         with self._lock:
             self.choice = choice
             self.state = state_of(choice.source, Status.CONNECTING) if choice else CameraState()
@@ -71,16 +70,16 @@ class Feed:
         """Plays the recording again, from `skip` seconds in."""
         with self._lock:
             if choice := self.choice:
-                self.choice = Choice(choice.make(), choice.make, begins, skip)
+                self.choice = SourceChoice(choice.make(), choice.make, begins, skip)
                 self.state = state_of(choice.source, Status.CONNECTING)
 
-    def abandon(self, choice: Choice) -> None:
+    def abandon(self, choice: SourceChoice) -> None:
         """The source hangs, and cannot be closed while it does; a new one takes its place."""
         with self._lock:
             if choice is self.choice:
                 self.choice = replace(choice, source=choice.make())
 
-    def report(self, choice: Choice, status: Status, cause: VisionError | None = None) -> None:
+    def report(self, choice: SourceChoice, status: Status, cause: VisionError | None = None) -> None:
         with self._lock:
             if choice is self.choice:
                 self.state = replace(state_of(choice.source, status), trouble=notice_of(cause) if cause else None)
@@ -92,7 +91,7 @@ class Feed:
         choice.source.push(picture)
 
 
-def state_of(source: Source, status: Status) -> CameraState:
+def state_of(source: FrameSource, status: Status) -> CameraState:
     if isinstance(source, PushedFrames):
         return CameraState(SourceKind.PHONE, source.name, status)
     return CameraState(SourceKind.CAMERA if source.live else SourceKind.RECORDING, source.name, status)

@@ -10,7 +10,7 @@ from collections.abc import Collection, Sequence
 import cv2
 import numpy as np
 
-from vision.cards import Card, Image, Point
+from vision.cards import FoundCard, Image, Point
 from vision.observation import Observation, Polygon
 
 LIVE_SIDE = 1280  # pixels, at most
@@ -49,7 +49,9 @@ def aiming_picture(image: Image, shown: Polygon) -> Image:
     return cv2.copyTo(picture, table)
 
 
-def cards_alone(image: Image, cards: Sequence[Card], seen: Observation, in_play: Collection[int], side: int) -> Image:
+def cards_alone(
+    image: Image, cards: Sequence[FoundCard], seen: Observation, in_play: Collection[int], side: int
+) -> Image:
     """These cards cut out and laid on felt, turned so that they read upright, at most `side` pixels either way."""
     shapes = [outline_of(card) for card in cards]
     heading = sum(cmath.exp(1j * math.radians(card.angle)) for card in cards) / len(cards)
@@ -93,7 +95,7 @@ def fill(mask: np.ndarray, shapes: Sequence[Polygon], matrix: np.ndarray, value:
         cv2.fillPoly(mask, [corners.round().astype(np.int32)], value)
 
 
-def outline_of(card: Card) -> Polygon:
+def outline_of(card: FoundCard) -> Polygon:
     if len(card.outline) < 3:
         return circle(card.centre, 1.1 * card.size)
     x, y = np.mean(card.outline, axis=0)

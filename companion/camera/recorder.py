@@ -2,22 +2,14 @@
 
 import threading
 from collections import deque
-from dataclasses import dataclass
 
+from companion.camera.pipeline import SeenFrame
 from companion.camera.privacy import as_jpeg
-from companion.session.eyes import Sight
+from companion.store.misread import Shot
 
 MOST_BYTES = 40_000_000
 MOST_SECONDS = 300.0
 AFTERMATH = 0.7  # seconds of frames kept after the last movement, in which cards are read
-
-
-@dataclass(frozen=True)
-class Shot:
-    time: float
-    jpeg: bytes  # while nothing moves, the very same object as in the shot before
-    revision: int  # of the game, before this frame was followed
-    calm: bool
 
 
 class Recorder:
@@ -36,7 +28,7 @@ class Recorder:
             shots = tuple(self._shots)
         return shots[next((index for index, shot in enumerate(shots) if shot.calm), 0) :]
 
-    def add(self, sight: Sight, revision: int) -> None:
+    def add(self, sight: SeenFrame, revision: int) -> None:
         seen = sight.observation
         if seen.arm_in_view or seen.has_news or sight.fresh:
             self._stirred = seen.time

@@ -3,11 +3,11 @@
 import threading
 from dataclasses import dataclass
 
+from companion.camera.pipeline import Followed
 from companion.camera.privacy import as_jpeg, cards_alone
+from companion.camera.state import notice_of
 from companion.referee.contract import Message
 from companion.rules.state import Game
-from companion.session.notices import notice_of
-from companion.session.session import Followed
 from companion.store.faults import StoreError
 from companion.store.pictures import NO_ROOM, Pictures, round_picture, turn_picture
 from vision.cards import Image

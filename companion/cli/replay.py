@@ -9,13 +9,13 @@ from typing import Any
 
 import click
 
-from companion.camera.misread import MisreadFile, is_misread_file
 from companion.cli import complain
 from companion.cli.game_options import GameOptions, game_options
 from companion.cli.score import score_sheet
 from companion.messages import say
 from companion.rules.report import report
 from companion.session.replay import Replayed, replay
+from companion.store.misread import MisreadFile, is_misread_file
 from vision.sources.source import Frame, frames
 from vision.sources.video import VideoFile
 

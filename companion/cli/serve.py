@@ -9,13 +9,13 @@ from typing import Any
 
 import click
 
+from companion.camera.state import SourceKind
 from companion.cli import complain
 from companion.cli.game_options import GameOptions, game_options
 from companion.errors import BadInput
 from companion.messages import explain, say
 from companion.service.runner import Runner, started
 from companion.service.service import Service
-from companion.session.snapshot import SourceKind
 from companion.store import Store
 from companion.store.faults import StoreError
 from companion.store.folder import default_folder

@@ -7,8 +7,8 @@ from contextlib import closing
 from calibration.advice import DARKEST
 from calibration.quality import brightness
 from companion.doctor.findings import Finding, Level, failure, fine, warning
+from companion.service import demo
 from companion.service.awake import can_stay_awake
-from companion.session import demo
 from vision.errors import VisionError
 from vision.sources.cameras import Camera, list_cameras
 from vision.sources.webcam import Webcam

@@ -14,6 +14,7 @@ from companion.doctor.findings import Finding, Level, failure, fine, warning
 from vision.cards import Image
 from vision.errors import VisionError
 from vision.reading.reader import Reader
+from vision.signs import UNREAD
 
 WORD = "TABLE"
 
@@ -40,7 +41,7 @@ def check_reader() -> Iterator[Finding]:
         yield warning("no_models", "reinstall")
         return
     milliseconds = round(1000 * (time.perf_counter() - start))
-    read = "".join(card.letter or "_" for card in sorted(cards, key=lambda card: card.x))
+    read = "".join(card.letter or UNREAD for card in sorted(cards, key=lambda card: card.x))
     if read == WORD:
         yield fine("test_picture", word=WORD, milliseconds=milliseconds)
     else:

@@ -16,7 +16,7 @@ REGULAR, BOLD = "Vera", "VeraBd"
 CAPITAL_HEIGHT = 0.729  # of Vera's size
 OVERHANG = {"K": 0.11}  # the leg of this letter runs past the width that the font gives it
 BLACK, GREY, WHITE = 0.0, 0.55, 1.0
-Point = tuple[float, float]
+PagePoint = tuple[float, float]
 
 
 class Document:
@@ -48,7 +48,7 @@ class Document:
         yield
         self._canvas.restoreState()
 
-    def line(self, *points: Point, shade: float = BLACK, width: float = 0.2, dashed: bool = False) -> None:
+    def line(self, *points: PagePoint, shade: float = BLACK, width: float = 0.2, dashed: bool = False) -> None:
         self._canvas.setStrokeGray(shade)
         self._canvas.setLineWidth(width)
         self._canvas.setDash([1.2, 1.0] if dashed else [])
@@ -65,7 +65,7 @@ class Document:
         self._canvas.setFillGray(shade)
         self._canvas.rect(left, top, right - left, bottom - top, stroke=0, fill=1)
 
-    def blob(self, points: Sequence[Point], shade: float = BLACK) -> None:
+    def blob(self, points: Sequence[PagePoint], shade: float = BLACK) -> None:
         """A filled shape: its first point, then three points for each Bézier curve."""
         self._canvas.setFillGray(shade)
         path = self._canvas.beginPath()

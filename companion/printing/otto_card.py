@@ -2,7 +2,7 @@
 
 from companion.games.otto.row import PAIR_OFFSETS, WIDTH, strip_of
 from companion.printing.document import GREY, WHITE, Document
-from companion.words import BUTTERFLY
+from vision.signs import BUTTERFLY
 
 SLOT = 16.0
 CARD_WIDTH, CARD_HEIGHT = WIDTH * SLOT, 42.0

@@ -11,9 +11,9 @@ from companion.referee.questions import Dispute, described
 from companion.referee.sheet import rewriting
 from companion.rules.commands import Command, Doubt, SetCard
 from companion.rules.events import CHECKED, Source
-from companion.rules.moves import UNREAD
 from companion.rules.rules import Rules
 from companion.rules.state import Game, Step
+from vision.signs import UNREAD
 
 UNSURE = 0.5  # a letter that is read with less confidence is asked about
 LETTERS_OFFERED = 3

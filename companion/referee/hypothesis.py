@@ -13,9 +13,10 @@ from companion.referee.weights import Cues, together
 from companion.rules.advance import advance
 from companion.rules.events import Entry, Ruling, Source
 from companion.rules.judging import ruling_on, spans_of
-from companion.rules.moves import UNREAD, Challenge, Move, Play, Start, Turn, action_of
+from companion.rules.moves import Challenge, Move, Play, Start, Turn, action_of
 from companion.rules.position import Position
 from companion.rules.state import Step
+from vision.signs import UNREAD
 
 COMMON = 12_000  # words; those past it are seldom thought of
 Steps = tuple[Step, ...]

@@ -24,7 +24,7 @@ from companion.rules.moves import (
     counts_of,
     player_of,
 )
-from companion.rules.pins import checked, corrected, seen_again, under_persons_counts
+from companion.rules.overrides import checked, corrected, seen_again, under_persons_counts
 from companion.rules.seating import Seating
 from companion.rules.setup import clean_players
 from companion.rules.state import Step

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from companion.errors import BadInput
-from companion.rules import catching_up, corrections, pins
+from companion.rules import catching_up, corrections, overrides
 from companion.rules.advance import advance
 from companion.rules.challenges import challenge, contradicts_the_table
 from companion.rules.checking import check_whole, completed
@@ -127,11 +127,11 @@ def _enter(draft: Draft, command: Enter) -> None:
         index += corrections.fill_skipped_turns(draft, index, move)
     position = draft.game.position_before(index)
     if isinstance(move, Confirm) and command.source is not Source.PERSON:
-        move = pins.under_persons_counts(game, index, move)
+        move = overrides.under_persons_counts(game, index, move)
     source = Source.INFERRED if command.inferred else command.source
     entry = Entry(command.id or draft.new_id(), move, source, command.at, doubted=command.doubted)
     if command.checked:
-        entry = pins.checked(entry)
+        entry = overrides.checked(entry)
     if isinstance(move, Challenge):
         challenge(draft, entry, index, command.misfit)
         return

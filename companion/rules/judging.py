@@ -7,11 +7,12 @@ from itertools import islice
 from companion.games import catalog
 from companion.rules.events import Ruling, Word
 from companion.rules.header import Header
-from companion.rules.moves import BUTTERFLY, UNREAD, Play
+from companion.rules.moves import Play
 from companion.rules.position import Position, Span
 from companion.rules.rules import LONGEST_WORD
 from companion.rules.state import Game, Step
 from companion.words import Judge
+from vision.signs import BUTTERFLY, UNREAD
 
 WORD_LENGTHS = range(2, LONGEST_WORD + 1)
 UNJUDGED = Ruling()

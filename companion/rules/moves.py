@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-UNREAD = "_"
-BUTTERFLY = "?"
-
 Counts = tuple[tuple[str, int], ...]  # a number for each of some players
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from math import prod
 
 from companion.rules.errors import Fault
-from companion.rules.moves import BUTTERFLY, Card, Counts
+from companion.rules.moves import Card, Counts
+from vision.signs import BUTTERFLY
 
 RECENT = 64  # cards that stay at hand before the latest turn's: more than any word reaches back
 

@@ -11,7 +11,6 @@ from companion.rules.errors import Fault
 from companion.rules.events import CHECKED, Entry, Word
 from companion.rules.header import EDITION, Header
 from companion.rules.moves import (
-    UNREAD,
     Card,
     Challenge,
     Earn,
@@ -26,6 +25,7 @@ from companion.rules.moves import (
 )
 from companion.rules.position import Position, RoundResult, Span
 from companion.rules.rules import Rules
+from vision.signs import UNREAD
 
 
 @dataclass(frozen=True)

@@ -1,36 +1,52 @@
 """The game on the table: its session, with the clock and the pictures that only a live game has."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
+from companion.camera.corrected_letters import CorrectedLetters
+from companion.camera.pipeline import Followed, Pipeline
 from companion.camera.recorder import Recorder
 from companion.camera.turn_pictures import TurnPictures
-from companion.session.eyes import Eyes
-from companion.session.lessons import Lessons
 from companion.session.scorekeeper import Scorekeeper
-from companion.session.session import Followed, Session
-from companion.session.snapshot import SeenCard, View
-from companion.session.stopwatch import Stopwatch
+from companion.session.session import Session
+from companion.session.snapshot import CardsInView, SeenCard
 from companion.store import Store
 from companion.store.log import Origin
 from vision.sources.source import Frame
 
 
+@dataclass(frozen=True)
+class Stopwatch:
+    """A game's own time: seconds of play, which stand still through a pause and go on after a restart."""
+
+    seconds: float  # what it showed at the moment `since`
+    since: float  # on the computer's clock
+    running: bool = True
+
+    def at(self, moment: float) -> float:
+        return self.seconds + (moment - self.since if self.running else 0.0)
+
+    def switched(self, running: bool, moment: float) -> "Stopwatch":
+        return (
+            self if running == self.running else replace(self, seconds=self.at(moment), since=moment, running=running)
+        )
+
+
 class CurrentGame:
-    def __init__(self, store: Store, game_id: str, eyes: Eyes, clock: Callable[[], float]) -> None:
+    def __init__(self, store: Store, game_id: str, pipeline: Pipeline, clock: Callable[[], float]) -> None:
         stored = store.log.load(game_id)
         write, requests = partial(store.log.append, game_id), (event.request for event in stored.events)
         keeper = Scorekeeper(stored.game, store.house_words.judge_for, write, requests)
         played = max((event.at or 0.0 for event in stored.events), default=0.0)
         self.id = game_id
         self.demo = stored.listing.origin is Origin.DEMO
-        self.session = Session(keeper, eyes, played)
+        self.session = Session(keeper, pipeline, played)
         self.pictures = TurnPictures(store.pictures, game_id)
         self.recorder = Recorder()
         self.followed: Followed | None = None
-        self.view = View()
-        self._lessons = None if self.demo else Lessons(eyes, game_id)
+        self.view = CardsInView()
+        self._corrected = None if self.demo else CorrectedLetters(pipeline, game_id)
         self._clock = clock
         self._stopwatch = Stopwatch(played, clock())
         self._last_frame: float | None = None
@@ -67,8 +83,8 @@ class CurrentGame:
         self.view = self._view_of(followed)
         self.pictures.update(followed, game)
         self.recorder.add(followed.sight, before)
-        if self._lessons:
-            self._lessons.update(followed, game)
+        if self._corrected:
+            self._corrected.update(followed, game)
 
     def stop_following(self) -> None:
         """The game has ended by a tap, so the last frame is its final picture."""
@@ -77,11 +93,11 @@ class CurrentGame:
             self.session.look_away()
         self.followed = None
 
-    def _view_of(self, followed: Followed) -> View:
+    def _view_of(self, followed: Followed) -> CardsInView:
         cards = {one.id: one for one in followed.sight.observation.cards}
         turns = {} if followed.sight.fresh else self._turns
         turns |= {card: evidence.turn for evidence in followed.evidence for card in evidence.cards}
         self._turns = {card: turn for card, turn in turns.items() if card in cards}
         in_play = (cards[card] for card in followed.in_play if card in cards)
         seen = tuple(SeenCard(one.card, turns.get(one.id, ""), one.covered) for one in in_play)
-        return View(followed.sight.observation.size, seen)
+        return CardsInView(followed.sight.observation.size, seen)

@@ -11,10 +11,10 @@ import time
 from collections.abc import Callable
 
 from companion.camera.capture import Capture, Mailbox
-from companion.camera.feed import Choice
+from companion.camera.feed import SourceChoice
+from companion.camera.state import Status
 from companion.service.awake import StayAwake
 from companion.service.service import Service
-from companion.session.snapshot import Status
 from vision.errors import VisionError
 from vision.sources.cameras import notice_plugging
 
@@ -78,7 +78,7 @@ class Runner:
         if choice:
             self._begin_capture(choice)
 
-    def _begin_capture(self, choice: Choice) -> None:
+    def _begin_capture(self, choice: SourceChoice) -> None:
         capture = self._capture = Capture(self._service, choice, self._mailbox)
         self._capturing = None
         if not choice.source.needs_main_thread or capture.open():

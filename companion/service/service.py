@@ -8,24 +8,24 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 
-from calibration.calibrator import Calibrator
-from calibration.calibrator import Status as SetupStatus
-from companion.camera.feed import Choice, Feed
+from calibration.calibrator import Calibrator, SetupStatus
+from companion.camera.feed import Feed, SourceChoice
 from companion.camera.live_picture import LivePicture
-from companion.camera.misread import Misread
+from companion.camera.pipeline import Pipeline, SeenFrame
+from companion.camera.state import SourceKind
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.rules.commands import Command, Enter
 from companion.rules.header import Header
 from companion.rules.state import Game
+from companion.service import demo
 from companion.service.current import CurrentGame
 from companion.service.snapshots import SHOWING, Snapshots
-from companion.session import demo
-from companion.session.eyes import Eyes, Sight
-from companion.session.snapshot import Snapshot, SourceKind
+from companion.session.snapshot import Snapshot
 from companion.store import Store
 from companion.store.faults import StoreError
 from companion.store.log import Origin
+from companion.store.misread import Misread
 from companion.words import Judge
 from vision.cards import Image
 from vision.layout import Arrangement
@@ -37,7 +37,9 @@ PAUSED = "paused"  # the game that is paused
 
 
 class Service:
-    def __init__(self, store: Store, clock: Callable[[], float] = time.monotonic, eyes: Eyes | None = None) -> None:
+    def __init__(
+        self, store: Store, clock: Callable[[], float] = time.monotonic, pipeline: Pipeline | None = None
+    ) -> None:
         self.data_dir = store.folder
         self.archive = store.archive
         self.house_words = store.house_words
@@ -48,12 +50,12 @@ class Service:
         self.misread: Misread | None = None  # the report that was last previewed
         self.aiming_for = catalog.GAMES[0]  # whose cards the set-up advice looks for
         self._store = store
-        self._eyes = eyes or Eyes(store.folder / "profiles")
+        self._pipeline = pipeline or Pipeline(store.folder / "profiles")
         self._snapshots = Snapshots()
         self._live_picture = LivePicture()
-        self._aimed: Sight | None = None  # the latest frame, while no game is followed
+        self._aimed: SeenFrame | None = None  # the latest frame, while no game is followed
         self._lock = threading.RLock()  # for changing the game or the source
-        self._watched: Choice | None = None
+        self._watched: SourceChoice | None = None
 
     # What screens see
 
@@ -204,26 +206,26 @@ class Service:
 
     def calibrator(self) -> AbstractContextManager[Calibrator]:
         """No frame is followed while this is held."""
-        return self._eyes.calibrator()
+        return self._pipeline.calibrator()
 
     @property
     def setup_status(self) -> SetupStatus:
-        return self._eyes.status
+        return self._pipeline.status
 
     # For the runner
 
-    def step(self, frame: Frame, choice: Choice) -> None:
+    def step(self, frame: Frame, choice: SourceChoice) -> None:
         with self._lock:
             current = self.current
             if choice is not self.feed.choice or (current and current.session.game.header.house.scores_only):
                 return
         if choice is not self._watched:
-            self._eyes.use_camera(choice.source.name)
+            self._pipeline.use_camera(choice.source.name)
             self._watched = choice
         if current is None or (choice.source.live and is_settled(current.session.game)):
             if current:
                 current.stop_following()
-            self._aimed = self._eyes.aim(replace(frame, time=self.clock()), row=self.aiming_for.layout.row)
+            self._aimed = self._pipeline.aim(replace(frame, time=self.clock()), row=self.aiming_for.layout.row)
         else:
             self._aimed = None
             seconds = current.seconds(frame.time) if choice.source.live else choice.begins + frame.time
@@ -235,11 +237,11 @@ class Service:
             return None
         return math.inf if current.session.paused else moment - current.seconds()
 
-    def end_recording(self, choice: Choice) -> None:
+    def end_recording(self, choice: SourceChoice) -> None:
         if (current := self.current) and choice is self.feed.choice:
             current.session.finish()
 
-    def _aiming(self) -> Sight | None:
+    def _aiming(self) -> SeenFrame | None:
         current = self.current
         return self._aimed if current is None or current.session.game.finished else None
 
@@ -249,7 +251,7 @@ class Service:
         return current
 
     def _take_up(self, game_id: str | None) -> None:
-        following = CurrentGame(self._store, game_id, self._eyes, self.clock) if game_id else None
+        following = CurrentGame(self._store, game_id, self._pipeline, self.clock) if game_id else None
         self._store.log.put_on_the_table(game_id)
         before, self.current, self.misread = self.current, following, None
         if following:

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from calibration.calibrator import Status as SetupStatus
+from calibration.calibrator import SetupStatus
+from companion.camera.pipeline import SeenFrame
+from companion.camera.state import CameraState, Status, notice_of
 from companion.service.current import CurrentGame
-from companion.session.eyes import Sight
-from companion.session.notices import notice_of
-from companion.session.snapshot import CameraState, Snapshot, Status, View
+from companion.session.snapshot import CardsInView, Snapshot
 
-Parts = tuple[CurrentGame | None, CameraState, SetupStatus, Sight | None]
+Parts = tuple[CurrentGame | None, CameraState, SetupStatus, SeenFrame | None]
 SHOWING = (Status.WATCHING, Status.ENDED)
 
 
@@ -28,10 +28,10 @@ class Snapshots:
             return self._last
 
     def _describe(
-        self, current: CurrentGame | None, camera: CameraState, setup: SetupStatus, aiming: Sight | None
+        self, current: CurrentGame | None, camera: CameraState, setup: SetupStatus, aiming: SeenFrame | None
     ) -> Snapshot:
         notices = (*filter(None, [camera.trouble]), *map(notice_of, setup.notices))
-        view = View(aiming.observation.size) if aiming else current.view if current else View()
+        view = CardsInView(aiming.observation.size) if aiming else current.view if current else CardsInView()
         plain = Snapshot(status=camera.status, camera=camera, notices=notices, view=view)
         if current is None:
             return plain
@@ -47,7 +47,7 @@ class Snapshots:
                 question=session.question,
                 notices=(*session.notices, *notices, *current.pictures.notices),
                 timer=session.timer.state,
-                view=view if camera.status in SHOWING else View(view.size),
+                view=view if camera.status in SHOWING else CardsInView(view.size),
                 news=session.keeper.news,
                 pictures=current.pictures.saved,
             )

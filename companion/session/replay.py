@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from companion.camera.pipeline import Pipeline
 from companion.rules.events import Event
 from companion.rules.fold import fold
 from companion.rules.header import Header
 from companion.rules.judging import judge_for, rare_word_choices
 from companion.rules.state import Game
-from companion.session.eyes import Eyes
 from companion.session.scorekeeper import Scorekeeper
 from companion.session.session import Session
 from vision.sources.source import Frame
@@ -23,9 +23,9 @@ class Replayed:
 
 def replay(frames: Iterable[Frame], header: Header, events: Sequence[Event] = (), *, ends: bool = True) -> Replayed:
     """Unless the game `ends` with the frames, a turn that they break off is left undecided."""
-    eyes, asked = Eyes(), set[str]()
-    with eyes.calibrator():  # loads the models now: a session would only show a notice if they are missing
-        session = Session(Scorekeeper(fold(Game(header), events), cache(judge_for)), eyes)
+    pipeline, asked = Pipeline(), set[str]()
+    with pipeline.calibrator():  # loads the models now: a session would only show a notice if they are missing
+        session = Session(Scorekeeper(fold(Game(header), events), cache(judge_for)), pipeline)
     for frame in frames:
         session.step(frame)
         asked.update(open_questions(session))

@@ -4,16 +4,16 @@ import logging
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from companion.camera.pipeline import Followed, Pipeline, SeenFrame
+from companion.camera.state import notice_of
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.referee.contract import Call, Message, Question, TurnCards, message
 from companion.referee.referee import Referee
 from companion.rules.commands import Command
 from companion.rules.state import Game
-from companion.session.eyes import Eyes, Sight
-from companion.session.notices import notice_of
 from companion.session.scorekeeper import Scorekeeper
 from companion.session.timer import TurnTimer
 from companion.store.faults import StoreError
@@ -26,25 +26,16 @@ STUMBLE_SHOWN_SECONDS = 20.0
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, eq=False)
-class Followed:
-    """What came of a frame."""
-
-    sight: Sight
-    in_play: tuple[int, ...]
-    evidence: tuple[TurnCards, ...]
-
-
 class Session:
     """`step` is for one thread. Any thread may call the rest, and never waits for a frame to be read."""
 
-    def __init__(self, keeper: Scorekeeper, eyes: Eyes, now: float = 0.0) -> None:
+    def __init__(self, keeper: Scorekeeper, pipeline: Pipeline, now: float = 0.0) -> None:
         self.keeper = keeper
         self.lock = threading.RLock()  # hold it to read several attributes as they were at one moment
         self.timer = TurnTimer(keeper.game, now)
         self.question: Question | None = None
         self.paused = False
-        self._eyes = eyes
+        self._pipeline = pipeline
         self._plugin = catalog.find(keeper.game.header.game)
         self._now = now
         self._referee: Referee | None = None  # None until the first frame
@@ -77,9 +68,11 @@ class Session:
             missed, self._missed = self._missed, False
         with self._recovering(frame.time):
             if self._referee is None:
-                self._eyes.forget()
+                self._pipeline.forget()
             position = self.game.position  # leftover cards are laid out, and a round begins, anywhere in the picture
-            sight = self._eyes.follow(frame, self._plugin, self._call.in_play, wide=not position.playing, missed=missed)
+            sight = self._pipeline.follow(
+                frame, self._plugin, self._call.in_play, wide=not position.playing, missed=missed
+            )
             return self._see(sight)
         return None
 
@@ -129,7 +122,7 @@ class Session:
             if self._referee is not None:
                 self._carry_out(self._referee.finish(self.game), self._now)
 
-    def _see(self, sight: Sight) -> Followed:
+    def _see(self, sight: SeenFrame) -> Followed:
         with self.lock:
             self._referee = self._referee or Referee(self.game, self.keeper.judge)
             self._referee.judge = self.keeper.judge  # another one once the house words or the languages change

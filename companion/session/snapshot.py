@@ -1,37 +1,11 @@
 """What screens may know of the table at one moment. All of it is frozen, so any thread may read it."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
+from companion.camera.state import CameraState, Status
 from companion.referee.contract import Message, Question
 from companion.rules.state import Game
-from vision.cards import Card
-
-
-class Status(StrEnum):
-    NO_CAMERA = "no-camera"  # the game is played by taps
-    CONNECTING = "connecting"  # a camera is opening, or the phone has sent nothing yet
-    WATCHING = "watching"
-    ARM = "arm"
-    QUESTION = "question"
-    LOST = "lost"
-    ENDED = "ended"  # a recording has played to its end
-    PAUSED = "paused"
-
-
-class SourceKind(StrEnum):
-    NONE = "none"
-    CAMERA = "camera"  # a webcam or a stream
-    PHONE = "phone"
-    RECORDING = "recording"
-
-
-@dataclass(frozen=True)
-class CameraState:
-    kind: SourceKind = SourceKind.NONE
-    name: str = ""
-    status: Status = Status.NO_CAMERA  # or CONNECTING, WATCHING, LOST, ENDED
-    trouble: Message | None = None  # why it is lost
+from vision.cards import FoundCard
 
 
 @dataclass(frozen=True)
@@ -46,13 +20,13 @@ class TimerState:
 class SeenCard:
     """A card in play where the camera sees it. Cards that are not in play never reach a screen."""
 
-    card: Card  # in pixels of `View.size`; its letter is what the camera read, which a person may have corrected
+    card: FoundCard  # in pixels of `CardsInView.size`, with the letter that the camera read, corrected or not
     turn: str = ""  # the id of the entry that laid it, if the camera saw that
     covered: bool = False
 
 
 @dataclass(frozen=True)
-class View:
+class CardsInView:
     size: tuple[int, int] | None = None  # of the frames; the live picture has this shape, but may be smaller
     cards: tuple[SeenCard, ...] = ()  # first to last
 
@@ -76,6 +50,6 @@ class Snapshot:
     question: Question | None = None
     notices: tuple[Message, ...] = ()
     timer: TimerState | None = None
-    view: View = View()
+    view: CardsInView = CardsInView()
     news: tuple[News, ...] = ()
     pictures: int = 0  # rises when a turn's picture is saved or replaced

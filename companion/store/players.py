@@ -16,7 +16,7 @@ COLOURS = 8
 
 
 @dataclass(frozen=True)
-class Player:
+class KnownPlayer:
     name: str
     colour: int
     listed: bool = True  # False for a guest whom the host has taken off the lists
@@ -27,14 +27,16 @@ class Players:
         self._database, self._log = database, log
         with database.reading() as connection:
             rows = connection.execute("SELECT spelling, name, colour, listed FROM players ORDER BY rowid").fetchall()
-        self._known: Mapping[str, Player] = {key: Player(name, colour, bool(on)) for key, name, colour, on in rows}
+        self._known: Mapping[str, KnownPlayer] = {
+            key: KnownPlayer(name, colour, bool(on)) for key, name, colour, on in rows
+        }
         self.follow_the_log()
 
-    def all(self) -> list[Player]:
+    def all(self) -> list[KnownPlayer]:
         """In the order in which they first played."""
         return [player for player in dict.fromkeys(self._known.values()) if player.listed]
 
-    def find(self, name: str) -> Player | None:
+    def find(self, name: str) -> KnownPlayer | None:
         """By any name that they have had."""
         return self._known.get(name.casefold())
 
@@ -71,7 +73,7 @@ class Players:
             other = self.find(new_name)
             if other and other != player and self._have_met(player, other):
                 raise BadInput("store.two_people", name=player.name, other=other.name)
-            changed = Player(new_name, colour, listed)
+            changed = KnownPlayer(new_name, colour, listed)
             known = {key: changed if one in (player, other) else one for key, one in self._known.items()}
             self._save(known | {new_name.casefold(): changed})
 
@@ -93,10 +95,10 @@ class Players:
         house = replace(header.house, own_hands=hands, own_seconds=seconds)
         return replace(header, players=tuple(map(self.name_now, header.players)), house=house)
 
-    def _have_met(self, one: Player, other: Player) -> bool:
+    def _have_met(self, one: KnownPlayer, other: KnownPlayer) -> bool:
         return any({one, other} <= set(map(self.find, header.players)) for header in self._log.headers())
 
-    def _save(self, known: Mapping[str, Player]) -> None:
+    def _save(self, known: Mapping[str, KnownPlayer]) -> None:
         if known != self._known:
             with self._database.writing() as connection:
                 connection.execute("DELETE FROM players")
@@ -105,10 +107,10 @@ class Players:
             self._known = known
 
 
-def _with(known: dict[str, Player], name: str, table: Iterable[str]) -> dict[str, Player]:
+def _with(known: dict[str, KnownPlayer], name: str, table: Iterable[str]) -> dict[str, KnownPlayer]:
     if name.casefold() in known:
         return known
     beside = {known[other.casefold()].colour for other in table if other.casefold() in known}
     uses = Counter(player.colour for player in set(known.values()))
     colour = min(range(COLOURS), key=lambda colour: (colour in beside, uses[colour]))
-    return known | {name.casefold(): Player(name, colour)}
+    return known | {name.casefold(): KnownPlayer(name, colour)}

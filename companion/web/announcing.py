@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from companion.camera.state import Status
 from companion.referee.contract import Message
 from companion.rules.errors import Fault
-from companion.session.snapshot import Snapshot, Status
+from companion.session.snapshot import Snapshot
 from companion.web.language import t
 from companion.web.telling import Telling
 

@@ -4,22 +4,22 @@ import math
 from collections.abc import Sequence
 from statistics import median
 
-from vision.cards import Card
+from vision.cards import FoundCard
 
 CARD_IN_LETTERS = 3.0  # a card's long side in letter heights, where no outline says better
 APART = 1.75  # long sides between two cards' centres, beyond which they are of different hands
 
 
-def hands_in(cards: Sequence[Card]) -> list[list[Card]]:
+def hands_in(cards: Sequence[FoundCard]) -> list[list[FoundCard]]:
     """From left to right. Any card is in one hand with all that lie close to it."""
     reach = APART * median(map(_long_side, cards)) if cards else 0.0
-    hands: list[list[Card]] = []
+    hands: list[list[FoundCard]] = []
     for card in cards:
         near = [hand for hand in hands if any(math.dist(card.centre, other.centre) <= reach for other in hand)]
         hands = [hand for hand in hands if hand not in near] + [[card, *(other for hand in near for other in hand)]]
     return sorted((sorted(hand, key=lambda card: card.x) for hand in hands), key=lambda hand: hand[0].x)
 
 
-def _long_side(card: Card) -> float:
+def _long_side(card: FoundCard) -> float:
     sides = [math.dist(corner, card.outline[index - 1]) for index, corner in enumerate(card.outline)]
     return max(sides, default=CARD_IN_LETTERS * card.size)

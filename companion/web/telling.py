@@ -5,7 +5,7 @@ from functools import cached_property
 
 from companion.games import catalog
 from companion.rules.judging import Choice, choices, rare_word_choices
-from companion.rules.moves import ACTIONS, BUTTERFLY, Challenge, Confirm, Count, Join, Play, Start
+from companion.rules.moves import ACTIONS, Challenge, Confirm, Count, Join, Play, Start
 from companion.rules.position import Sum
 from companion.rules.report import report
 from companion.rules.state import Game, Step
@@ -13,6 +13,7 @@ from companion.web.context import service
 from companion.web.language import counted, listed, t
 from companion.web.looks import Look, looks_at_table
 from companion.web.views import Board, GameView, view_of
+from vision.signs import BUTTERFLY
 
 
 @dataclass(frozen=True)

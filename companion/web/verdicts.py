@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from companion.games.catalog import Plugin
 from companion.rules.judging import readings
-from companion.rules.moves import BUTTERFLY
 from companion.rules.state import Game, Step
 from companion.web.language import language, t
 from companion.web.telling import ToldPlay
 from companion.words import Judge, Reason, Verdict
 from companion.words.explaining import sentence
 from companion.words.nearest import nearest
+from vision.signs import BUTTERFLY
 
 UNKNOWN_READINGS = 5  # a long chain has dozens of starts that spell nothing
 

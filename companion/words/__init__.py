@@ -1,7 +1,7 @@
 """The word judge and its lists."""
 
 from companion.words.judge import Judge
-from companion.words.spelling import BUTTERFLY, LANGUAGES, spell
-from companion.words.verdict import Reading, Reason, Verdict
+from companion.words.spelling import LANGUAGES, spell
+from companion.words.verdict import OtherSense, Reason, Verdict
 
-__all__ = ["BUTTERFLY", "LANGUAGES", "Judge", "Reading", "Reason", "Verdict", "spell"]
+__all__ = ["LANGUAGES", "Judge", "OtherSense", "Reason", "Verdict", "spell"]

@@ -19,7 +19,7 @@ RARE, OFFENSIVE = "?", "!"
 SEE_LEMMA = ":"  # ends a meaning that goes on with its lemma's, as in "plural of cat:"
 
 
-class Entry(NamedTuple):
+class ListEntry(NamedTuple):
     spelling: str
     reason: Reason
     written: str
@@ -43,7 +43,7 @@ class Entry(NamedTuple):
         return "\t".join(fields).rstrip("\t")
 
     @classmethod
-    def parse(cls, line: str) -> "Entry":
+    def parse(cls, line: str) -> "ListEntry":
         spelling, code, written, lemma, meaning, also = (line.rstrip() + "\t" * 5).split("\t")[:6]
         written = _apply(spelling.lower(), written)
         lemma = _apply(written, lemma) if lemma else ""

@@ -7,11 +7,12 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from companion.errors import BadInput
-from companion.words.entries import CODES, OFFENSIVE, RARE, SEE_LEMMA, Entry
+from companion.words.entries import CODES, OFFENSIVE, RARE, SEE_LEMMA, ListEntry
 from companion.words.patterns import PatternIndex
-from companion.words.spelling import BUTTERFLY, LANGUAGES, fits_on_cards, spell
-from companion.words.verdict import Reading, Reason, Verdict
+from companion.words.spelling import LANGUAGES, fits_on_cards, spell
+from companion.words.verdict import OtherSense, Reason, Verdict
 from companion.words.wordlist import WordList, word_list
+from vision.signs import BUTTERFLY
 
 UNRANKED = sys.maxsize
 
@@ -101,7 +102,7 @@ class Judge:
     def _house_index(self) -> PatternIndex:
         return PatternIndex(self._house_words)
 
-    def _from_entry(self, entry: Entry, words: WordList) -> Verdict:
+    def _from_entry(self, entry: ListEntry, words: WordList) -> Verdict:
         is_word = entry.reason in (Reason.WORD, Reason.UNKNOWN)
         return Verdict(
             word=entry.spelling,
@@ -112,13 +113,13 @@ class Judge:
             definition=_definition(entry, words) if is_word or entry.reason in self._counting else None,
             lemma=entry.lemma,
             stands_for="" if is_word else entry.meaning,
-            also=Reading(entry.also_reason, entry.also) if entry.also_reason else None,
+            also=OtherSense(entry.also_reason, entry.also) if entry.also_reason else None,
             rare=entry.rare,
             offensive=entry.offensive,
         )
 
 
-def _definition(entry: Entry, words: WordList) -> str | None:
+def _definition(entry: ListEntry, words: WordList) -> str | None:
     if words.language != "en":
         # No Dutch or French definitions may be shipped; the spelling with its accents is the evidence.
         about = entry.lemma or entry.meaning

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
-from companion.words.spelling import BUTTERFLY
+from vision.signs import BUTTERFLY
 
 
 class _SameLength:

@@ -3,7 +3,6 @@
 import unicodedata
 
 LANGUAGES = ("en", "nl", "fr")
-BUTTERFLY = "?"
 
 # Letters that Unicode does not take apart into a plain letter and an accent, and the marks that cards leave out.
 _PLAIN = str.maketrans({"Œ": "OE", "Æ": "AE", "Ø": "O", "Ł": "L", "Đ": "D"} | dict.fromkeys("'’‘`ʼ.-‐‑–"))

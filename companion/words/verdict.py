@@ -18,7 +18,7 @@ class Reason(StrEnum):
 
 
 @dataclass(frozen=True)
-class Reading:
+class OtherSense:
     """Another way to read the same cards: WONT is also the contraction "won't"."""
 
     reason: Reason
@@ -35,7 +35,7 @@ class Verdict:
     definition: str | None = None
     lemma: str = ""  # the word that this is a form of, where known
     stands_for: str = ""  # of a short form or a contraction, where known
-    also: Reading | None = None
+    also: OtherSense | None = None
     rare: bool = False  # real, but few know it; when not valid, only the largest dictionaries have it
     offensive: bool = False
     house: bool = False  # a house word decided, whatever the list says

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from string import ascii_uppercase
 
-from companion.words.entries import Entry
+from companion.words.entries import ListEntry
 
 DATA = Path(__file__).parent / "data"
 
@@ -20,12 +20,12 @@ class WordList:
         self._common: dict[tuple[str, int], list[tuple[str, int]]] = {}
         self._beginning_with = cache(lambda start: {start, *self.extensions(start, ascii_uppercase)})
 
-    def find(self, spelling: str) -> Entry | None:
+    def find(self, spelling: str) -> ListEntry | None:
         key = spelling.encode("ascii", "replace") + b"\t"
         start = self._first_line_from(key)
         if not self._text.startswith(key, start):
             return None
-        return Entry.parse(self._text[start : self._text.index(b"\n", start)].decode())
+        return ListEntry.parse(self._text[start : self._text.index(b"\n", start)].decode())
 
     def listed(self, spellings: Iterable[str]) -> list[str]:
         """Those that may have an entry. For hundreds at a time, this is much quicker than `find`."""

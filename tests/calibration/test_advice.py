@@ -12,7 +12,7 @@ from calibration.plane import Plane
 from calibration.survey import Survey
 from companion.messages import catalog
 from tests.support.calibration import deck, table, with_glare
-from vision.cards import Pile, Reading
+from vision.cards import FoundPile, Reading
 from vision.layout import ROW
 
 ZOOM = 22 / deck().letter_size  # letters of 22 pixels
@@ -36,7 +36,7 @@ def aim(
     lens = Lens.over(size, plane, mirrored=mirrored)
     seen = tuple(map(lens.to_view, truth[:cards]))
     seen = tuple(replace(card, ranked=(("", 1.0),)) if k < unread else card for k, card in enumerate(seen))
-    piles = (Pile(*np.mean([card.centre for card in seen], axis=0), 40, 1.0),) if seen else ()
+    piles = (FoundPile(*np.mean([card.centre for card in seen], axis=0), 40, 1.0),) if seen else ()
     image = change(image)
     return advise(
         image, Survey(Reading(seen, piles=piles), lens.view(image), size_of(image), lens, plane, mirrored), **more

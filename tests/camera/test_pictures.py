@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.camera.state import Status
 from companion.referee.contract import TurnCards
 from companion.rules.moves import Finish, Play
 from companion.rules.setup import new_header
 from companion.service.service import Service
-from companion.session.snapshot import Status
 from companion.store import pictures
 from tests.support.scripted import Evening, cards, seen
-from vision.cards import Card
+from vision.cards import FoundCard
 from vision.observation import TableCard
 
 OLD, NEW, SECRET, UNNOTICED, ARM = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 0, 255), (0, 255, 255)
@@ -27,7 +27,7 @@ def lay(image, x, y, colour, angle=0.0):
         image[top : top + 12, x - 20 : x + 20] = 0
         image[top : top + 6, x - 20 : x + 20] = colour
     outline = ((x - 20, y - 30), (x + 20, y - 30), (x + 20, y + 30), (x - 20, y + 30))
-    return Card((("A", 1.0),), x, y, 24, angle, outline)
+    return FoundCard((("A", 1.0),), x, y, 24, angle, outline)
 
 
 def showing(jpeg):
@@ -41,7 +41,7 @@ def table(evening):
     image = evening.image
     laid = [lay(image, 200, 160, OLD), lay(image, 245, 160, NEW), lay(image, 282, 160, SECRET)]
     lay(image, 245, 240, UNNOTICED)  # a face, or a held card that the reader missed
-    evening.eyes.table = replace(evening.eyes.table, cards=tuple(map(TableCard, (1, 2, 3), laid)))
+    evening.pipeline.table = replace(evening.pipeline.table, cards=tuple(map(TableCard, (1, 2, 3), laid)))
     evening.service.feed.report(evening.service.feed.choice, Status.WATCHING)
     return evening
 
@@ -54,8 +54,8 @@ def reach_over(table, *, covering):
     for top in range(170, 360, 12):
         table.image[top : top + 12, 225:300] = 0
         table.image[top : top + 6, 225:300] = ARM
-    held = tuple(replace(one, covered=one.id in covering) for one in table.eyes.table.cards)
-    table.eyes.table = replace(table.eyes.table, cards=held, covered=(ARM_SHAPE,))
+    held = tuple(replace(one, covered=one.id in covering) for one in table.pipeline.table.cards)
+    table.pipeline.table = replace(table.pipeline.table, cards=held, covered=(ARM_SHAPE,))
 
 
 def test_the_live_picture_and_the_snapshot_show_the_cards_in_play_only(table):
@@ -95,11 +95,11 @@ def test_the_whole_picture_shows_for_aiming_but_not_once_a_game_is_on(store, ref
 
 
 def test_a_turns_picture_waits_for_its_cards_to_show_and_has_them_alone(table):
-    clear, image = table.eyes.table, table.image.copy()
+    clear, image = table.pipeline.table, table.image.copy()
     reach_over(table, covering={2})
     play(table)
     assert table.service.archive.turn_picture(table.id, "one") is None
-    table.eyes.table, table.image = clear, image
+    table.pipeline.table, table.image = clear, image
     table.frame()
     table.frame()
     assert (showing(table.service.archive.turn_picture(table.id, "one")), table.service.snapshot().pictures) == (
@@ -131,7 +131,7 @@ def test_deleting_a_game_leaves_nothing_of_it_in_the_data_folder(table, request)
     deck.write_text(sample.read_text(encoding="utf-8").replace('"game/', f'"{table.id}/'), encoding="utf-8")
     play(table)
     assert list(folder.rglob("*.jpg"))
-    Service(table.store).delete(table.id)  # scripted eyes have no profiles
+    Service(table.store).delete(table.id)  # a scripted pipeline has no profiles
     assert [example["key"] for example in json.loads(deck.read_bytes())["examples"]] == ["a1"]
     assert list(folder.rglob("*.jpg")) == []
     assert b"Ann" not in (folder / "games.sqlite3").read_bytes()

@@ -1,19 +1,18 @@
 import pytest
 
 from companion.games.wordspiel.photo import move_in_photo
-from companion.rules.moves import Card as LoggedCard
-from companion.rules.moves import Start
+from companion.rules.moves import Card, Start
 from tests.support.folders import refused
 from tests.support.games import Table
-from vision.cards import Card
+from vision.cards import FoundCard
 from vision.layout import Arrangement
 
 
 def entered(chain, photographed):
     table = Table("wordspiel", ["Ann", "Bob"])
     if chain:
-        table.enter(Start(tuple(map(LoggedCard, chain))))
-    cards = tuple(Card(((letter.strip("_"), 0.9),), 50 * k, 0, 20, 0) for k, letter in enumerate(photographed))
+        table.enter(Start(tuple(map(Card, chain))))
+    cards = tuple(FoundCard(((letter.strip("_"), 0.9),), 50 * k, 0, 20, 0) for k, letter in enumerate(photographed))
     move = move_in_photo(table.game, Arrangement(cards, cards))
     return type(move).__name__, "".join(card.face for card in move.cards)
 

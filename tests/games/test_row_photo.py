@@ -6,7 +6,7 @@ from companion.games.otto.photo import move_in_photo
 from companion.games.otto.row import parse_cards, showing
 from companion.rules.moves import Start
 from tests.support.games import Table
-from vision.cards import Card
+from vision.cards import FoundCard
 from vision.layout import Arrangement
 
 
@@ -14,7 +14,7 @@ def photo(text):
     row = showing(parse_cards(text))
     slots = np.arange(min(row), max(row) + 1)
     order = tuple(
-        Card(((row[slot].character, 0.99),), 20.0 * slot, 0, 18, 0) if slot in row else None for slot in slots
+        FoundCard(((row[slot].character, 0.99),), 20.0 * slot, 0, 18, 0) if slot in row else None for slot in slots
     )
     return Arrangement(tuple(filter(None, order)), order, tuple(row[n].mark if n in row else 1 for n in slots))
 

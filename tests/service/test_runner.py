@@ -1,4 +1,4 @@
-"""Real threads and real sources, with scripted eyes."""
+"""Real threads and real sources, with a scripted pipeline."""
 
 import _thread
 import sys
@@ -65,8 +65,8 @@ def until_status(evening, status):
 
 
 def until_more_looks(evening, count=2):
-    target = len(evening.eyes.looks) + count
-    wait_for(lambda: len(evening.eyes.looks) >= target)
+    target = len(evening.pipeline.looks) + count
+    wait_for(lambda: len(evening.pipeline.looks) >= target)
 
 
 def plug_in(evening, platform="linux"):
@@ -90,17 +90,17 @@ def test_a_camera_is_followed_with_no_screen_open_and_only_a_mac_opens_it_on_the
 
 def test_a_slow_read_holds_up_no_tap_and_is_followed_by_the_newest_frame(evening):
     reading, may_finish = threading.Event(), threading.Event()
-    evening.eyes.while_looking = lambda: (reading.set(), may_finish.wait())
+    evening.pipeline.while_looking = lambda: (reading.set(), may_finish.wait())
 
     def scene():
         device = plug_in(evening)
         reading.wait()
         evening.tap(Draw())
-        assert (len(evening.turns), evening.eyes.looks) == (1, [])
+        assert (len(evening.turns), evening.pipeline.looks) == (1, [])
         wait_for(lambda: device.decoded > 12)
         may_finish.set()
         until_more_looks(evening)
-        first, second = (frame.time for frame, _ in evening.eyes.looks[:2])
+        first, second = (frame.time for frame, _ in evening.pipeline.looks[:2])
         assert second - first > 0.8
 
     during(evening, scene)
@@ -197,7 +197,7 @@ def test_after_the_computer_has_slept_the_camera_is_reopened_and_the_table_check
         device = plug_in(evening)
         until_more_looks(evening)
         slept.append(3600)
-        wait_for(lambda: len(device.openers) > 1 and any(missed for _, missed in evening.eyes.looks))
+        wait_for(lambda: len(device.openers) > 1 and any(missed for _, missed in evening.pipeline.looks))
         until_more_looks(evening)
 
     during(evening, scene, wall_clock=lambda: time.time() + sum(slept))
@@ -207,8 +207,8 @@ def test_a_phones_frames_are_followed(evening):
     def scene():
         assert evening.service.snapshot().status == "connecting"
         evening.service.push_frame(jpeg(numbered(7)))
-        wait_for(lambda: evening.eyes.looks)
-        assert number_of(evening.eyes.looks[0][0].image) == 7
+        wait_for(lambda: evening.pipeline.looks)
+        assert number_of(evening.pipeline.looks[0][0].image) == 7
 
     during(evening, scene)
 
@@ -221,7 +221,7 @@ def test_ctrl_c_works_while_both_the_camera_and_the_reader_hang(evening):
         _thread.interrupt_main()
         never.wait()
 
-    evening.eyes.while_looking = hang
+    evening.pipeline.while_looking = hang
     with pytest.raises(KeyboardInterrupt):
         Runner(evening.service, hang_seconds=0.5).run()
     never.set()
@@ -232,7 +232,7 @@ def test_ctrl_c_works_while_both_the_camera_and_the_reader_hang(evening):
 def test_a_recording_waits_for_a_game_plays_at_its_own_speed_and_drops_nothing(evening, tmp_path):
     evening.service.put_away()
     evening.service.choose_source(str(write_video(tmp_path / "film.mp4", count=12)))
-    evening.eyes.while_looking = lambda: time.sleep(0.5 if len(evening.eyes.looks) == 2 else 0)
+    evening.pipeline.while_looking = lambda: time.sleep(0.5 if len(evening.pipeline.looks) == 2 else 0)
 
     def scene():
         wait_for(evening.service.picture)
@@ -240,7 +240,7 @@ def test_a_recording_waits_for_a_game_plays_at_its_own_speed_and_drops_nothing(e
         evening.service.start(new_header("wordspiel", ["Cy", "Di"]))
         until_status(evening, "ended")
         assert time.monotonic() - began >= 1.1
-        assert [number_of(frame.image) for frame, _ in evening.eyes.looks] == list(range(12))
+        assert [number_of(frame.image) for frame, _ in evening.pipeline.looks] == list(range(12))
         assert evening.referee.calls == ["begin", "finish"]
 
     during(evening, scene)
@@ -256,4 +256,4 @@ def test_after_a_restart_a_recording_goes_on_from_the_last_turn(store, referee, 
     after.service.choose_source(film)
     after.service.resume_unfinished()
     during(after, lambda: until_status(after, "ended"))
-    assert [number_of(frame.image) for frame, _ in after.eyes.looks] == [8, 9, 10, 11]
+    assert [number_of(frame.image) for frame, _ in after.pipeline.looks] == [8, 9, 10, 11]

@@ -1,13 +1,13 @@
 from dataclasses import replace
 
+from companion.camera.state import Status
 from companion.referee.contract import Call, Question, message
 from companion.rules.commands import Misfit
 from companion.rules.moves import Draw, Play, Start
 from companion.rules.setup import new_header
 from companion.session.replay import replay
-from companion.session.snapshot import Status
 from tests.support.folders import full_disk, refused
-from tests.support.scripted import Evening, ScriptedEyes, cards, seen
+from tests.support.scripted import Evening, ScriptedPipeline, cards, seen
 from vision.errors import VisionError
 from vision.sources.source import Frame
 
@@ -38,7 +38,10 @@ def test_each_state_has_its_name(evening):
     statuses = [service.snapshot().status]
     changes = (
         lambda: service.feed.report(choice, Status.WATCHING),
-        lambda: (setattr(evening.eyes, "table", replace(evening.eyes.table, arm_in_view=True)), evening.frame()),
+        lambda: (
+            setattr(evening.pipeline, "table", replace(evening.pipeline.table, arm_in_view=True)),
+            evening.frame(),
+        ),
         lambda: evening.frame(question=QUESTION),
         lambda: service.feed.report(choice, Status.LOST, VisionError("sources.phone_silent")),
         service.pause,
@@ -63,7 +66,7 @@ def test_the_first_answer_counts_and_play_goes_on_meanwhile(evening):
 
 
 def test_replay_counts_each_question_once_and_a_turn_that_breaks_a_rule_as_one(referee, monkeypatch):
-    monkeypatch.setattr("companion.session.replay.Eyes", ScriptedEyes)
+    monkeypatch.setattr("companion.session.replay.Pipeline", ScriptedPipeline)
     out_of_turn = replace(seen(Draw("Bob"), "two"), misfit=Misfit.FLAG)
     start = Call((seen(Start(cards("F"))),), QUESTION)
     referee.script.extend([start, Call((), QUESTION), Call((out_of_turn,))])
@@ -76,11 +79,11 @@ def test_nothing_is_looked_at_in_a_pause_and_afterwards_the_table_is_checked(eve
     evening.frame()
     evening.service.pause()
     evening.frame()
-    assert (len(evening.eyes.looks), evening.service.picture()) == (1, None)
+    assert (len(evening.pipeline.looks), evening.service.picture()) == (1, None)
     evening.service.pause(paused=False)
     evening.frame()
     evening.frame()
-    assert [missed for _, missed in evening.eyes.looks] == [False, True, False]
+    assert [missed for _, missed in evening.pipeline.looks] == [False, True, False]
 
 
 def test_a_pause_outlasts_a_restart(evening):
@@ -99,12 +102,12 @@ def test_another_camera_starts_from_what_lies_on_the_table(evening):
 
 def test_a_fault_in_vision_is_told_once_and_following_starts_again(evening, caplog):
     evening.frame()
-    evening.eyes.while_looking = lambda: 1 / 0
+    evening.pipeline.while_looking = lambda: 1 / 0
     for _ in range(5):
         evening.frame(after=1)
     evening.tap(Draw())
     assert (codes(evening), len(caplog.records)) == (["session.stumbled"], 1)
-    evening.eyes.while_looking = lambda: None
+    evening.pipeline.while_looking = lambda: None
     evening.frame(seen(Draw("Bob")), after=2.5)
     assert (len(evening.turns), evening.referee.calls) == (2, ["begin", "begin"])
     evening.frame(after=30)
@@ -119,7 +122,7 @@ def test_what_the_camera_saw_on_a_full_disk_is_shown_once_it_is_saved(evening):
     evening.frame(after=2.5)
     assert (evening.turns, codes(evening)) == ([("Ann", "play", "UN")], [])
     assert evening.store.log.load(evening.id).game == evening.game
-    assert evening.eyes.looks[-1][1]
+    assert evening.pipeline.looks[-1][1]
 
 
 def test_a_house_word_counts_from_the_next_play(evening):

@@ -3,11 +3,11 @@
 import shutil
 from pathlib import Path
 
-from companion.camera.misread import MisreadFile
 from companion.rules.commands import Enter, Undo
 from companion.rules.moves import Draw
 from companion.service.service import Service
 from companion.store import Store
+from companion.store.misread import MisreadFile
 
 SAMPLES = Path(__file__).parents[2] / "fixtures" / "formats"
 

@@ -6,14 +6,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from companion.camera.misread import MisreadFile
 from companion.rules.commands import Enter
 from companion.rules.moves import Challenge, Draw, Play, Start
 from companion.rules.setup import new_header
+from companion.service import demo
 from companion.service.service import Service
-from companion.session import demo
 from companion.session.replay import replay
 from companion.store import Store
+from companion.store.misread import MisreadFile
 from tests.support.folders import refused
 from tests.support.scripted import Clock, cards
 from tools.simulator.films.demo import ROUND

@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 
 from calibration.calibrator import AIMING_SECONDS
-from companion.session.snapshot import Status
+from companion.camera.state import Status
 from tools.simulator.camera import Camera
 from tools.simulator.canvas import Canvas
 from tools.simulator.decks import Deck
 from tools.simulator.sprites import Role
-from vision.cards import Card
+from vision.cards import FoundCard
 from vision.sources.source import Frame
 
 LETTERS = "FGJPRSAKE"
@@ -43,7 +43,7 @@ def table(letters=LETTERS, *, zoom=0.8, tilt=0, roll=0, size=SIZE, deck_seed=1, 
         turn, radius = 2 * np.pi * index / (ring or len(letters)), max(110, 14 * len(letters))
         canvas.lay(sprite, at[0] + radius * np.sin(turn), at[1] - radius * np.cos(turn), np.degrees(turn))
     cards = [
-        Card(((truth.text, 1.0),), truth.x, truth.y, truth.size, truth.angle, tuple(map(tuple, truth.outline)))
+        FoundCard(((truth.text, 1.0),), truth.x, truth.y, truth.size, truth.angle, tuple(map(tuple, truth.outline)))
         for truth in canvas.truths()
         if truth.role is Role.MAIN
     ]

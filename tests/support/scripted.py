@@ -1,4 +1,4 @@
-"""A service whose clock, eyes and referee do as a test says, for testing what lies between them."""
+"""A service whose clock, pipeline and referee do as a test says, for testing what lies between them."""
 
 from collections import deque
 from dataclasses import replace
@@ -6,13 +6,13 @@ from itertools import count
 
 import numpy as np
 
+from companion.camera.pipeline import Pipeline, SeenFrame
 from companion.referee.contract import Call
 from companion.rules.commands import Enter
 from companion.rules.events import Source
 from companion.rules.moves import Card, Play, Start
 from companion.rules.setup import new_header
 from companion.service.service import Service
-from companion.session.eyes import Eyes, Sight
 from vision.observation import Observation
 from vision.sources.source import Frame
 
@@ -36,7 +36,7 @@ class Clock:
         return self.now
 
 
-class ScriptedEyes(Eyes):
+class ScriptedPipeline(Pipeline):
     def __init__(self):
         super().__init__()
         self.table = Observation(0, (WIDTH, HEIGHT))
@@ -48,13 +48,13 @@ class ScriptedEyes(Eyes):
         self.forget()
 
     def aim(self, frame, *, row):
-        return Sight(frame.image, WHOLE, Observation(frame.time, (WIDTH, HEIGHT)))
+        return SeenFrame(frame.image, WHOLE, Observation(frame.time, (WIDTH, HEIGHT)))
 
     def follow(self, frame, game, in_play, *, wide, missed=False):
         self.while_looking()
         self.looks.append((frame, missed))
         fresh, self._fresh = self._fresh, False
-        return Sight(frame.image, WHOLE, replace(self.table, time=frame.time), fresh)
+        return SeenFrame(frame.image, WHOLE, replace(self.table, time=frame.time), fresh)
 
     def forget(self):
         self._fresh = True
@@ -96,8 +96,8 @@ class Evening:
     """A WordSpiel game between Ann and Bob, with a phone as the camera."""
 
     def __init__(self, store, referee, clock=None):
-        self.store, self.referee, self.eyes, self.clock = store, referee, ScriptedEyes(), clock or Clock()
-        self.service = Service(store, self.clock, self.eyes)
+        self.store, self.referee, self.pipeline, self.clock = store, referee, ScriptedPipeline(), clock or Clock()
+        self.service = Service(store, self.clock, self.pipeline)
         self.image = np.full((HEIGHT, WIDTH, 3), 90, np.uint8)
 
     def begin(self, **house):

@@ -14,7 +14,7 @@ from companion.rules.report import report
 from companion.rules.setup import new_header
 from companion.rules.state import Game
 from companion.session.scorekeeper import Scorekeeper
-from vision.cards import Card
+from vision.cards import FoundCard
 from vision.observation import Deck, Observation, Pause, Reach, TableCard, shifted
 
 SIZE = (1920, 1080)
@@ -164,7 +164,7 @@ class SpiralTable(WatchedTable):
     def lying(self, letter, place, confidence=0.99):
         key = next(self.ids)
         self.cards[key] = TableCard(
-            key, Card(((letter.strip("_"), confidence), ("W", min(0.3, 1 - confidence))), *place, 30, 0)
+            key, FoundCard(((letter.strip("_"), confidence), ("W", min(0.3, 1 - confidence))), *place, 30, 0)
         )
         return key
 
@@ -231,7 +231,7 @@ class RowTable(WatchedTable):
         old, self.cards = {self.owners[key]: one for key, one in self.cards.items()}, {}
         for slot, shown in showing(card for _, card in self.stack).items():
             owner, factor = (self.stack[shown.card][0], slot), 1 if slot in unseen_marks else shown.mark
-            card = Card(((shown.character, 0.99),), 900 + 28 * slot, 540, 22, 0)
+            card = FoundCard(((shown.character, 0.99),), 900 + 28 * slot, 540, 22, 0)
             one = old.get(owner) or TableCard(next(self.ids), card, slot=slot, factors=(factor,))
             self.cards[one.id], self.owners[one.id] = one, owner
         return tuple(key for key, one in self.cards.items() if one not in old.values())

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import companion.web
-from companion.session.snapshot import Status
+from companion.camera.state import Status
 from tests.support.dashboard import FETCHED, crawl
 from vision.sources.source import Frame
 

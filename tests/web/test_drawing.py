@@ -8,7 +8,7 @@ from companion.web.hands import hands_in
 from companion.web.telling import Telling
 from companion.web.views import view_of
 from tests.support.games import typed
-from vision.cards import Card
+from vision.cards import FoundCard
 
 
 def test_no_two_cards_of_a_redrawn_spiral_overlap():
@@ -32,7 +32,7 @@ def test_a_photographed_pairs_mark_counts_once(marks, spread, points):
 
 def test_leftover_hands_are_told_apart_by_the_table_between_them():
     def card(letter, x, y):
-        return Card(
+        return FoundCard(
             ((letter, 1.0),), x, y, 30, 0, ((x - 30, y - 45), (x + 30, y - 45), (x + 30, y + 45), (x - 30, y + 45))
         )
 

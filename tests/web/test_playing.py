@@ -5,10 +5,10 @@ import time
 
 import PIL.Image
 
+from companion.camera.state import Status
 from companion.rules.commands import Enter
 from companion.rules.events import Source
 from companion.rules.moves import Card, Play
-from companion.session.snapshot import Status
 from tests.support.dashboard import FETCHED, words_in
 from vision.errors import VisionError
 

@@ -9,7 +9,7 @@ from companion.rules.events import Source
 from companion.rules.moves import Confirm, Count
 from tests.support.dashboard import Dashboard
 from tests.support.phone import Phone
-from vision.cards import Card
+from vision.cards import FoundCard
 from vision.layout import Arrangement
 
 
@@ -155,7 +155,7 @@ def test_a_letter_is_not_corrected_in_cards_that_were_retyped_meanwhile(dashboar
 def photographed_hands(dashboard, tmp_path, *sizes):
     """The page after a photograph in which the reader finds hands of these sizes."""
     places = [(2000 * hand + 30 * card) for hand, size in enumerate(sizes) for card in range(size)]
-    cards = tuple(Card((("A", 1.0),), x, 50, 20, 0) for x in places)
+    cards = tuple(FoundCard((("A", 1.0),), x, 50, 20, 0) for x in places)
     dashboard.service.read = lambda *_: Arrangement(cards, ())
     PIL.Image.fromarray(np.zeros((80, 80, 3), np.uint8)).save(tmp_path / "hands.png")
     return Phone(dashboard).upload("/photo", "photo", (tmp_path / "hands.png").read_bytes(), what="hands")

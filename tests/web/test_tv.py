@@ -1,9 +1,9 @@
 from dataclasses import replace
 
+from companion.camera.state import Status
 from companion.referee.contract import message
 from companion.rules.commands import Doubt
 from companion.rules.events import Source
-from companion.session.snapshot import Status
 from companion.web.announcing import status_shown
 from companion.web.telling import Telling
 from tests.support.phone import Phone

@@ -1,7 +1,7 @@
 import pytest
 
 from companion.errors import BadInput
-from companion.words import Judge, Reading, Reason
+from companion.words import Judge, OtherSense, Reason
 
 ENGLISH = Judge()
 KINDS = {
@@ -26,11 +26,11 @@ def test_each_kind_of_spelling_gets_its_reason(reason):
 @pytest.mark.parametrize(
     ("word", "other"),
     [
-        ("cant", Reading(Reason.CONTRACTION, "can't")),
-        ("turkey", Reading(Reason.PROPER_NOUN, "Turkey")),
-        ("sat", Reading(Reason.PROPER_ABBREVIATION, "Saturday")),
-        ("aids", Reading(Reason.ACRONYM, "AIDS")),
-        ("fig", Reading(Reason.ABBREVIATION, "figure")),
+        ("cant", OtherSense(Reason.CONTRACTION, "can't")),
+        ("turkey", OtherSense(Reason.PROPER_NOUN, "Turkey")),
+        ("sat", OtherSense(Reason.PROPER_ABBREVIATION, "Saturday")),
+        ("aids", OtherSense(Reason.ACRONYM, "AIDS")),
+        ("fig", OtherSense(Reason.ABBREVIATION, "figure")),
     ],
 )
 def test_a_spelling_counts_when_any_reading_does_and_the_other_is_named(word, other):

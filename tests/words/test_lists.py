@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.words import LANGUAGES, Judge, Reason, spell
-from companion.words.entries import Entry
+from companion.words.entries import ListEntry
 from companion.words.explaining import sentence
 from companion.words.wordlist import DATA, WordList, word_list
 from tools.wordlists import tables
@@ -22,7 +22,7 @@ def test_every_line_is_in_order_and_can_be_found_and_explained(language):
     assert spellings == sorted(set(spellings))
     judge = Judge(language)
     for line in [lines[0], lines[-1], *random.Random(0).sample(lines, 1500)]:
-        entry = Entry.parse(line)
+        entry = ListEntry.parse(line)
         assert word_list(language).find(entry.spelling) == entry
         assert spell(entry.written.replace(" ", "")) == entry.spelling
         assert not sentence(judge.verdict(entry.spelling), language).endswith((":", " "))
@@ -40,8 +40,8 @@ def test_a_list_with_windows_line_ends_reads_the_same(tmp_path, monkeypatch):
 @settings(derandomize=True, max_examples=100)
 @given(st.text("abéœ'-", min_size=1), st.text("abé", min_size=1), st.booleans())
 def test_an_entry_survives_being_written_as_a_line(written, lemma, rare):
-    entry = Entry(spell(written), Reason.WORD, written, "" if lemma == written else lemma, rare=rare)
-    assert Entry.parse(entry.line()) == entry
+    entry = ListEntry(spell(written), Reason.WORD, written, "" if lemma == written else lemma, rare=rare)
+    assert ListEntry.parse(entry.line()) == entry
 
 
 def test_every_word_in_the_table_counts_with_its_definition():

@@ -18,9 +18,9 @@ from pathlib import Path
 
 import cv2
 
+from companion.camera.state import Status
+from companion.service import demo
 from companion.service.service import Service
-from companion.session import demo
-from companion.session.snapshot import Status
 from companion.store import Store
 from companion.web.app import create_app
 from vision.cards import Image

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import pytesseract
 
-from vision.cards import Card, Image
+from vision.cards import FoundCard, Image
 
-Method = Callable[[Image], list[Card]]
+Method = Callable[[Image], list[FoundCard]]
 
 
 def rapidocr() -> Method:
@@ -19,20 +19,20 @@ def rapidocr() -> Method:
 
     engine = RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1, "Global.log_level": "critical"})
 
-    def read(image: Image) -> list[Card]:
+    def read(image: Image) -> list[FoundCard]:
         result, cards = engine(image), []
         for box, text, score in zip(*((result.boxes, result.txts, result.scores) if result.txts else ()), strict=True):
             start, end = (box[0] + box[3]) / 2, (box[1] + box[2]) / 2
             for k, letter in enumerate(text.upper()):
                 if "A" <= letter <= "Z":
                     x, y = start + (end - start) * (k + 0.5) / len(text)
-                    cards.append(Card(((letter, score),), x, y, 0, 0))
+                    cards.append(FoundCard(((letter, score),), x, y, 0, 0))
         return cards
 
     return read
 
 
-def outlines_and_tesseract(image: Image) -> list[Card]:
+def outlines_and_tesseract(image: Image) -> list[FoundCard]:
     """The textbook way: threshold, find closed outlines, and ask Tesseract about each one's four turns."""
     os.environ["OMP_THREAD_LIMIT"] = "1"
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
@@ -45,7 +45,7 @@ def outlines_and_tesseract(image: Image) -> list[Card]:
         square = np.array([[-8, 72], [-8, -8], [72, -8], [72, 72]], np.float32)
         face = cv2.warpPerspective(grey, cv2.getPerspectiveTransform(cv2.boxPoints(box), square), (64, 64))
         if votes := [vote for turns in range(4) for vote in _letters(np.rot90(face, turns))]:
-            cards.append(Card((max(votes, key=lambda vote: vote[1]),), x, y, 0, 0))
+            cards.append(FoundCard((max(votes, key=lambda vote: vote[1]),), x, y, 0, 0))
     return cards
 
 

@@ -27,7 +27,7 @@ from calibration.survey import read_picture
 from tools.benchmarks import peers
 from tools.simulator import trials, typefaces
 from tools.simulator.trials import Trial
-from vision.cards import Card, Image
+from vision.cards import FoundCard, Image
 from vision.layout import ROW, SPIRAL, Arrangement
 from vision.reading.reader import Reader
 from vision.sources.pictures import load_picture
@@ -62,7 +62,7 @@ def simulated(count: int) -> Iterator[tuple[str, Trial]]:
         yield "own, printed words", trials.printed_words(number, families)
 
 
-def hits(trial: Trial, cards: Sequence[Card], *, any_letter: bool = False) -> list[bool]:
+def hits(trial: Trial, cards: Sequence[FoundCard], *, any_letter: bool = False) -> list[bool]:
     """For each card, whether it is a true letter in its place; a true letter counts once."""
     free, right = list(range(len(trial.letters))), []
     for card in cards:
@@ -73,7 +73,7 @@ def hits(trial: Trial, cards: Sequence[Card], *, any_letter: bool = False) -> li
     return right
 
 
-def _is_at(trial: Trial, k: int, card: Card) -> bool:
+def _is_at(trial: Trial, k: int, card: FoundCard) -> bool:
     if trial.centres is None:
         return True
     others = [math.dist(trial.centres[k], other) for j, other in enumerate(trial.centres) if j != k]

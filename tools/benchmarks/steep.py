@@ -15,7 +15,7 @@ import numpy as np
 
 from calibration.survey import read_picture
 from companion.rules.report import report
-from companion.session import demo
+from companion.service import demo
 from companion.session.replay import replay
 from tools.simulator import typefaces
 from tools.simulator.canvas import Truth
@@ -24,7 +24,7 @@ from tools.simulator.films.demo import CAMERA, ROUND
 from tools.simulator.scenes import Scene, row_scene, spiral_scene
 from tools.simulator.strips import StripDeck
 from tools.simulator.typefaces import Families
-from vision.cards import Card
+from vision.cards import FoundCard
 from vision.layout import ROW, SPIRAL
 from vision.reading.reader import Reader
 from vision.sources.source import Frame, frames
@@ -46,7 +46,7 @@ def scene(seed: int, families: Families, tilt: float, *, row: bool) -> Scene:
     return row_scene(rng, StripDeck(rng, families), strips, SIZE, tilt)
 
 
-def is_read(truth: Truth, cards: Sequence[Card]) -> bool:
+def is_read(truth: Truth, cards: Sequence[FoundCard]) -> bool:
     return any(card.letter == truth.text and math.dist(card.centre, (truth.x, truth.y)) < truth.size for card in cards)
 
 

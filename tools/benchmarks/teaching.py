@@ -24,7 +24,7 @@ from tools.simulator.canvas import SQUARE
 from tools.simulator.decks import Deck, Kind
 from tools.simulator.scenes import fitting_camera, photograph
 from tools.simulator.sprites import Sprite
-from vision.cards import Card, Image
+from vision.cards import FoundCard, Image
 from vision.reading.reader import Reader
 from vision.sources.pictures import load_picture
 
@@ -37,7 +37,9 @@ TRIALS = 2  # tables on which each deck is tried
 class Table:
     picture: Image
     letters: Sequence[str]
-    letter_at: Callable[[Card], str | None]  # what a person sees at the place of a card; None where there is no card
+    letter_at: Callable[
+        [FoundCard], str | None
+    ]  # what a person sees at the place of a card; None where there is no card
     by_place: bool = True
 
 
@@ -95,7 +97,7 @@ def simulated_table(rng: np.random.Generator, deck: Deck, faces: Mapping[str, Sp
     corners = SQUARE * (deck.width, deck.height)
     outlines = [project(camera.homography() @ shift(x, y) @ turn(angle), corners) for _, x, y, angle in things]
 
-    def letter_at(card: Card) -> str | None:
+    def letter_at(card: FoundCard) -> str | None:
         depths = [cv2.pointPolygonTest(outline.astype(np.float32), card.centre, True) for outline in outlines]
         return str(letters[int(np.argmax(depths))]) if max(depths) > 0 else None
 
@@ -119,7 +121,7 @@ def simulated(reader: Reader, count: int, first_seed: int) -> Iterator[tuple[Kin
 
 def photographs(folder: Path, group: str) -> list[Table]:
     def table(label: dict) -> Table:
-        def letter_at(card: Card) -> str | None:
+        def letter_at(card: FoundCard) -> str | None:
             if len(label["letters"]) == 1:  # the picture is one card, and its label may be on any of its letters
                 return str(label["letters"][0])
             distances = [math.dist(centre, card.centre) for centre in label["centres"]]

@@ -8,16 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from companion.camera.pipeline import Pipeline, SeenFrame
 from companion.games.catalog import Plugin
 from companion.rules.header import Header
 from companion.rules.judging import judge_for
 from companion.rules.setup import new_header
 from companion.rules.state import Game
-from companion.session.eyes import Eyes, Sight
 from companion.session.scorekeeper import Scorekeeper
 from companion.session.session import Session
 from tools.simulator.films import Film
-from vision.cards import Card
+from vision.cards import FoundCard
 from vision.observation import Deck, Observation, Pause, Reach, TableCard
 from vision.sources.source import Frame
 
@@ -47,14 +47,14 @@ class Recording:
         file.write_bytes(lzma.compress(json.dumps(data, separators=(",", ":")).encode()))
 
 
-class RecordingEyes(Eyes):
+class RecordingPipeline(Pipeline):
     def __init__(self) -> None:
         super().__init__()
         self.observations: list[Observation] = []
 
     def follow(
         self, frame: Frame, game: Plugin, in_play: Collection[int], *, wide: bool, missed: bool = False
-    ) -> Sight:
+    ) -> SeenFrame:
         sight = super().follow(frame, game, in_play, wide=wide, missed=missed)
         seen = sight.observation
         if (
@@ -70,11 +70,11 @@ class RecordingEyes(Eyes):
 
 
 def recorded(frames: Iterable[Frame], header: Header) -> tuple[Observation, ...]:
-    eyes = RecordingEyes()
-    session = Session(Scorekeeper(Game(header), cache(judge_for)), eyes)
+    pipeline = RecordingPipeline()
+    session = Session(Scorekeeper(Game(header), cache(judge_for)), pipeline)
     for frame in frames:
         session.step(frame)
-    return tuple(eyes.observations)
+    return tuple(pipeline.observations)
 
 
 def record(film: Film) -> Recording:
@@ -96,7 +96,7 @@ def load(file: Path) -> Recording:
 
 def _observation(fields: dict[str, Any]) -> Observation:
     fields = _tuples(fields)
-    cards = tuple(TableCard(**one | {"card": Card(**one["card"])}) for one in fields["cards"])
+    cards = tuple(TableCard(**one | {"card": FoundCard(**one["card"])}) for one in fields["cards"])
     reaches = tuple(
         Reach(**one | {"pauses": tuple(Pause(**pause) for pause in one["pauses"])}) for one in fields["reaches"]
     )

@@ -8,7 +8,8 @@ from string import ascii_uppercase
 
 from companion.games.otto.row import Pair, Strip
 from companion.games.otto.rules import PRINTED_DECK
-from companion.words import BUTTERFLY, Judge, Reason
+from companion.words import Judge, Reason
+from vision.signs import BUTTERFLY
 
 VOCABULARY = 20_000
 PLAYABLE_LENGTHS = range(3, 9)

@@ -26,7 +26,7 @@ PIP = ("-m", "pip", "--disable-pip-version-check", "--quiet")
 DEMO_PATIENCE = 120  # seconds
 DEMO = """
 import json
-from companion.session import demo
+from companion.service import demo
 print(json.dumps([str(demo.FILM), demo.header().game, ",".join(demo.header().players)]))
 """
 

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from tools.simulator.layouts import Place, line_places, spiral_places
-from vision.cards import Card, Mark, Pile, Reading
+from vision.cards import FoundCard, FoundPile, Mark, Reading
 
 CARD_WIDTH = 57.0
 SLOT = 20.0
@@ -33,7 +33,7 @@ class View:
         depth = 1 - point.imag * math.sin(self.tilt) / self.distance
         return complex(point.real, point.imag * math.cos(self.tilt)) / depth * cmath.exp(1j * self.roll) + 1000 + 1000j
 
-    def card(self, rng: np.random.Generator, letter: str, place: Place, size: float, shape: complex = 0j) -> Card:
+    def card(self, rng: np.random.Generator, letter: str, place: Place, size: float, shape: complex = 0j) -> FoundCard:
         """A letter as the reader gives it. `shape` is the card's width and height, where it has an outline."""
         centre, turn = complex(place[0], place[1]), cmath.exp(1j * math.radians(place[2]))
         upright = self.project(centre - 0.5j * size * turn) - self.project(centre + 0.5j * size * turn)
@@ -42,7 +42,7 @@ class View:
         angle += 180 * (letter in TURN_ALIKE and rng.random() < 0.4)
         corners = (-shape, shape.conjugate(), shape, -shape.conjugate()) if shape else ()
         outline = [self.project(centre + (c / 2 + complex(*rng.normal(0, 0.06 * abs(c), 2))) * turn) for c in corners]
-        return Card(
+        return FoundCard(
             ((letter, rng.uniform(0.9, 1.0)),),
             seen.real,
             seen.imag,
@@ -84,7 +84,7 @@ def sighted_chain(
         spot = complex(x, y) - 0.38 * complex(CARD_WIDTH, height) * cmath.exp(1j * math.radians(angle))
         cards.append(view.card(rng, "Q", (spot.real, spot.imag, angle), size * rng.uniform(0.3, 0.6)))
     deck = view.project(complex(*rng.normal(0, 0.08 * height, 2)))
-    piles = (Pile(deck.real, deck.imag, CARD_WIDTH, 0.9),) if hints and not line else ()
+    piles = (FoundPile(deck.real, deck.imag, CARD_WIDTH, 0.9),) if hints and not line else ()
     return Reading(tuple(cards[index] for index in rng.permutation(len(cards))), piles=piles), "".join(letters)
 
 

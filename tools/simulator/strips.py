@@ -19,7 +19,7 @@ from tools.simulator.sprites import (
     stamp,
 )
 from tools.simulator.typefaces import PORTABLE, Families
-from vision.cards import BUTTERFLY
+from vision.signs import BUTTERFLY
 
 SLOTS = 6
 

@@ -11,8 +11,8 @@ from tools.simulator.decks import Deck
 from tools.simulator.scenes import Scene, fitting_camera, photograph, row_scene, spiral_scene
 from tools.simulator.strips import StripDeck
 from tools.simulator.typefaces import PORTABLE, Families
-from vision.cards import BUTTERFLY, Image, Point
-from vision.layout.arrangement import GAP, UNREADABLE
+from vision.cards import Image, Point
+from vision.signs import BUTTERFLY, GAP, UNREAD
 
 SMALL_ROWS_PX = (14, 20)  # the letters' height
 
@@ -47,7 +47,7 @@ def spiral(
     faces = [deck.face(letter) for letter in letters]
     faces = [wear.illegible(rng, face) if spoiled and rng.random() < spoiled else face for face in faces]
     scene = spiral_scene(rng, deck, faces, size, rng.uniform(0, 45))
-    return _trial(scene, "".join(card.text.upper() or UNREADABLE for card in scene.cards))
+    return _trial(scene, "".join(card.text.upper() or UNREAD for card in scene.cards))
 
 
 def small_row(number: int, families: Families = PORTABLE) -> Trial:

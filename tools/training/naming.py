@@ -8,11 +8,11 @@ from torch.nn import functional
 from tools.simulator.sprites import Role
 from tools.training.dataset import CLEAR, GLYPH, HIDDEN, Dataset
 from tools.training.views import SIDE
-from vision.cards import BUTTERFLY
 from vision.reading import labels
 from vision.reading.crops import Pyramid, axes, levelled
 from vision.reading.finder import Finder
 from vision.reading.labels import ANGLE_BINS, LABELS
+from vision.signs import BUTTERFLY
 
 BATCH = 96
 NONE_SHARE = 0.24

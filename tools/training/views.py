@@ -14,8 +14,9 @@ from tools.simulator.decks import Deck, Kind
 from tools.simulator.sprites import Glyph, Role, Sprite
 from tools.simulator.strips import StripDeck
 from tools.simulator.typefaces import Families
-from vision.cards import BUTTERFLY, Image
+from vision.cards import Image
 from vision.reading.labels import PAIRS, PILE_WIDTHS
+from vision.signs import BUTTERFLY
 
 SIDE = 320
 SHARES: dict[Kind | str, float] = {

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from companion.words.entries import Entry
+from companion.words.entries import ListEntry
 from companion.words.spelling import LANGUAGES
 from companion.words.wordlist import DATA
 from tools.wordlists import by_case
@@ -17,7 +17,7 @@ from tools.wordlists.french import french_readings
 PACKAGES = ("scowl", "wordnet-base", "wdutch", "hunspell-fr-comprehensive")
 
 
-def build(language: str, share: Path) -> tuple[list[Entry], list[str]]:
+def build(language: str, share: Path) -> tuple[list[ListEntry], list[str]]:
     """A language's entries in order, and its common words."""
     if language == "en":
         english = English(share / "dict/scowl", share / "wordnet")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from companion.words.entries import Entry
+from companion.words.entries import ListEntry
 from companion.words.spelling import fits_on_cards, spell
 from companion.words.verdict import Reason
 from tools.wordlists import tables
@@ -33,7 +33,7 @@ def reason_for(written: str) -> Reason:
     return Reason.WORD if written.islower() else Reason.PROPER_NOUN
 
 
-def choose(readings: Iterable[Entry], language: str) -> list[Entry]:
+def choose(readings: Iterable[ListEntry], language: str) -> list[ListEntry]:
     """One entry a spelling: an allowed reading where there is one, and the most used of its kind."""
     by_spelling = defaultdict(list)
     for entry in readings:
@@ -41,11 +41,11 @@ def choose(readings: Iterable[Entry], language: str) -> list[Entry]:
             by_spelling[entry.spelling].append(entry)
     for spelling, (written, meaning) in tables.meanings(f"{language}/short_forms").items():
         reason = Reason.ACRONYM if " " in meaning else Reason.ABBREVIATION
-        by_spelling[spelling] = [Entry(spelling, reason, written, meaning=meaning)]
+        by_spelling[spelling] = [ListEntry(spelling, reason, written, meaning=meaning)]
     for spelling, written in tables.forms(f"{language}/names").items():
-        by_spelling[spelling] = [Entry(spelling, Reason.PROPER_NOUN, written)]
+        by_spelling[spelling] = [ListEntry(spelling, Reason.PROPER_NOUN, written)]
 
-    def order(entry: Entry) -> tuple[int, float, bool, float, str, str]:
+    def order(entry: ListEntry) -> tuple[int, float, bool, float, str, str]:
         uses, lemma_uses = zipf(entry.written, language), zipf(entry.lemma, language)
         return PRECEDENCE.index(entry.reason), -uses, bool(entry.lemma), -lemma_uses, entry.written, entry.lemma
 
@@ -60,13 +60,13 @@ def choose(readings: Iterable[Entry], language: str) -> list[Entry]:
     return entries
 
 
-def common(entries: list[Entry], language: str) -> list[str]:
+def common(entries: list[ListEntry], language: str) -> list[str]:
     words = (entry for entry in entries if entry.reason is Reason.WORD and not entry.rare)
     return commonest_first({entry.spelling: _uses(entry.written, language) for entry in words})
 
 
-def reading(written: str, reason: Reason | None = None, lemma: str = "") -> Entry:
-    return Entry(spell(written), reason or reason_for(written), written, "" if lemma == written else lemma)
+def reading(written: str, reason: Reason | None = None, lemma: str = "") -> ListEntry:
+    return ListEntry(spell(written), reason or reason_for(written), written, "" if lemma == written else lemma)
 
 
 def _uses(written: str, language: str) -> float:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from companion.words.entries import Entry
+from companion.words.entries import ListEntry
 from companion.words.verdict import Reason
 from tools.wordlists import by_case, tables
 
@@ -12,7 +12,7 @@ from tools.wordlists import by_case, tables
 _ENDING = re.compile(r"(.{2,}[aeiouyé]|[a-z]{2,})'(s|tjes?)")
 
 
-def dutch_readings(word_list: Path) -> Iterator[Entry]:
+def dutch_readings(word_list: Path) -> Iterator[ListEntry]:
     short_forms = {written for written, _ in tables.meanings("nl/short_forms").values()}
     for written in word_list.read_text(encoding="utf-8").splitlines():
         reason = by_case.reason_for(written)

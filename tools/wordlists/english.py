@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from companion.words.entries import SEE_LEMMA, Entry
+from companion.words.entries import SEE_LEMMA, ListEntry
 from companion.words.spelling import spell
 from companion.words.verdict import Reason
 from tools.wordlists import morphology, tables
@@ -37,13 +37,13 @@ class English:
         }
         self._definer = Definer(wordnet, glosses, {key.lower(): form.level for key, form in self._words.items()})
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ListEntry]:
         numerals = {numeral for numeral in _numerals() if len(numeral) > 1}
         spellings = {*self._scowl, *self._words, *self._abbreviations, *self._forbidden, *numerals}
         entries = {spelling: entry for spelling in sorted(spellings) if (entry := self._entry(spelling))}
         return [self._sharing_its_lemma(entry, entries) for entry in entries.values()]
 
-    def common(self, entries: list[Entry]) -> list[str]:
+    def common(self, entries: list[ListEntry]) -> list[str]:
         scores = {}
         for entry in entries:
             if entry.reason is Reason.ABBREVIATION:
@@ -87,7 +87,7 @@ class English:
         taken = spelling in self._not_words or spelling in self._abbreviations or (other and other.level <= DICTIONARY)
         return len(spelling) > 3 and not taken
 
-    def _entry(self, spelling: str) -> Entry | None:
+    def _entry(self, spelling: str) -> ListEntry | None:
         word, forbidden = self._words.get(spelling), self._forbidden.get(spelling)
         short = self._abbreviations.get(spelling)
         if word and self._counts(spelling, word, forbidden):
@@ -96,14 +96,14 @@ class English:
                 return entry._replace(also_reason=Reason.ABBREVIATION, also=short[1])
             return _beside(entry, forbidden)
         if short:
-            return _beside(Entry(spelling, Reason.ABBREVIATION, short[0], meaning=short[1]), forbidden)
+            return _beside(ListEntry(spelling, Reason.ABBREVIATION, short[0], meaning=short[1]), forbidden)
         # A real word, however rare, is a fairer thing to show than an obscure name.
         if forbidden and not (word and forbidden.level > DICTIONARY and zipf(spelling, "en") < FAMILIAR_ZIPF):
             if word and word.level <= DICTIONARY and self._definer.define(spelling.lower()):
                 return forbidden.entry._replace(also_reason=Reason.WORD, also=word.written)
             return forbidden.entry
         if ROMAN_NUMERAL.fullmatch(spelling) and len(spelling) > 1:
-            return Entry(spelling, Reason.UNKNOWN, spelling)
+            return ListEntry(spelling, Reason.UNKNOWN, spelling)
         if word:
             return self._word(spelling, word)._replace(reason=Reason.UNKNOWN, rare=True)
         return self._uncommon_abbreviation(spelling)
@@ -124,22 +124,22 @@ class English:
         familiar = forbidden.level <= WELL_KNOWN and zipf(spelling, "en") >= FAMILIAR_ZIPF
         return not (familiar or forbidden.level == REVIEWED)
 
-    def _word(self, spelling: str, word: Form) -> Entry:
+    def _word(self, spelling: str, word: Form) -> ListEntry:
         found = self._definer.define(spelling.lower()) or Definition("")
         lemma = found.lemma if found.inflected else ""
         offensive = found.coarse or self._is_offensive(spelling) or self._is_offensive(found.lemma)
         in_use = len(spelling) > 5 and zipf(spelling, "en") >= FAMILIAR_ZIPF
         rare = word.level >= DICTIONARY and not in_use
-        return Entry(spelling, Reason.WORD, word.written, lemma, found.text, rare=rare, offensive=offensive)
+        return ListEntry(spelling, Reason.WORD, word.written, lemma, found.text, rare=rare, offensive=offensive)
 
-    def _uncommon_abbreviation(self, spelling: str) -> Entry | None:
+    def _uncommon_abbreviation(self, spelling: str) -> ListEntry | None:
         for form in self._scowl.get(spelling, ()):
             if form.category == "abbreviations" and form.written.islower():
-                return Entry(spelling, Reason.UNKNOWN, form.written, meaning="an uncommon abbreviation", rare=True)
+                return ListEntry(spelling, Reason.UNKNOWN, form.written, meaning="an uncommon abbreviation", rare=True)
         return None
 
     @staticmethod
-    def _sharing_its_lemma(entry: Entry, entries: dict[str, Entry]) -> Entry:
+    def _sharing_its_lemma(entry: ListEntry, entries: dict[str, ListEntry]) -> ListEntry:
         """Halves the file: where an inflection's definition ends with its lemma's, the judge puts them together."""
         lemma = entries.get(spell(entry.lemma))
         if lemma and lemma.reason in (Reason.WORD, Reason.UNKNOWN) and entry.meaning.endswith(f": {lemma.meaning}"):
@@ -154,7 +154,7 @@ def _only_in(wordnet: WordNet) -> dict[str, Form]:
     return {spell(word): Form(LARGE_DICTIONARY, word, "words") for word in plain}
 
 
-def _beside(entry: Entry, forbidden: Forbidden | None) -> Entry:
+def _beside(entry: ListEntry, forbidden: Forbidden | None) -> ListEntry:
     """Names the forbidden reading that someone at the table is likely to bring up."""
     if not forbidden:
         return entry

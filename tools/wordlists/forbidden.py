@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from companion.words.entries import Entry
+from companion.words.entries import ListEntry
 from companion.words.spelling import fits_on_cards, spell
 from companion.words.verdict import Reason
 from tools.wordlists import tables
@@ -26,7 +26,7 @@ _JOINING = {"self": ("ed", "en", "ing", "ion", "ment", "nce"), "well": ("ed", "e
 
 class Forbidden(NamedTuple):
     level: int
-    entry: Entry
+    entry: ListEntry
 
 
 def forbidden_readings(scowl: Mapping[str, list[Form]], wordnet: WordNet) -> dict[str, Forbidden]:
@@ -40,7 +40,7 @@ def forbidden_readings(scowl: Mapping[str, list[Form]], wordnet: WordNet) -> dic
     ):
         spelling = spell(written.replace(" ", ""))
         if fits_on_cards(spelling) and (spelling not in best or level < best[spelling].level):
-            best[spelling] = Forbidden(level, Entry(spelling, reason, written, meaning=meaning))
+            best[spelling] = Forbidden(level, ListEntry(spelling, reason, written, meaning=meaning))
     return best
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.words.entries import Entry
+from companion.words.entries import ListEntry
 from companion.words.verdict import Reason
 from tools.wordlists import by_case, tables
 
@@ -21,7 +21,7 @@ class Suffix(NamedTuple):
     condition: re.Pattern[str]
 
 
-def french_readings(affixes: Path, dictionary: Path) -> Iterator[Entry]:
+def french_readings(affixes: Path, dictionary: Path) -> Iterator[ListEntry]:
     """Prefixes are left out: this dictionary uses them only for elisions and the multiples of units."""
     suffixes = _read_suffixes(affixes)
     for line in dictionary.read_text(encoding="utf-8").splitlines()[1:]:

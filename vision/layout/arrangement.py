@@ -4,31 +4,29 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from vision.cards import Card, Point, Reading
+from vision.cards import FoundCard, Point, Reading
 from vision.layout.room import Room
+from vision.signs import GAP, UNREAD
 
-UNREADABLE = "_"
-GAP = "."
-
-Reread = Callable[[Sequence[Card]], Sequence[Card]]  # names the given places of the same picture, in order
+Reread = Callable[[Sequence[FoundCard]], Sequence[FoundCard]]  # names the given places of the same picture, in order
 
 
 @dataclass(frozen=True)
 class Arrangement:
-    cards: tuple[Card, ...] = ()  # every card to report: those in order first, then the strays
-    order: tuple[Card | None, ...] = ()  # from first to last; None is a gap
+    cards: tuple[FoundCard, ...] = ()  # every card to report: those in order first, then the strays
+    order: tuple[FoundCard | None, ...] = ()  # from first to last; None is a gap
     factors: tuple[int, ...] | None = None  # the multiplier at each place of `order`; None where a layout has none
     complete: bool = True  # otherwise there were too many cards to read or to order them all
 
     @property
     def sequence(self) -> str:
-        return "".join(GAP if card is None else card.letter or UNREADABLE for card in self.order)
+        return "".join(GAP if card is None else card.letter or UNREAD for card in self.order)
 
     @property
     def marks(self) -> str | None:
         return None if self.factors is None else "".join(map(str, self.factors))
 
-    def with_cards(self, cards: Sequence[Card]) -> "Arrangement":
+    def with_cards(self, cards: Sequence[FoundCard]) -> "Arrangement":
         """With each of these in the place of one of its own."""
         new = dict(zip(self.cards, cards, strict=True))
         return replace(self, cards=tuple(cards), order=tuple(card and new.get(card, card) for card in self.order))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.cards import UNREAD, Card
+from vision.cards import NO_LETTER, FoundCard
 from vision.layout.plane import baselines, centres
 
 OFF_LINE = 0.6  # letter heights that a character may stand above or below the row
@@ -17,12 +17,12 @@ SPAN_COSTS = np.array([0.0, 3.0, 1.5, 6.0, 7.0, 8.0])
 TURN_ALIKE = frozenset("HIMNOSWXZ")  # they look like a letter upside down too
 
 
-def longest_row(cards: Sequence[Card], mirrored: bool = False) -> list[Card]:
+def longest_row(cards: Sequence[FoundCard], mirrored: bool = False) -> list[FoundCard]:
     """The characters of the longest row, in reading order."""
     if len(cards) < 2:
         return list(cards)
     points, sizes = centres(cards), np.array([max(card.size, 1.0) for card in cards])
-    weights = np.array([0.3 if card.letter == UNREAD else 0.5 + card.confidence / 2 for card in cards])
+    weights = np.array([0.3 if card.letter == NO_LETTER else 0.5 + card.confidence / 2 for card in cards])
     runs = [_run(points, sizes, first, heading) for first, heading in _likely_lines(points, sizes, baselines(cards))]
     row = [cards[index] for index in max(runs, key=lambda run: weights[run].sum(), default=[int(weights.argmax())])]
     heading = complex(row[-1].x - row[0].x, row[-1].y - row[0].y) * (-1 if mirrored else 1)
@@ -30,7 +30,7 @@ def longest_row(cards: Sequence[Card], mirrored: bool = False) -> list[Card]:
     return _without_doubles(row if np.dot(trust, (baselines(row) * np.conj(heading)).real) >= 0 else row[::-1])
 
 
-def slots_of(row: Sequence[Card]) -> list[int]:
+def slots_of(row: Sequence[FoundCard]) -> list[int]:
     """Each character's slot, from 0. Perspective makes the pitch drift along the row, so it is fitted as a trend."""
     if len(row) < 2:
         return [0] * len(row)
@@ -110,12 +110,12 @@ def _next_in_line(points: np.ndarray, sizes: np.ndarray, run: list[int], way: co
     return int(np.where(fits, ahead, np.inf).argmin()) if fits.any() else None
 
 
-def _without_doubles(row: list[Card]) -> list[Card]:
+def _without_doubles(row: list[FoundCard]) -> list[FoundCard]:
     while len(row) > 3:
         steps = _steps(centres(row))
         ratios = [step / max(_pitch(steps[max(0, at - 4) : at + 5]), 1e-3) for at, step in enumerate(steps)]
         at = int(np.argmin(ratios))
         if ratios[at] > DOUBLED:
             break
-        del row[min(at, at + 1, key=lambda index: row[index].confidence * (row[index].letter != UNREAD))]
+        del row[min(at, at + 1, key=lambda index: row[index].confidence * (row[index].letter != NO_LETTER))]
     return row

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.cards import Card, Mark
+from vision.cards import FoundCard, Mark
 from vision.layout.plane import baselines
 
 DEPTHS = (0.45, 2.4)  # letter heights below the characters' centres
@@ -17,7 +17,7 @@ DEPTHS = (0.45, 2.4)  # letter heights below the characters' centres
 FROM, UP_TO, UP_TO_IF_SURE = 0.28, 0.58, 0.68
 
 
-def factors_of(order: Sequence[Card | None], places: np.ndarray, marks: Sequence[Mark]) -> tuple[int, ...]:
+def factors_of(order: Sequence[FoundCard | None], places: np.ndarray, marks: Sequence[Mark]) -> tuple[int, ...]:
     """The multiplier in each slot. `places` has the centre of every slot, gaps too, as a complex number."""
     factors = [1] * len(order)
     if len(order) < 2:
@@ -29,7 +29,7 @@ def factors_of(order: Sequence[Card | None], places: np.ndarray, marks: Sequence
     return tuple(factors)
 
 
-def _slots_above(mark: Mark, order: Sequence[Card | None], places: np.ndarray) -> tuple[int, ...]:
+def _slots_above(mark: Mark, order: Sequence[FoundCard | None], places: np.ndarray) -> tuple[int, ...]:
     point = complex(mark.x, mark.y)
     nearest = int(abs(places - point).argmin())
     low, high = max(0, nearest - 4), min(len(order), nearest + 5)
@@ -49,7 +49,7 @@ def _slots_above(mark: Mark, order: Sequence[Card | None], places: np.ndarray) -
     return (left, left + 1) if is_under_both else (left + round(share),)
 
 
-def _downwards(cards: Sequence[Card], across: complex) -> complex:
+def _downwards(cards: Sequence[FoundCard], across: complex) -> complex:
     """One letter height down. Perspective slants it against the row, as it does the letters."""
     axes = baselines(cards) ** 2
     slants = np.angle(axes * np.conj(across) ** 2) / 2

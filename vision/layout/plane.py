@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.cards import Card
+from vision.cards import FoundCard
 
 USUAL_ASPECT = 0.7  # a card's width over its height
 STEEPEST = 0.4  # the squeeze of a view 60 degrees from vertical, and a little more
 
 
-def centres(cards: Sequence[Card]) -> np.ndarray:
+def centres(cards: Sequence[FoundCard]) -> np.ndarray:
     return np.array([complex(card.x, card.y) for card in cards])
 
 
-def baselines(cards: Sequence[Card]) -> np.ndarray:
+def baselines(cards: Sequence[FoundCard]) -> np.ndarray:
     """The direction in which each letter reads."""
     return np.exp(1j * np.radians([card.angle for card in cards]))
 
@@ -27,7 +27,7 @@ class Plane:
     squeeze: complex = 0j  # its size is the strength, and half its angle the direction in which lengths look longest
 
     @classmethod
-    def under(cls, cards: Sequence[Card]) -> "Plane":
+    def under(cls, cards: Sequence[FoundCard]) -> "Plane":
         """Measured on the cards' outlines. Cards without one are taken to be of the usual shape, seen from above."""
         if len(cards) < 4:
             return cls()
@@ -46,6 +46,6 @@ class Plane:
     def flatten(self, points: np.ndarray) -> np.ndarray:
         return points - self.squeeze * np.conj(points)
 
-    def directions(self, cards: Sequence[Card]) -> np.ndarray:
+    def directions(self, cards: Sequence[FoundCard]) -> np.ndarray:
         """The baselines on the table. A letter's angle is that of its upright stroke."""
         return np.exp(1j * np.angle(self.flatten(baselines(cards) * -1j) * 1j))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.cards import Card, Point, Reading
+from vision.cards import FoundCard, Point, Reading
 
 GAPS = 1.9  # the table that a card takes up in a spiral, over its own area
 MIDDLE = 4  # places taken by the deck and the bare table around it
@@ -44,7 +44,7 @@ def room_for_row(reading: Reading, shown: Sequence[Point]) -> Room:
     return Room(count, count)
 
 
-def _card_area(card: Card) -> float:
+def _card_area(card: FoundCard) -> float:
     if card.outline:
         return max(card.size**2, cv2.contourArea(np.array(card.outline, np.float32)))
     return CARD_IN_LETTERS[0] * CARD_IN_LETTERS[1] * card.size**2

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.cards import UNREAD, Card, Reading
+from vision.cards import NO_LETTER, FoundCard, Reading
 from vision.layout.arrangement import Arrangement, Reread
 from vision.layout.line import longest_row, slots_of
 from vision.layout.marks import factors_of
@@ -19,7 +19,7 @@ def arrange_row(reading: Reading, reread: Reread | None = None) -> Arrangement:
     if not row:
         return Arrangement(factors=())
     showing = dict(zip(slots_of(row), row, strict=True))
-    for slot in [slot for slot, card in showing.items() if card.letter == UNREAD]:
+    for slot in [slot for slot, card in showing.items() if card.letter == NO_LETTER]:
         if min(showing) < slot < max(showing) and not (slot - 1 in showing and slot + 1 in showing):
             del showing[slot]  # the table in a window, which looked like something
     if reread and len(row) > 1:
@@ -33,7 +33,7 @@ def arrange_row(reading: Reading, reread: Reread | None = None) -> Arrangement:
     return Arrangement(cards, order, factors_of(order, slot_places(order), reading.marks), complete)
 
 
-def slot_places(order: Sequence[Card | None], beyond: int = 0) -> np.ndarray:
+def slot_places(order: Sequence[FoundCard | None], beyond: int = 0) -> np.ndarray:
     """The centre of every slot as a complex number: gaps too, and `beyond` more slots at each end."""
     slots = np.array([slot for slot, card in enumerate(order) if card])
     points = np.array([complex(card.x, card.y) for card in order if card])
@@ -43,7 +43,7 @@ def slot_places(order: Sequence[Card | None], beyond: int = 0) -> np.ndarray:
     return np.concatenate([(inside[0] + back * further)[::-1], inside, inside[-1] + on * further])
 
 
-def _look_again(showing: dict[int, Card], reread: Reread) -> None:
+def _look_again(showing: dict[int, FoundCard], reread: Reread) -> None:
     """Adds what a second look finds in the gaps and past the ends."""
     tried: set[int] = set()
     while True:

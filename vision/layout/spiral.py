@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.cards import UNREAD, Card, Reading
+from vision.cards import NO_LETTER, FoundCard, Reading
 from vision.layout.arrangement import Arrangement, Reread
 from vision.layout.direction import runs_backwards
 from vision.layout.path import likeliest_path
@@ -34,21 +34,23 @@ def arrange_spiral(reading: Reading, reread: Reread | None = None) -> Arrangemen
     chain = [cards[index] for index in path]
     strays = [card for card in reading.cards if card not in chain]
     order = _with_holes_filled(chain, plane, strays, reread)
-    seen = [card for card in order if card.letter != UNREAD or card in chain]
+    seen = [card for card in order if card.letter != NO_LETTER or card in chain]
     seen += [card for card in strays if card not in order]
     return Arrangement(tuple(seen), tuple(order), complete=reading.complete and len(cards) == len(reading.cards))
 
 
-def _rewards(cards: Sequence[Card], points: np.ndarray) -> np.ndarray:
+def _rewards(cards: Sequence[FoundCard], points: np.ndarray) -> np.ndarray:
     """What the chain gains by each card: less for one that is unread, unsure or not of its neighbours' size."""
     sizes = np.log([max(card.size, 1.0) for card in cards])
     nearest = np.argsort(abs(points[:, None] - points[None, :]), axis=1)[:, :5]
     odd = np.maximum(0, abs(sizes - np.median(sizes[nearest], axis=1)) - 0.33)
-    doubt = np.array([0.7 if card.letter == UNREAD else 1 - card.confidence for card in cards])
+    doubt = np.array([0.7 if card.letter == NO_LETTER else 1 - card.confidence for card in cards])
     return CARD_REWARD - DOUBT_COST * doubt - np.minimum(12 * odd, 6.0)
 
 
-def _with_holes_filled(chain: list[Card], plane: Plane, strays: list[Card], reread: Reread | None) -> list[Card]:
+def _with_holes_filled(
+    chain: list[FoundCard], plane: Plane, strays: list[FoundCard], reread: Reread | None
+) -> list[FoundCard]:
     """The chain with a card in each hole: what a second look finds there, else an unread one."""
     if len(chain) < 4:
         return chain
@@ -75,7 +77,7 @@ def _with_holes_filled(chain: list[Card], plane: Plane, strays: list[Card], rere
     return order
 
 
-def _between(chain: list[Card], points: np.ndarray, index: int, share: float) -> Card:
+def _between(chain: list[FoundCard], points: np.ndarray, index: int, share: float) -> FoundCard:
     """A place part of the way along a step, on the arc that the steps on either side suggest."""
     steps = np.diff(points)
     before, step, after = steps[max(index - 1, 0)], steps[index], steps[min(index + 1, len(steps) - 1)]

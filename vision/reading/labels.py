@@ -2,7 +2,7 @@
 
 from string import ascii_uppercase
 
-from vision.cards import BUTTERFLY
+from vision.signs import BUTTERFLY
 
 PAIRS = ("QU", "TH", "ER", "IN", "CL", "AN", "HE", "CH", "ST", "IJ")
 MARKS = ("x2", "x3")

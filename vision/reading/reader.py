@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vision.cards import BUTTERFLY, SURE, UNREAD, Box, Card, Image, Mark, Pile, Reading
+from vision.cards import NO_LETTER, SURE, Box, FoundCard, FoundPile, Image, Mark, Reading
 from vision.reading import faces, grouping, labels, rows, tesseract, words
 from vision.reading.crops import CROP_LETTER, CROP_SIDE, SIDE, Pyramid, axes
 from vision.reading.deck import SeenDeck
@@ -16,6 +16,7 @@ from vision.reading.labels import FINDER_SIZE, LABELS
 from vision.reading.namer import Glyph, Namer, Pose, plain_crops
 from vision.reading.network import MODELS
 from vision.reading.taught import TaughtLetters
+from vision.signs import BUTTERFLY
 
 MOST_GLYPHS = 2000
 HOPELESS = 0.025  # a place gets no second look if the finder and the first look together give it less
@@ -75,8 +76,8 @@ class Reader:
         reading = Reading(cards, marks, _piles(spots, found + unread), complete=complete)
         return _flipped(reading, width) if mirrored else reading
 
-    def reread(self, image: Image, cards: Sequence[Card], *, row: bool = False) -> tuple[Card, ...]:
-        """Names the same places again, in order. UNREAD ranks first where no letter lies."""
+    def reread(self, image: Image, cards: Sequence[FoundCard], *, row: bool = False) -> tuple[FoundCard, ...]:
+        """Names the same places again, in order. NO_LETTER ranks first where no letter lies."""
         pyramid = Pyramid(image)
         poses = [replace(_pose(card), size=max(card.size, 1) * self._deck.height_of(card.letter)) for card in cards]
         looks = self._namer.study(pyramid, poses)
@@ -87,11 +88,11 @@ class Reader:
             for card, look, glyph in zip(cards, looks, self._settled(pyramid, looks, row), strict=True)
         )
 
-    def second_opinion(self, image: Image, cards: Sequence[Card]) -> list[Card]:
+    def second_opinion(self, image: Image, cards: Sequence[FoundCard]) -> list[FoundCard]:
         """The same cards, with Tesseract's vote on the doubtful ones. It starts a program, so ask seldom."""
         return tesseract.with_second_opinion(cards, self.crops(image, cards))
 
-    def crops(self, image: Image, cards: Sequence[Card]) -> np.ndarray:
+    def crops(self, image: Image, cards: Sequence[FoundCard]) -> np.ndarray:
         """Each card's letter upright, with its surroundings."""
         return plain_crops(Pyramid(image), list(map(_pose, cards)))
 
@@ -231,40 +232,42 @@ def _is_mirrored(glyphs: list[Glyph]) -> bool:
     return sure.count(labels.MIRRORED) > 2 * sum(label in (*labels.HANDED, *"aefghjkrty") for label in sure)
 
 
-def _pose(card: Card) -> Pose:
+def _pose(card: FoundCard) -> Pose:
     return Pose(np.array(card.centre), max(card.size, 1), card.angle)
 
 
 def _ranked(chances: np.ndarray) -> tuple[tuple[str, float], ...]:
-    return tuple((LABELS[k] if k else UNREAD, float(chances[k])) for k in np.argsort(-chances)[:5] if chances[k] > 1e-4)
+    return tuple(
+        (LABELS[k] if k else NO_LETTER, float(chances[k])) for k in np.argsort(-chances)[:5] if chances[k] > 1e-4
+    )
 
 
-def _card(glyph: Glyph, row: bool) -> Card:
+def _card(glyph: Glyph, row: bool) -> FoundCard:
     ranked = _ranked(np.concatenate([[0], glyph.chances[1:] / (glyph.chances[1:].sum() + 0.5 * glyph.chances[0])]))
     if not ranked or ranked[0][1] < LEGIBLE:
-        ranked = ((UNREAD, 1 - glyph.chance), *ranked)
+        ranked = ((NO_LETTER, 1 - glyph.chance), *ranked)
     x, y = glyph.pose.centre.tolist()
     outline = () if row else tuple((x, y) for x, y in glyph.outline.tolist())
-    return Card(ranked, x, y, glyph.size, glyph.upright.angle, outline)
+    return FoundCard(ranked, x, y, glyph.size, glyph.upright.angle, outline)
 
 
-def _unread_card(glyph: Glyph) -> Card:
+def _unread_card(glyph: Glyph) -> FoundCard:
     x, y = glyph.corners.mean(axis=0).tolist()
     outline = tuple((x, y) for x, y in glyph.outline.tolist())
-    return Card(((UNREAD, 1.0),), x, y, glyph.size, glyph.upright.angle, outline)
+    return FoundCard(((NO_LETTER, 1.0),), x, y, glyph.size, glyph.upright.angle, outline)
 
 
-def _piles(spots: list[Spot], cards: list[Glyph]) -> tuple[Pile, ...]:
+def _piles(spots: list[Spot], cards: list[Glyph]) -> tuple[FoundPile, ...]:
     places = np.array([card.pose.centre for card in cards]).reshape(-1, 2)
     return tuple(
-        Pile(spot.x, spot.y, spot.size * labels.PILE_WIDTHS, spot.score)
+        FoundPile(spot.x, spot.y, spot.size * labels.PILE_WIDTHS, spot.score)
         for spot in spots
         if spot.kind == labels.PILE and not (np.linalg.norm(places - (spot.x, spot.y), axis=1) < spot.size).any()
     )
 
 
 def _flipped(reading: Reading, width: int) -> Reading:
-    def flip(card: Card) -> Card:
+    def flip(card: FoundCard) -> FoundCard:
         outline = tuple((width - 1 - x, y) for x, y in (*card.outline[1::-1], *card.outline[:1:-1]))
         return replace(card, x=width - 1 - card.x, angle=-card.angle % 360, outline=outline)
 

@@ -24,7 +24,7 @@ MOST_CHECKED = 150  # glyphs of one picture
 
 class TaughtLetters:
     def __init__(self, letters: Sequence[str], prints: Prints, embeddings: np.ndarray, known: Collection[str]) -> None:
-        """Each example has a letter (UNREAD for what is no card), a print, and an embedding for each of some turns.
+        """Each example has a letter (NO_LETTER for what is no card), a print, and an embedding for each of some turns.
 
         The `known` letters were shown on purpose, so what does not look like their examples is likely something else.
         """

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pytesseract
 
-from vision.cards import SURE, UNREAD, Card
+from vision.cards import NO_LETTER, SURE, FoundCard
 from vision.errors import VisionError
 
 VOTE = 2.0  # agreeing multiplies a reading's odds by this, and another letter divides them
@@ -42,7 +42,7 @@ def _ink(crop: np.ndarray) -> np.ndarray:
 
 
 def name_crops(crops: np.ndarray) -> list[tuple[str, float]]:
-    """A letter and Tesseract's confidence for each crop; UNREAD where its answer is not one letter."""
+    """A letter and Tesseract's confidence for each crop; NO_LETTER where its answer is not one letter."""
     if not len(crops):
         return []
     page = np.full((LINE * len(crops), 80 * COPIES + 40), 255, np.uint8)
@@ -68,14 +68,14 @@ def name_crops(crops: np.ndarray) -> list[tuple[str, float]]:
 
 def _checked(line: str, confidence: float) -> tuple[str, float]:
     letter = max(ascii_uppercase, key=line.count)
-    return (letter, confidence) if 2 * line.count(letter) > len(line) else (UNREAD, 0.0)
+    return (letter, confidence) if 2 * line.count(letter) > len(line) else (NO_LETTER, 0.0)
 
 
-def named_by_tesseract(cards: Sequence[Card], crops: np.ndarray) -> list[Card]:
+def named_by_tesseract(cards: Sequence[FoundCard], crops: np.ndarray) -> list[FoundCard]:
     return [replace(card, ranked=(vote,)) for card, vote in zip(cards, name_crops(crops), strict=True)]
 
 
-def with_second_opinion(cards: Sequence[Card], crops: np.ndarray) -> list[Card]:
+def with_second_opinion(cards: Sequence[FoundCard], crops: np.ndarray) -> list[FoundCard]:
     """Doubtful cards made surer or less sure by Tesseract, if it is there. It errs too often to change a letter."""
     doubtful = [k for k, card in enumerate(cards) if len(card.letter) == 1 and card.confidence < SURE]
     result = list(cards)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vision.sources.cameras import list_cameras
 from vision.sources.pushed import PushedFrames
-from vision.sources.source import Source
+from vision.sources.source import FrameSource
 from vision.sources.stills import Stills
 from vision.sources.stream import Stream
 from vision.sources.video import VideoFile
@@ -15,7 +15,7 @@ BROWSER = "browser"
 PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff", ".bmp"}
 
 
-def choose_source(text: str) -> Source:
+def choose_source(text: str) -> FrameSource:
     """A camera's number or name, an address, `browser`, a video, a picture or a folder of pictures. Not yet opened."""
     if text == BROWSER:
         return PushedFrames(BROWSER)

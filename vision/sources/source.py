@@ -16,7 +16,7 @@ class Frame:
     image: Image
 
 
-class Source(Protocol):
+class FrameSource(Protocol):
     """Any step may raise VisionError. To recover, `close` the source and `open` it again."""
 
     name: str  # for people and for profiles: the same in every run, and without any password
@@ -53,7 +53,9 @@ class Pace:
         return True
 
 
-def frames(source: Source, clock: Callable[[], float] = float, a_second: float = DECODES_A_SECOND) -> Iterator[Frame]:
+def frames(
+    source: FrameSource, clock: Callable[[], float] = float, a_second: float = DECODES_A_SECOND
+) -> Iterator[Frame]:
     """Grabs every frame of an open source and decodes those that are due. A recording needs no clock."""
     pace = Pace(a_second)
     while not source.ended:

@@ -8,7 +8,7 @@ from itertools import count
 from statistics import median
 from typing import Protocol
 
-from vision.cards import UNREAD, Box, Card, Image, Pile, Point, Reading
+from vision.cards import NO_LETTER, Box, FoundCard, FoundPile, Image, Point, Reading
 from vision.observation import Shift, TableCard, shifted
 from vision.watching.overlooked import overlooked
 from vision.watching.patches import ALIKE, Patch
@@ -30,12 +30,12 @@ SAME_SPOT = 0.45
 class CardReader(Protocol):
     def read(self, image: Image, *, region: Box | None = None, letter_size: float | None = None) -> Reading: ...
 
-    def reread(self, image: Image, cards: Sequence[Card]) -> tuple[Card, ...]: ...
+    def reread(self, image: Image, cards: Sequence[FoundCard]) -> tuple[FoundCard, ...]: ...
 
 
 @dataclass
 class Tracked:
-    card: Card
+    card: FoundCard
     patch: Patch
     looks: int = 1
     contradicted: int = 0
@@ -44,14 +44,14 @@ class Tracked:
     def is_doubtful(self) -> bool:
         return self.contradicted > 0 or (not _is_sure(self.card) and self.looks < LOOKS_WHEN_UNSURE)
 
-    def see(self, card: Card, image: Image) -> None:
+    def see(self, card: FoundCard, image: Image) -> None:
         """Doubtful readings add up. A sure one stays, since the next card may come to lie over part of its letter."""
         ranked = self.card.ranked
-        against = card.letter not in (self.card.letter, UNREAD) and card.confidence >= SURE
+        against = card.letter not in (self.card.letter, NO_LETTER) and card.confidence >= SURE
         self.contradicted = self.contradicted + 1 if against else 0
-        if self.contradicted >= CONTRADICTIONS or (self.card.letter == UNREAD and card.letter != UNREAD):
+        if self.contradicted >= CONTRADICTIONS or (self.card.letter == NO_LETTER and card.letter != NO_LETTER):
             ranked, self.contradicted = card.ranked, 0
-        elif self.card.confidence < SURE and card.letter != UNREAD:
+        elif self.card.confidence < SURE and card.letter != NO_LETTER:
             ranked = averaged(self.card, card, max(card.confidence, 0.5) ** 2 / (1 + min(self.looks, 2) / 2))
         self.card, self.patch, self.looks = replace(card, ranked=ranked), _patch(card, image), self.looks + 1
 
@@ -88,7 +88,7 @@ class LooseCards:
                 missing.append(key)
             elif one.is_doubtful and any(overlap(around([one.card.centre], 1), box) for box in regions):
                 one.looks, one.contradicted = one.looks + 1, 0
-                missing += [key] * (one.card.letter != UNREAD and one.looks > 2 and one.card.confidence < 0.75)
+                missing += [key] * (one.card.letter != NO_LETTER and one.looks > 2 and one.card.confidence < 0.75)
         vacated = self._drop(look, missing, found, width)
         lying = [*found, *(one.card for one in self._cards.values())]
         more, unexplained = overlooked(
@@ -140,7 +140,7 @@ class LooseCards:
             regions.append(box)
         return regions
 
-    def _read(self, look: Look, regions: list[Box]) -> tuple[list[Card], list[Pile]]:
+    def _read(self, look: Look, regions: list[Box]) -> tuple[list[FoundCard], list[FoundPile]]:
         if look.whole:
             readings = [self._reader.read(look.image)]
         else:
@@ -164,7 +164,7 @@ class LooseCards:
                     changed.add(key)
         return changed
 
-    def _drop(self, look: Look, missing: list[int], found: list[Card], width: float) -> list[Point]:
+    def _drop(self, look: Look, missing: list[int], found: list[FoundCard], width: float) -> list[Point]:
         """Of the cards whose print has changed and that were not found again. Returns the places that they left."""
         again = self._reader.reread(look.image, [self._cards[key].card for key in missing]) if missing else ()
         vacated = []
@@ -173,7 +173,7 @@ class LooseCards:
             place, letter = one.card.centre, one.card.letter
             gaps = [math.dist(card.centre, place) / width for card in found]
             replaced = any(gap < SAME_SPOT for gap in gaps)
-            stays = now.letter == letter != UNREAD and math.dist(now.centre, place) < IN_PLACE * width
+            stays = now.letter == letter != NO_LETTER and math.dist(now.centre, place) < IN_PLACE * width
             under_hand = look.resting.share(place, width / 4) > 0.3 and not any(gap < 0.9 for gap in gaps)
             if stays and not replaced:
                 one.patch = _patch(one.card, look.image)
@@ -181,26 +181,26 @@ class LooseCards:
                 del self._cards[key]
                 vacated.append(place)
                 others = [card.centre for card in (*found, *(other.card for other in self._cards.values()))]
-                if not replaced and letter != UNREAD and not shows_table(look.image, place, others, width):
+                if not replaced and letter != NO_LETTER and not shows_table(look.image, place, others, width):
                     self._hidden.append(place)
         return vacated
 
-    def _compare_with_neighbours(self, look: Look, new: Sequence[Card], width: float) -> None:
+    def _compare_with_neighbours(self, look: Look, new: Sequence[FoundCard], width: float) -> None:
         """A lone M may be a W. Named together with the cards that have come to lie beside it, it is one of the two."""
         near = [
             one
             for one in self._cards.values()
             if any(math.dist(one.card.centre, card.centre) < NEIGHBOURHOOD * width for card in new)
-            and one.card.letter != UNREAD
+            and one.card.letter != NO_LETTER
             and look.covered.share(one.card.centre, width / 4) < 0.3
         ]
         if len(near) > 2 and not all(_is_sure(one.card) for one in near):
             for one, card in zip(near, self._reader.reread(look.image, [one.card for one in near]), strict=True):
-                if not _is_sure(one.card) and card.letter != UNREAD:
+                if not _is_sure(one.card) and card.letter != NO_LETTER:
                     one.card = replace(one.card, ranked=averaged(one.card, card, 0.8), angle=card.angle)
 
     def _measure(self) -> None:
-        cards = [one.card for one in self._cards.values() if one.card.letter != UNREAD]
+        cards = [one.card for one in self._cards.values() if one.card.letter != NO_LETTER]
         sure = [card for card in cards if _is_sure(card)]
         if len(sure) >= 3:
             size = median(card.size for card in sure)
@@ -209,7 +209,7 @@ class LooseCards:
         elif cards and not self._letter_size:
             self._width = _width_of(sure or cards)
 
-    def _contents(self, piles: Sequence[Pile] = ()) -> Contents:
+    def _contents(self, piles: Sequence[FoundPile] = ()) -> Contents:
         tracked = self._cards.values()
         unsure = [one.card for one in tracked if one.is_doubtful]
         return Contents(
@@ -223,20 +223,20 @@ class LooseCards:
         )
 
 
-def _is_crowded(card: Card, look: Look, width: float) -> bool:
+def _is_crowded(card: FoundCard, look: Look, width: float) -> bool:
     return max(region.share(card.centre, width / 2) for region in (look.covered, look.resting)) > 0.15
 
 
-def _in_part(card: Card) -> Card:
+def _in_part(card: FoundCard) -> FoundCard:
     """A finger on an X makes a perfect Y, so such a card is read again."""
     return replace(card, ranked=tuple((letter, 0.85 * chance) for letter, chance in card.ranked))
 
 
-def _is_sure(card: Card) -> bool:
-    return card.letter != UNREAD and card.confidence >= SURE
+def _is_sure(card: FoundCard) -> bool:
+    return card.letter != NO_LETTER and card.confidence >= SURE
 
 
-def _again(old: Card, found: Sequence[Card], width: float, *, changed: bool) -> Card | None:
+def _again(old: FoundCard, found: Sequence[FoundCard], width: float, *, changed: bool) -> FoundCard | None:
     """The same card among those just read. Where the picture has changed, only its letter can vouch for that."""
     new = min(found, key=lambda card: math.dist(card.centre, old.centre), default=None)
     if new is None or math.dist(new.centre, old.centre) > (IN_PLACE if changed else SAME_SPOT) * width:
@@ -245,8 +245,8 @@ def _again(old: Card, found: Sequence[Card], width: float, *, changed: bool) -> 
     return new if alike or not changed else None
 
 
-def _width_of(cards: Sequence[Card]) -> float:
-    def width(card: Card) -> float:
+def _width_of(cards: Sequence[FoundCard]) -> float:
+    def width(card: FoundCard) -> float:
         if len(card.outline) != 4:
             return 2 * card.size
         a, b, c, d = card.outline
@@ -256,5 +256,5 @@ def _width_of(cards: Sequence[Card]) -> float:
     return median(width(card) for card in cards)
 
 
-def _patch(card: Card, image: Image) -> Patch:
+def _patch(card: FoundCard, image: Image) -> Patch:
     return Patch.cut(image, complex(*card.centre), cmath.rect(1.1 * max(card.size, 1), math.radians(card.angle)))

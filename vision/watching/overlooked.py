@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from vision.cards import Card, Point
+from vision.cards import FoundCard, Point
 from vision.layout.arrangement import Reread
 from vision.layout.probing import card_at, second_look
 from vision.watching.surface import looks_like_a_card
@@ -18,13 +18,13 @@ MOST = 3
 
 
 def overlooked(
-    look: Look, cards: Sequence[Card], vacated: Sequence[Point], width: float, reread: Reread
-) -> tuple[list[Card], list[Point]]:
+    look: Look, cards: Sequence[FoundCard], vacated: Sequence[Point], width: float, reread: Reread
+) -> tuple[list[FoundCard], list[Point]]:
     """The cards found, unread ones among them, and the places that stay unexplained."""
     changed = look.changed
     if not cards or not changed.mask.any():
         return [], []
-    found: list[Card] = []
+    found: list[FoundCard] = []
     unexplained = []
     places = [card.centre for card in cards]
     for x, y in _unexplained(changed, [*places, *vacated], width / changed.scale):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vision.cards import UNREAD, Box, Card, Reading
+from vision.cards import NO_LETTER, Box, FoundCard, Reading
 from vision.layout.arrangement import Arrangement
 from vision.layout.row import arrange_row, slot_places
 from vision.observation import Shift, TableCard
@@ -103,7 +103,7 @@ class RowTracker:
         height, width = look.image.shape[:2]
         return self._reader.read(look.image, row=True, region=common(region, (0, 0, width, height)), letter_size=size)
 
-    def _arrange(self, look: Look, reading: Reading, known: list[Card]) -> Arrangement:
+    def _arrange(self, look: Look, reading: Reading, known: list[FoundCard]) -> Arrangement:
         """The row among what was read. Known characters stand in where they are covered or were overlooked."""
         cards = [card for card in reading.cards if not _is_covered(card, look)]
         if known:
@@ -113,14 +113,14 @@ class RowTracker:
             if old.confidence > SURE or not again:
                 cards = [new for new in cards if new not in again] + [_held_in_place(old, again)]
 
-        def reread(places: Sequence[Card]) -> Sequence[Card]:
+        def reread(places: Sequence[FoundCard]) -> Sequence[FoundCard]:
             if any(_is_covered(place, look) for place in places):
                 return places
             return self._reader.reread(look.image, places, row=True)
 
         return arrange_row(replace(reading, cards=tuple(cards)), reread)
 
-    def _in_line(self, card: Card) -> bool:
+    def _in_line(self, card: FoundCard) -> bool:
         """Keeps out the cards that somebody holds or has put down beside the row."""
         point = complex(card.x, card.y)
         patch = min((kept.patch for kept in self._kept.values()), key=lambda patch: abs(patch.centre - point))
@@ -145,7 +145,7 @@ class RowTracker:
             patch = Patch.cut(look.image, complex(card.x, card.y), across)
             card = _outlined(card, across)
             likeness = stayed.get(number, 0) if old and abs(old.patch.centre - patch.centre) < abs(across) / 2 else 0
-            if old and (likeness > IDENTICAL or (likeness and card.letter in (old.seen.card.letter, UNREAD))):
+            if old and (likeness > IDENTICAL or (likeness and card.letter in (old.seen.card.letter, NO_LETTER))):
                 kept[number] = _seen_again(old, card, factor, patch)
             else:
                 kept[number] = _Kept(TableCard(next(self._ids), card, slot=number, factors=(factor,)), patch)
@@ -184,7 +184,7 @@ class RowTracker:
         )
 
 
-def _held_in_place(old: Card, again: Sequence[Card]) -> Card:
+def _held_in_place(old: FoundCard, again: Sequence[FoundCard]) -> FoundCard:
     """Print that has not moved keeps its place, so that one poor look cannot renumber the row."""
     nearest = min(again, key=lambda new: math.dist(old.centre, new.centre), default=None)
     if nearest is None or nearest.confidence < SURE or math.dist(old.centre, nearest.centre) > 0.25 * old.size:
@@ -192,7 +192,7 @@ def _held_in_place(old: Card, again: Sequence[Card]) -> Card:
     return nearest
 
 
-def _seen_again(old: _Kept, card: Card, factor: int, patch: Patch) -> _Kept:
+def _seen_again(old: _Kept, card: FoundCard, factor: int, patch: Patch) -> _Kept:
     """The same print, read once more: no single look overturns what several have agreed on."""
     seen = old.seen
     card = replace(card, ranked=averaged(seen.card, card, 1 / (min(seen.looks, REMEMBERED_LOOKS) + 1)))
@@ -200,11 +200,11 @@ def _seen_again(old: _Kept, card: Card, factor: int, patch: Patch) -> _Kept:
     return _Kept(replace(seen, card=card, looks=seen.looks + 1, factors=factors), patch)
 
 
-def _is_covered(card: Card, look: Look) -> bool:
+def _is_covered(card: FoundCard, look: Look) -> bool:
     return max(region.share(card.centre, 0.6 * card.size) for region in (look.covered, look.resting)) > COVERED
 
 
-def _outlined(card: Card, across: complex) -> Card:
+def _outlined(card: FoundCard, across: complex) -> FoundCard:
     """A character's outline is its slot, with the mark beneath."""
     corners = (
         complex(card.x, card.y) + across * corner for corner in (-0.55 - 0.9j, 0.55 - 0.9j, 0.55 + 1.6j, -0.55 + 1.6j)

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from vision.cards import Box, Card, Image, Pile, Point
+from vision.cards import Box, FoundCard, FoundPile, Image, Point
 from vision.observation import Shift, TableCard, shifted
 
 
@@ -46,7 +46,7 @@ class Contents:
     """What lies on the table after a look."""
 
     cards: tuple[TableCard, ...] = ()
-    piles: tuple[Pile, ...] = ()  # those seen in this look
+    piles: tuple[FoundPile, ...] = ()  # those seen in this look
     card_width: float | None = None  # of a card's short side
     doubtful: tuple[Box, ...] = ()  # worth another look in a later frame
     hidden: tuple[Point, ...] = ()  # where a card lay, and something else than the table shows now
@@ -62,7 +62,7 @@ class Tracker(Protocol):
         ...
 
 
-def averaged(old: Card, new: Card, weight: float) -> tuple[tuple[str, float], ...]:
+def averaged(old: FoundCard, new: FoundCard, weight: float) -> tuple[tuple[str, float], ...]:
     """Two readings of one card together; `weight` is the newer one's share."""
     chances = {letter: chance * (1 - weight) for letter, chance in old.ranked}
     for letter, chance in new.ranked:
@@ -70,7 +70,7 @@ def averaged(old: Card, new: Card, weight: float) -> tuple[tuple[str, float], ..
     return tuple(sorted(chances.items(), key=lambda pair: -pair[1])[:5])
 
 
-def carried(card: Card, shift: Shift) -> Card:
+def carried(card: FoundCard, shift: Shift) -> FoundCard:
     x, y = shifted(card.centre, shift)
     zoom, turn = math.hypot(shift[0], shift[3]), math.degrees(math.atan2(shift[3], shift[0]))
     outline = tuple(shifted(corner, shift) for corner in card.outline)

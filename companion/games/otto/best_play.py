@@ -10,9 +10,10 @@ from typing import NamedTuple
 from companion.errors import BadInput
 from companion.games.otto.row import PAIR_OFFSETS, WIDTH, characters, first_apart, showing
 from companion.games.otto.scoring import span_at, spans
-from companion.rules.moves import UNREAD, Card
+from companion.rules.moves import Card
 from companion.rules.position import Hint, Hints, Sum
 from companion.words import Judge
+from vision.signs import UNREAD
 
 MOST_HELD = 40
 MOST_LAID = 4

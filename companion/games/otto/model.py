@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from companion.games.otto.row import GAP, WIDTH, showing, spelled
+from companion.games.otto.row import WIDTH, showing, spelled
 from companion.games.otto.stack import ANY_LETTER, Sight, Stack, covers, fit, layings, offsets, reread
 from companion.printing.decks import faces
 from companion.referee.contract import Message, message
@@ -14,10 +14,11 @@ from companion.referee.evidence import Evidence
 from companion.referee.model import Cards, Change, Check, Mismatch, Model, Option
 from companion.referee.seats import Seats
 from companion.referee.weights import together
-from companion.rules.moves import UNREAD, Clear, Move, Pass, Pile, Play, Start
+from companion.rules.moves import Clear, Move, Pass, Pile, Play, Start
 from companion.rules.position import Position
 from companion.rules.state import Step
 from vision.observation import Shift
+from vision.signs import GAP, UNREAD
 
 MOST_LAID, MOST_LAID_UNWATCHED = 4, 8
 CHANGES_KEPT = 10

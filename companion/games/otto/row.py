@@ -8,10 +8,10 @@ from functools import lru_cache
 from companion.errors import BadInput
 from companion.rules.moves import Card
 from companion.rules.notation import capitals
+from vision.signs import GAP
 
 WIDTH = 6  # slots: two characters, a window of two, two characters
 PAIR_OFFSETS = (0, 4)
-GAP = "."
 
 _PAIR = r"([A-Z?_]{2})(?:[X*]?([23]))?"
 _CARD = re.compile(rf"{_PAIR}-{_PAIR}(?:@([-+]?[0-9]{{1,4}}))?")
@@ -43,7 +43,7 @@ class Strip:
 
 
 @dataclass(frozen=True)
-class Shown:
+class TopCharacter:
     """The character that shows in one slot."""
 
     character: str
@@ -52,7 +52,7 @@ class Shown:
     pair: int  # the first slot of its pair
 
 
-Row = Mapping[int, Shown]  # by slot; gaps are left out
+Row = Mapping[int, TopCharacter]  # by slot; gaps are left out
 
 
 @lru_cache(maxsize=1024)
@@ -72,18 +72,18 @@ def parse_cards(text: str, *, placed: bool = False) -> tuple[Card, ...]:
     return tuple(cards)
 
 
-def characters(card: Card, index: int) -> dict[int, Shown]:
+def characters(card: Card, index: int) -> dict[int, TopCharacter]:
     strip = strip_of(card.face)
     return {
-        card.slot + offset + within: Shown(character, pair.mark, index, card.slot + offset)
+        card.slot + offset + within: TopCharacter(character, pair.mark, index, card.slot + offset)
         for offset, pair in zip(PAIR_OFFSETS, (strip.left, strip.right), strict=True)
         for within, character in enumerate(pair.characters)
     }
 
 
-def showing(cards: Iterable[Card], beneath: int = 0) -> dict[int, Shown]:
+def showing(cards: Iterable[Card], beneath: int = 0) -> dict[int, TopCharacter]:
     """The row that these cards make, given lowest first and numbered as if so many lay beneath them."""
-    row: dict[int, Shown] = {}
+    row: dict[int, TopCharacter] = {}
     for index, card in enumerate(cards, beneath):
         row |= characters(card, index)
     return row

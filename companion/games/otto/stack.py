@@ -12,8 +12,9 @@ import numpy as np
 from companion.games.otto.row import PAIR_OFFSETS, Pair, Row, Strip, showing, strip_of, touching_slots
 from companion.referee.evidence import Evidence
 from companion.referee.weights import Cues, Weights, together
-from companion.rules.moves import UNREAD, Card
+from companion.rules.moves import Card
 from vision.observation import TableCard
+from vision.signs import UNREAD
 
 OFFSETS = tuple(offset + within for offset in PAIR_OFFSETS for within in (0, 1))
 ANY_LETTER = 2.7  # the cost of a new card having this very character

@@ -11,8 +11,9 @@ from typing import Any
 
 from companion.referee.evidence import Evidence
 from companion.referee.weights import Cues, Weights, together
-from companion.rules.moves import UNREAD, Card
+from companion.rules.moves import Card
 from vision.observation import TableCard
+from vision.signs import UNREAD
 
 # Distances are in strides, the usual step from one card to the next.
 SAME_PLACE = 0.45

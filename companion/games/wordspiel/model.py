@@ -15,10 +15,11 @@ from companion.referee.model import Cards, Change, Check, Mismatch, Model, Optio
 from companion.referee.seats import Seats
 from companion.referee.weights import together
 from companion.rules.events import Source
-from companion.rules.moves import BUTTERFLY, UNREAD, Clear, Count, Draw, Flip, Move, Out, Play, Start, Trade
+from companion.rules.moves import Clear, Count, Draw, Flip, Move, Out, Play, Start, Trade
 from companion.rules.position import Position
 from companion.rules.state import Step
 from vision.observation import Shift, TableCard, shifted
+from vision.signs import BUTTERFLY, UNREAD
 
 GROWING_S = 8.0  # for which the beginning of a word is taken for a word that is still being laid
 LEAP_S = 12.0  # the same for cards put down apart from the chain

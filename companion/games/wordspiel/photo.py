@@ -1,9 +1,10 @@
 """What a photograph of a chain adds to the log."""
 
 from companion.errors import BadInput
-from companion.rules.moves import UNREAD, Card, Move, Play, Start
+from companion.rules.moves import Card, Move, Play, Start
 from companion.rules.state import Game
 from vision.layout import Arrangement
+from vision.signs import UNREAD
 
 # What each card adds to the fit between the logged chain and the photographed one.
 SAME, MISREAD, MISSED_OR_STRAY = 1.0, -0.7, -1.0

@@ -21,11 +21,12 @@ from companion.games.wordspiel.chain import (
 from companion.referee.evidence import Evidence
 from companion.referee.model import Change
 from companion.referee.weights import Cues, Weights, together
-from companion.rules.moves import UNREAD, Start
+from companion.rules.moves import Start
 from companion.rules.position import Position
-from vision.cards import Pile, Reading
+from vision.cards import FoundPile, Reading
 from vision.layout import SPIRAL
 from vision.observation import TableCard
+from vision.signs import UNREAD
 
 BESIDE_THE_DECK = 2.2  # card widths
 UNSURE_WAIT_S = 6.0  # the card may be one that the sweep has left
@@ -89,7 +90,7 @@ def _played_on(
 def _joined(group: list[TableCard], strays: Cues, position: Position, evidence: Evidence) -> Iterator[Change[Chain]]:
     """Nothing on the table says whose turn it is, and little at which end the chain begins."""
     deck, by_card = evidence.seen.deck, {one.card: one for one in group}
-    piles = (Pile(deck.x, deck.y, deck.width, 1.0),) if deck else ()
+    piles = (FoundPile(deck.x, deck.y, deck.width, 1.0),) if deck else ()
     order = [by_card[card] for card in SPIRAL.arrange(Reading(tuple(by_card), piles=piles)).order if card in by_card]
     for way, cards in enumerate((order, order[::-1])):
         start = Start(tuple(card_of(face_of(one)) for one in cards))

@@ -12,7 +12,7 @@ from companion.rules.record.lines import quoted
 from companion.rules.record.names import loosely
 from companion.rules.state import Game, Step
 
-Namer = Callable[[str], str]
+NameWriter = Callable[[str], str]
 
 _RESERVED = {*heading.KEYWORDS, *move_lines.KEYWORDS, *move_lines.VERBS}
 
@@ -20,7 +20,7 @@ _RESERVED = {*heading.KEYWORDS, *move_lines.KEYWORDS, *move_lines.VERBS}
 def write_record(game: Game, started: float | None = None) -> str:
     everyone = {*game.position.seats, *(step.player for step in game.steps if step.player)}
     plain = all(map(_is_plain, everyone)) and len(set(map(loosely, everyone))) == len(everyone)
-    name: Namer = str if plain else quoted
+    name: NameWriter = str if plain else quoted
     lines = [*_heading(game, started, name), *["# The scores are provisional."] * game.provisional]
     for index, step in enumerate(game.steps):
         if isinstance(step.move, moves.Start):
@@ -36,7 +36,7 @@ def _is_plain(name: str) -> bool:
     return bool(re.fullmatch(r"[^\W\d][\w '’.-]*", name)) and not any(w in _RESERVED or w[0].isdigit() for w in words)
 
 
-def _heading(game: Game, started: float | None, name: Namer) -> Iterator[str]:
+def _heading(game: Game, started: float | None, name: NameWriter) -> Iterator[str]:
     house = game.header.house
     yield f"game {game.header.game}"
     yield f"format {game.header.edition}"
@@ -52,7 +52,7 @@ def _heading(game: Game, started: float | None, name: Namer) -> Iterator[str]:
     yield from (f"rule {rule}" for rule, setting in SWITCHES.items() if getattr(house, setting))
 
 
-def _move(game: Game, step: Step, name: Namer) -> str:
+def _move(game: Game, step: Step, name: NameWriter) -> str:
     cards = game.rules.write_cards(step.cards)
     words = [name(step.player), step.action] if step.player else [step.action]
     match step.move:
@@ -96,7 +96,7 @@ def _flags(game: Game, step: Step) -> Iterator[str]:
         yield "!flagged"
 
 
-def _counts(hands: Counts, name: Namer) -> str:
+def _counts(hands: Counts, name: NameWriter) -> str:
     return ", ".join(f"{name(player)} {count}" for player, count in hands)
 
 

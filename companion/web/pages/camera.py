@@ -4,7 +4,7 @@ import time
 
 from flask import Blueprint, Response, abort, current_app, render_template, request
 
-from companion.session.snapshot import SourceKind
+from companion.camera.state import SourceKind
 from companion.web import fields
 from companion.web.access import host_only, is_host
 from companion.web.context import service

@@ -2,8 +2,8 @@
 
 from flask import Blueprint, Response, abort, render_template
 
-from companion.camera.misread import Misread
 from companion.errors import BadInput
+from companion.store.misread import Misread
 from companion.web.access import host_only
 from companion.web.context import current_game, service
 from companion.web.replies import download, jpeg

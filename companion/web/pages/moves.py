@@ -14,13 +14,14 @@ from companion.rules.commands import Amend, CatchUp, Enter, Misfit, Recount, Res
 from companion.rules.decide import decide
 from companion.rules.errors import IllegalMove
 from companion.rules.fold import fold
-from companion.rules.moves import UNREAD, Card, Counts, Move
+from companion.rules.moves import Card, Counts, Move
 from companion.rules.state import Game
 from companion.web import fields
 from companion.web.context import current_game, service, snapshot, submit, taps
 from companion.web.replies import done
 from companion.web.telling import Telling
 from companion.web.views import Board, TypedPlay, view_of
+from vision.signs import UNREAD
 from vision.sources.pictures import decode_picture
 
 pages = taps(Blueprint("moves", __name__, url_prefix="/table/moves"))

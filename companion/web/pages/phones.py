@@ -6,7 +6,7 @@ import segno
 from flask import Blueprint, Response, abort, render_template, request, url_for
 from markupsafe import Markup
 
-from companion.session.snapshot import Status
+from companion.camera.state import Status
 from companion.web import access, fields
 from companion.web.access import host_only, open_to_all
 from companion.web.context import service

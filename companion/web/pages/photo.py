@@ -11,7 +11,7 @@ from companion.camera.privacy import LIVE_SIDE, as_jpeg
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.rules.commands import Enter, Recount
-from companion.rules.moves import BUTTERFLY, UNREAD, Start
+from companion.rules.moves import Start
 from companion.rules.setup import MOST_CARDS
 from companion.rules.state import Game
 from companion.web import fields
@@ -23,7 +23,7 @@ from companion.web.telling import Telling
 from companion.web.verdicts import explain_word
 from companion.web.views import view_of
 from vision.cards import Image
-from vision.layout.arrangement import GAP
+from vision.signs import BUTTERFLY, GAP, UNREAD
 from vision.sources.pictures import decode_picture
 
 pages = Blueprint("photo", __name__, url_prefix="/photo")

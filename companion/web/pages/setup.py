@@ -6,9 +6,9 @@ from flask import Blueprint, Response, jsonify, render_template, request, url_fo
 from calibration.calibrator import Calibrator
 from calibration.lens import frame_corners, size_of
 from companion.camera.privacy import FROST_CELLS, aiming_picture, as_jpeg
+from companion.camera.state import Status
 from companion.errors import BadInput
 from companion.service.service import is_settled
-from companion.session.snapshot import Status
 from companion.web.access import host_only, is_host
 from companion.web.context import service
 from companion.web.replies import go, jpeg

@@ -8,7 +8,7 @@ from companion.errors import BadInput
 from companion.games.otto.row import WIDTH, Pair, Strip, showing, strip_of, touching_slots
 from companion.games.otto.scoring import spans
 from companion.printing import decks
-from companion.rules.moves import BUTTERFLY, UNREAD, Card, Play
+from companion.rules.moves import Card, Play
 from companion.rules.notation import capitals
 from companion.rules.position import Hint, Span, Sum
 from companion.rules.state import Game
@@ -16,6 +16,7 @@ from companion.web import fields
 from companion.web.language import t
 from companion.web.views import Board, GameView, Glyph, Key, TypedPlay
 from companion.words import Judge
+from vision.signs import BUTTERFLY, UNREAD
 
 CLOSEUP_SLOTS = 12
 ON_TWO_CARDS = 8  # characters, at most

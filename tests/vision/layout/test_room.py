@@ -4,12 +4,14 @@ import pytest
 from calibration.lens import frame_corners
 from tests.support.calibration import SIZE, deck, table
 from tools.simulator.layouts import spiral_places
-from vision.cards import Pile, Reading
+from vision.cards import FoundPile, Reading
 from vision.layout.room import room_for_row, room_for_spiral
 
 
 def room(zoom, deck_at=(480, 270)):
-    return room_for_spiral(Reading(tuple(table(zoom=zoom)[1]), piles=(Pile(*deck_at, 40, 1.0),)), frame_corners(SIZE))
+    return room_for_spiral(
+        Reading(tuple(table(zoom=zoom)[1]), piles=(FoundPile(*deck_at, 40, 1.0),)), frame_corners(SIZE)
+    )
 
 
 @pytest.mark.parametrize("zoom", [0.6, 0.8, 1.0])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tools.simulator.sightings import sighted_row
-from vision.cards import UNREAD, Card, Mark, Reading
+from vision.cards import NO_LETTER, FoundCard, Mark, Reading
 from vision.layout import ROW
 
 PITCH = 30
@@ -19,8 +19,8 @@ def at(slot, depth=0.0, degrees=0):
 
 
 def characters(text, degrees=0, depth=0.0):
-    letters = [(slot, UNREAD if letter == "_" else letter) for slot, letter in enumerate(text) if letter != "."]
-    return tuple(Card(((letter, 0.99),), *at(slot, depth, degrees), 26, degrees) for slot, letter in letters)
+    letters = [(slot, NO_LETTER if letter == "_" else letter) for slot, letter in enumerate(text) if letter != "."]
+    return tuple(FoundCard(((letter, 0.99),), *at(slot, depth, degrees), 26, degrees) for slot, letter in letters)
 
 
 @pytest.mark.parametrize("degrees", [0, 35, 90, 180, 260])

@@ -7,15 +7,17 @@ import pytest
 
 from tools.simulator.layouts import FACINGS, SHAPES, spiral_places
 from tools.simulator.sightings import sighted_chain
-from vision.cards import UNREAD, Card, Pile, Reading
+from vision.cards import NO_LETTER, FoundCard, FoundPile, Reading
 from vision.layout import SPIRAL
 
-DECK = (Pile(0, 0, 57, 0.9),)
+DECK = (FoundPile(0, 0, 57, 0.9),)
 
 
 def cards_at(places):
     letters = ascii_uppercase * 4
-    return [Card(((letter, 0.99),), x, y, 30, angle) for letter, (x, y, angle) in zip(letters, places, strict=False)]
+    return [
+        FoundCard(((letter, 0.99),), x, y, 30, angle) for letter, (x, y, angle) in zip(letters, places, strict=False)
+    ]
 
 
 def spiral(count=40, **style):
@@ -86,7 +88,7 @@ def test_strays_are_reported_but_are_not_in_the_sequence():
 
 def test_an_unread_card_and_one_that_was_not_found_keep_their_places():
     cards = spiral(26)
-    unread = replace(cards[4], ranked=((UNREAD, 0.8),))
+    unread = replace(cards[4], ranked=((NO_LETTER, 0.8),))
     arrangement = arranged([*cards[:4], unread, *cards[5:20], *cards[21:]])
     assert arrangement.sequence == "ABCD_FGHIJKLMNOPQRST_VWXYZ"
     assert len(arrangement.cards) == 25

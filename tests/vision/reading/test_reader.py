@@ -15,7 +15,7 @@ from tools.simulator.camera import Camera
 from tools.simulator.canvas import Canvas
 from tools.simulator.decks import Deck, Kind
 from tools.simulator.sprites import Role
-from vision.cards import UNREAD
+from vision.cards import NO_LETTER
 from vision.errors import VisionError
 from vision.layout import ROW, SPIRAL
 from vision.reading.reader import Reader
@@ -143,7 +143,7 @@ def test_rereading_tells_a_lifted_card_from_one_that_stayed(reader):
     cards = deck()
     things = [(cards.face("A"), -100, 0, 0), (cards.face("B"), 100, 0, 0)]
     before = sorted(reader.read(table(things).picture).cards, key=lambda card: card.x)
-    assert [card.letter for card in reader.reread(table(things[:1]).picture, before)] == ["A", UNREAD]
+    assert [card.letter for card in reader.reread(table(things[:1]).picture, before)] == ["A", NO_LETTER]
 
 
 def test_a_card_in_glare_is_reported_as_unread_and_told_from_the_bare_table(reader):
@@ -152,7 +152,7 @@ def test_a_card_in_glare_is_reported_as_unread_and_told_from_the_bare_table(read
     faces[2] = wear.illegible(np.random.default_rng(0), faces[2])
     things = [(face, 90 * k - 135, 0, 0) for k, face in enumerate(faces)]
     found = sorted(reader.read(table(things).picture).cards, key=lambda card: card.x)
-    assert [card.letter for card in found] == ["B", "E", UNREAD, "R"]
+    assert [card.letter for card in found] == ["B", "E", NO_LETTER, "R"]
     still_there, gone = (reader.reread(table(lying).picture, found)[2] for lying in (things, things[:2]))
     assert still_there.present > 0.5 > gone.present
 

@@ -4,7 +4,7 @@ import pytest
 
 from tools.simulator.sprites import sheet, sized, stamp
 from tools.simulator.typefaces import BOLD
-from vision.cards import UNREAD, Card
+from vision.cards import NO_LETTER, FoundCard
 from vision.reading import tesseract
 from vision.reading.crops import CROP_LETTER, CROP_SIDE
 
@@ -17,13 +17,13 @@ def crops(letters, paper=(240, 240, 240), ink=(20, 20, 20)):
 
 
 def card(*ranked):
-    return Card(ranked, 0, 0, CROP_LETTER, 0)
+    return FoundCard(ranked, 0, 0, CROP_LETTER, 0)
 
 
 @pytest.mark.needs("tesseract")
 @pytest.mark.parametrize("colours", [{}, {"paper": (90, 30, 20), "ink": (250, 250, 250)}])
 def test_each_crop_gets_its_own_answer_and_a_blank_one_none(colours):
-    assert [letter for letter, _ in tesseract.name_crops(crops("AQ RK", **colours))] == ["A", "Q", UNREAD, "R", "K"]
+    assert [letter for letter, _ in tesseract.name_crops(crops("AQ RK", **colours))] == ["A", "Q", NO_LETTER, "R", "K"]
 
 
 @pytest.mark.needs("tesseract")

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.cards import UNREAD, Card, Reading
+from vision.cards import NO_LETTER, FoundCard, Reading
 from vision.watching.loose import LooseCards
 from vision.watching.tracker import NOWHERE, Look, Region
 
@@ -20,7 +20,7 @@ class Readings:
         return Reading(tuple(self.cards))
 
     def reread(self, image, cards):
-        return tuple(replace(card, ranked=((UNREAD, 0.9),)) for card in cards)
+        return tuple(replace(card, ranked=((NO_LETTER, 0.9),)) for card in cards)
 
 
 def looker():
@@ -29,7 +29,7 @@ def looker():
 
     def look(letters, confidence=0.99, left=100, printed=None, covered=NOWHERE):
         """The reader makes `letters` of what is `printed` on the table."""
-        reader.cards = [Card(((one, confidence),), left + 70 * k, 200, 30, 0) for k, one in enumerate(letters)]
+        reader.cards = [FoundCard(((one, confidence),), left + 70 * k, 200, 30, 0) for k, one in enumerate(letters)]
         table = np.full((400, 800, 3), 120, np.uint8)
         for k, one in enumerate(letters if printed is None else printed):
             cv2.putText(table, one, (left + 70 * k - 14, 215), cv2.FONT_HERSHEY_SIMPLEX, 1.4, (0, 0, 0), 3)
@@ -83,7 +83,7 @@ def test_a_row_that_is_slid_leaves_no_ghosts_however_little_the_small_frame_chan
 def test_a_card_too_faint_to_show_as_a_change_is_read_where_fingers_were_beside_the_chain(fingers_at, letters):
     reader, table = Readings(), np.full((400, 800, 3), 250, np.uint8)
     tracker = LooseCards(reader)
-    cards = [Card(((one, 0.99),), 100 + 70 * k, 200, 30, 0) for k, one in enumerate("FUI")]
+    cards = [FoundCard(((one, 0.99),), 100 + 70 * k, 200, 30, 0) for k, one in enumerate("FUI")]
     for card in cards[:2]:
         cv2.putText(table, card.letter, (card.x - 14, 215), cv2.FONT_HERSHEY_SIMPLEX, 1.4, (0, 0, 0), 3)
     reader.cards = cards[:2]

@@ -4,7 +4,7 @@ import subprocess
 
 import numpy as np
 
-from companion.session import demo
+from companion.service import demo
 from tools.simulator import tables
 from tools.simulator.camera import Camera
 from tools.simulator.decks import Deck

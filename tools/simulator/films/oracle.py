@@ -7,7 +7,7 @@ from dataclasses import replace
 from tools.simulator.canvas import Truth
 from tools.simulator.films.projector import Projector
 from tools.simulator.sprites import Role
-from vision.cards import UNREAD, Box, Card, Image, Pile, Reading
+from vision.cards import NO_LETTER, Box, FoundCard, FoundPile, Image, Reading
 
 
 class Oracle:
@@ -22,18 +22,18 @@ class Oracle:
         left, top, right, bottom = region or (0, 0, image.shape[1], image.shape[0])
         self.pixels_read += (right - left) * (bottom - top)
         seen = [one for one in self._showing() if left <= one.x < right and top <= one.y < bottom]
-        piles = [Pile(one.x, one.y, math.dist(*one.outline[:2]), 0.9) for one in seen if one.role is Role.PILE]
+        piles = [FoundPile(one.x, one.y, math.dist(*one.outline[:2]), 0.9) for one in seen if one.role is Role.PILE]
         return Reading(
             tuple(_card(one) for one in seen if one.role is Role.MAIN and one.text not in self._misses),
             piles=tuple(piles) * self._sees_piles,
         )
 
-    def reread(self, image: Image, cards: Sequence[Card]) -> tuple[Card, ...]:
+    def reread(self, image: Image, cards: Sequence[FoundCard]) -> tuple[FoundCard, ...]:
         there = [_card(one) for one in self._showing() if one.role is Role.MAIN]
         return tuple(
             next(
                 (one for one in there if math.dist(one.centre, card.centre) < 0.3 * card.size),
-                replace(card, ranked=((UNREAD, 0.99),)),
+                replace(card, ranked=((NO_LETTER, 0.99),)),
             )
             for card in cards
         )
@@ -45,6 +45,8 @@ class Oracle:
         return [one for one in inside if not hidden[int(one.y), int(one.x)]]
 
 
-def _card(truth: Truth) -> Card:
+def _card(truth: Truth) -> FoundCard:
     outline = tuple((x, y) for x, y in truth.outline.tolist())
-    return Card(((truth.text, 0.99),), float(truth.x), float(truth.y), float(truth.size), float(truth.angle), outline)
+    return FoundCard(
+        ((truth.text, 0.99),), float(truth.x), float(truth.y), float(truth.size), float(truth.angle), outline
+    )

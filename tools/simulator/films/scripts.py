@@ -12,10 +12,11 @@ from companion.rules.commands import Enter
 from companion.rules.decide import decide
 from companion.rules.fold import fold
 from companion.rules.header import Header
-from companion.rules.moves import BUTTERFLY, Card, Challenge, Clear, Draw, Flip, Move, Pass, Play, Start, Trade
+from companion.rules.moves import Card, Challenge, Clear, Draw, Flip, Move, Pass, Play, Start, Trade
 from companion.rules.state import Game
 from companion.words import Judge
 from tools.simulator.films.plans import find_play, some_letter
+from vision.signs import BUTTERFLY
 
 LONGEST_CHAIN = 42  # cards; the table then makes room
 LONGEST_ROW = 26  # slots; a longer row is cleared

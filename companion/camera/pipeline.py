@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from calibration.calibrator import Calibrator, Status
+from calibration.calibrator import Calibrator, SetupStatus
 from companion.games.catalog import Plugin
+from companion.referee.contract import TurnCards
 from vision.cards import Image
 from vision.layout import ROW, SPIRAL
 from vision.observation import Observation, Polygon
@@ -17,14 +18,14 @@ from vision.watching.watcher import Watcher
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class SeenFrame:
     image: Image  # straightened and turned back; all places are in its pixels
     shown: Polygon  # the part of the image that is not filler
     observation: Observation
     fresh: bool = False  # card ids and places have nothing to do with those of earlier sights
 
 
-class Eyes:
+class Pipeline:
     """Loads the models when they are first needed, so that a game by taps never does."""
 
     def __init__(self, profiles: Path | None = None) -> None:
@@ -44,8 +45,8 @@ class Eyes:
             yield self._calibrator
 
     @property
-    def status(self) -> Status:
-        return self._calibrator.status if self._calibrator else Status()
+    def status(self) -> SetupStatus:
+        return self._calibrator.status if self._calibrator else SetupStatus()
 
     def use_camera(self, name: str) -> None:
         with self._lock:
@@ -54,16 +55,16 @@ class Eyes:
             if self._calibrator:
                 self._calibrator.use_camera(name)
 
-    def aim(self, frame: Frame, *, row: bool) -> Sight:
+    def aim(self, frame: Frame, *, row: bool) -> SeenFrame:
         """With no game to follow: keeps the advice up to date."""
         with self.calibrator() as calibrator:
             self.forget()
             view = calibrator.prepare(frame.image, frame.time, ROW if row else SPIRAL)
-            return Sight(view.image, view.shown, Observation(frame.time, view.image.shape[1::-1]))
+            return SeenFrame(view.image, view.shown, Observation(frame.time, view.image.shape[1::-1]))
 
     def follow(
         self, frame: Frame, game: Plugin, in_play: Collection[int], *, wide: bool, missed: bool = False
-    ) -> Sight:
+    ) -> SeenFrame:
         with self.calibrator() as calibrator:
             view = calibrator.prepare(frame.image, frame.time, game.layout, seen=self._seen)
             fresh = self._watcher is None or view.changed
@@ -73,9 +74,18 @@ class Eyes:
                 self._watcher.interrupt()
             seen = self._watcher.step(view.image, frame.time, () if fresh else in_play, wide=wide)
             self._seen = replace(seen, shown=view.shown, moved=seen.moved or fresh)
-            return Sight(view.image, view.shown, self._seen, fresh)
+            return SeenFrame(view.image, view.shown, self._seen, fresh)
 
     def forget(self) -> None:
         """The next frame that is followed is a first one."""
         with self._lock:
             self._watcher = self._seen = None
+
+
+@dataclass(frozen=True, eq=False)
+class Followed:
+    """What came of a frame."""
+
+    sight: SeenFrame
+    in_play: tuple[int, ...]
+    evidence: tuple[TurnCards, ...]

@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 
 from companion.camera import recorder
-from companion.camera.misread import FORMAT, MANIFEST, MisreadFile
 from companion.rules.commands import Remove, SetCard, Undo
 from companion.rules.moves import Draw, Play
+from companion.store.misread import FORMAT, MANIFEST, MisreadFile
 from tests.support.folders import refused
 from tests.support.scripted import cards, seen
 
 
 def film(evening, frames, *, arm, after=0.1):
-    evening.eyes.table = replace(evening.eyes.table, arm_in_view=arm)
+    evening.pipeline.table = replace(evening.pipeline.table, arm_in_view=arm)
     for _ in range(frames):
-        evening.image = np.random.default_rng(len(evening.eyes.looks)).integers(0, 255, (90, 160, 3), np.uint8)
+        evening.image = np.random.default_rng(len(evening.pipeline.looks)).integers(0, 255, (90, 160, 3), np.uint8)
         evening.frame(after=after)
 
 
@@ -58,7 +58,7 @@ def test_the_file_holds_what_the_preview_showed_and_nothing_else(evening, saved)
 def test_it_reads_back_as_the_game_before_its_frames_and_every_frame_at_its_time(evening, saved):
     file = MisreadFile(saved)
     assert (len(file.events), file.header.players) == (1, ("Ann", "Bob"))
-    assert [frame.time for frame in file.frames()] == pytest.approx([frame.time for frame, _ in evening.eyes.looks])
+    assert [frame.time for frame in file.frames()] == pytest.approx([frame.time for frame, _ in evening.pipeline.looks])
     assert len(evening.service.misread.pictures) < 16  # a still table costs nothing
 
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from companion.camera.corrected_letters import Sample, corrected_letters
 from companion.referee.contract import TurnCards
 from companion.rules.commands import Amend, Redo, SetCard, SetPlayer, Undo
 from companion.rules.moves import Card, Play, Start
-from companion.session.lessons import Sample, corrected_letters
 from tests.support.calibration import table
 from tests.support.games import Table
 from tests.support.scripted import cards, seen
-from vision.cards import Card as ReadCard
+from vision.cards import FoundCard as ReadCard
 from vision.observation import TableCard
 
 
@@ -20,7 +20,7 @@ def misread(evening):
     """The camera takes F, G and J for F, C and J."""
     evening.image, found = table("FGJ")
     found[1] = replace(found[1], ranked=(("C", 0.9),))
-    evening.eyes.table = replace(evening.eyes.table, cards=tuple(map(TableCard, (1, 2, 3), found)))
+    evening.pipeline.table = replace(evening.pipeline.table, cards=tuple(map(TableCard, (1, 2, 3), found)))
     evening.frame(seen(Play("Ann", cards("FCJ")), "one"), pictures=(TurnCards("one", (1, 2, 3)),))
     return evening
 

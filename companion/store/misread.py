@@ -12,7 +12,6 @@ from importlib.metadata import version
 from itertools import groupby, pairwise
 from pathlib import Path
 
-from companion.camera.recorder import Shot
 from companion.errors import BadInput
 from companion.rules.encoding import decode_event, decode_header, encode
 from companion.rules.events import Amended, Entered, Event, Removed, Source, Undone
@@ -32,6 +31,14 @@ MOST_MANIFEST_BYTES = 8_000_000  # unpacked; five minutes of frames and a long g
 MOST_FRAME_BYTES = 64_000_000
 MOST_ITEMS = 100_000  # frames, or events and their moves
 DAMAGE = (KeyError, OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+
+
+@dataclass(frozen=True)
+class Shot:
+    time: float
+    jpeg: bytes  # while nothing moves, the very same object as in the shot before
+    revision: int  # of the game, before this frame was followed
+    calm: bool
 
 
 @dataclass(frozen=True)

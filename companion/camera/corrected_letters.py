@@ -3,12 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
-from companion.rules.moves import UNREAD
+from companion.camera.pipeline import Followed, Pipeline
 from companion.rules.state import Game, Step
-from companion.session.eyes import Eyes
-from companion.session.session import Followed
-from vision.cards import Card, Image
+from vision.cards import FoundCard, Image
 from vision.errors import VisionError
+from vision.signs import UNREAD
 
 PAIR = re.compile(r"[A-Z?_]{2}")
 TURNS_KEPT = 30
@@ -19,14 +18,14 @@ MOST_CORRECTED = 2  # when more letters of one turn differ, the camera had the w
 @dataclass(frozen=True, eq=False)
 class Sample:
     patch: Image
-    card: Card  # in the patch's pixels
+    card: FoundCard  # in the patch's pixels
 
 
-class Lessons:
+class CorrectedLetters:
     """Works between frames, so that no correction waits for the reader."""
 
-    def __init__(self, eyes: Eyes, game_id: str) -> None:
-        self._eyes = eyes
+    def __init__(self, pipeline: Pipeline, game_id: str) -> None:
+        self._pipeline = pipeline
         self._game_id = game_id
         self._samples: dict[str, tuple[Sample, ...]] = {}
         self._taught: dict[tuple[str, int], str] = {}
@@ -34,7 +33,7 @@ class Lessons:
 
     def update(self, followed: Followed, game: Game) -> None:
         if self._revision < 0:
-            with self._eyes.calibrator() as calibrator:
+            with self._pipeline.calibrator() as calibrator:
                 calibrator.decks.forget_corrections()  # another game may have another deck
         seen = {one.id: one for one in followed.sight.observation.cards} if followed.evidence else {}
         for evidence in followed.evidence:
@@ -58,7 +57,7 @@ class Lessons:
 
     def _learn(self, turn: str, index: int, sample: Sample, letter: str | None) -> None:
         key = f"{self._game_id}/{turn}/{index}"
-        with self._eyes.calibrator() as calibrator:
+        with self._pipeline.calibrator() as calibrator:
             try:
                 if letter is None:
                     del self._taught[turn, index]
@@ -92,7 +91,7 @@ def with_pairs_corrected(read: list[str], step: Step) -> list[str]:
     return true
 
 
-def cut(image: Image, card: Card) -> Sample:
+def cut(image: Image, card: FoundCard) -> Sample:
     reach = round(PATCH * card.size) + 1
     left, top = max(0, round(card.x) - reach), max(0, round(card.y) - reach)
     outline = tuple((x - left, y - top) for x, y in card.outline)

@@ -1,0 +1,5 @@
+"""How text writes what is no letter. Records, logs and the public JSON hold these, so they never change."""
+
+BUTTERFLY = "?"  # stands for any letter
+UNREAD = "_"  # a card or a character that nobody has read
+GAP = "."  # a slot of a row in which nothing shows
