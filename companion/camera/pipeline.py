@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from calibration.calibrator import Calibrator, SetupStatus
-from companion.games.catalog import Plugin
+from companion.games import Plugin
 from companion.referee.contract import TurnCards
 from vision.cards import Image
-from vision.layout import ROW, SPIRAL
+from vision.layout import Layout
 from vision.observation import Observation, Polygon
 from vision.reading.reader import Reader
 from vision.sources.source import Frame
@@ -55,21 +55,22 @@ class Pipeline:
             if self._calibrator:
                 self._calibrator.use_camera(name)
 
-    def aim(self, frame: Frame, *, row: bool) -> SeenFrame:
+    def aim(self, frame: Frame, layout: Layout) -> SeenFrame:
         """With no game to follow: keeps the advice up to date."""
         with self.calibrator() as calibrator:
             self.forget()
-            view = calibrator.prepare(frame.image, frame.time, ROW if row else SPIRAL)
+            view = calibrator.prepare(frame.image, frame.time, layout)
             return SeenFrame(view.image, view.shown, Observation(frame.time, view.image.shape[1::-1]))
 
     def follow(
         self, frame: Frame, game: Plugin, in_play: Collection[int], *, wide: bool, missed: bool = False
     ) -> SeenFrame:
+        camera = game.part("camera")
         with self.calibrator() as calibrator:
-            view = calibrator.prepare(frame.image, frame.time, game.layout, seen=self._seen)
+            view = calibrator.prepare(frame.image, frame.time, camera.LAYOUT, seen=self._seen)
             fresh = self._watcher is None or view.changed
             if self._watcher is None or fresh:
-                self._watcher = Watcher(game.tracker(calibrator.reader))
+                self._watcher = Watcher(camera.TRACKER(calibrator.reader))
             elif missed:
                 self._watcher.interrupt()
             seen = self._watcher.step(view.image, frame.time, () if fresh else in_play, wide=wide)

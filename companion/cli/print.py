@@ -10,7 +10,7 @@ from companion.messages import say
 from companion.printing.paper import PAPERS
 from companion.words import LANGUAGES
 
-DECKS = {game.deck_name: game for game in catalog.GAMES}
+DECKS = {game.deck_name: game for game in catalog.GAMES if game.deck_name}
 
 
 @click.command("print")
@@ -21,7 +21,7 @@ DECKS = {game.deck_name: game for game in catalog.GAMES}
 @click.option("-o", "--output", type=click.Path(path_type=Path), required=True, metavar="FILE.pdf")
 def command(deck: str, language: str, paper: str, backs: bool, output: Path) -> None:
     """Write a deck as a PDF, to print at actual size on card stock and cut."""
-    pdf = DECKS[deck].printer(language, paper, backs=backs)
+    pdf = DECKS[deck].part("deck").pdf(language, paper, backs=backs)
     try:
         output.write_bytes(pdf)
     except OSError as error:

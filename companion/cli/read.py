@@ -45,7 +45,7 @@ def command(files: tuple[str, ...], game: str, engine: str, annotate: Path | Non
         raise VisionError("reading.no_tesseract")
     targets = _targets(annotate, files) if annotate else [None] * len(files)
     second_look = tesseract.named_by_tesseract if engine == "tesseract" else tesseract.with_second_opinion
-    reader, layout, status = Reader(), catalog.find(game).layout, 0
+    reader, layout, status = Reader(), catalog.find(game).part("camera").LAYOUT, 0
     for file, target in zip(files, targets, strict=True):
         try:
             picture = open_picture(Path(file))

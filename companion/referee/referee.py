@@ -114,7 +114,7 @@ class Referee:
     # What people do to the log
 
     def _start_from(self, game: Game, old: Hypothesis | None) -> None:
-        model = catalog.find(game.header.game).model(game.header, self.judge, self._weights)
+        model = catalog.find(game.header.game).part("camera").MODEL(game.header, self.judge, self._weights)
         first = Hypothesis(game.steps, game.position_before(0), None)
         if old:  # when the names are put in another order, the seats stay where they are
             first = replace(

@@ -123,16 +123,11 @@ def _seat_named(name: str, game: Game) -> str | None:
 
 
 def _with_clean_cards(move: Start | Play | Flip, game: Game) -> Move:
-    rules, cards = game.rules, []
+    rules = game.rules
     if isinstance(move, Flip) and len(move.cards) != 1:
         raise BadInput("games.flip_one")
     check_range("cards", len(move.cards), 1 if isinstance(move, Play) else 0, MOST_CARDS)
-    for card in move.cards:
-        parsed, *surplus = rules.parse_cards(rules.write_cards((card,)))
-        if surplus:
-            raise BadInput("games.one_card", text=card.face)
-        cards.append(replace(card, face=parsed.face, slot=parsed.slot))
-    return replace(move, cards=tuple(cards))
+    return replace(move, cards=tuple(rules.retyped(card, rules.write_cards((card,))) for card in move.cards))
 
 
 def _with_clean_counts(move: Count | Confirm, game: Game, position: Position) -> Move:

@@ -109,10 +109,7 @@ def set_card(draft: Draft, entry_id: str, index: int, face: str) -> None:
     move = _step(draft, entry_id).move
     if not isinstance(move, Start | Play | Flip) or not 0 <= index < len(move.cards):
         raise BadInput("games.no_such_card")
-    typed, *surplus = game.rules.parse_cards(face)
-    if surplus:
-        raise BadInput("games.one_card", text=face)
-    card = replace(move.cards[index], face=typed.face, slot=typed.slot if "@" in face else move.cards[index].slot)
+    card = game.rules.retyped(move.cards[index], face)
     amend(draft, entry_id, replace(move, cards=(*move.cards[:index], card, *move.cards[index + 1 :])))
     _pin(draft, entry_id, f"card {index}")
 

@@ -2,7 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 
+from companion.errors import BadInput
 from companion.rules.errors import Fault
 from companion.rules.header import HouseRules
 from companion.rules.moves import Card, Draw, Move, Pass
@@ -17,11 +19,11 @@ class Rules(ABC):
     settings: tuple[str, ...]  # the fields of HouseRules that this game lets a table change
     moves: tuple[type[Move], ...]  # its own, beside those that every game has
     idle_turn: type[Draw] | type[Pass]  # the turn of someone who lays nothing
-    shortest_word: int
+    shortest_word = 2
     lowest_wins: bool
     words_score: bool  # points come from words, and count before the round is over
-    fallen_play_leaves: bool  # its cards are taken back after a challenge
-    clear_word: str  # what a record calls `Clear`
+    fallen_play_leaves = False  # its cards are taken back after a challenge
+    clear_word = "clear"  # what a record calls `Clear`
     not_spelled: str  # the message for a named word that lies in none of the spans
 
     @abstractmethod
@@ -31,13 +33,20 @@ class Rules(ABC):
     @abstractmethod
     def write_cards(self, cards: tuple[Card, ...]) -> str: ...
 
+    def retyped(self, card: Card, text: str) -> Card:
+        """The card as a person says that it is, with what the camera knew of it."""
+        typed, *surplus = self.parse_cards(text)
+        if surplus:
+            raise BadInput("games.one_card", text=text)
+        return replace(card, face=typed.face, slot=typed.slot)
+
     @abstractmethod
     def sequence(self, position: Position) -> str:
         """The chain or row as the game report gives it."""
 
-    @abstractmethod
     def within_reach(self, position: Position, cards: tuple[Card, ...]) -> tuple[Card, ...]:
         """The cards on the table that a word with these new ones could use. No others bear on its spans."""
+        return position.table
 
     @abstractmethod
     def spans(self, position: Position, cards: tuple[Card, ...], house: HouseRules, lengths: range) -> list[Span]:
@@ -51,9 +60,9 @@ class Rules(ABC):
     def apply(self, position: Position, move: Move, span: Span | None, points: int, house: HouseRules) -> Position:
         """Changes hands, pile and points, also for a move that breaks a rule. Laying the cards is shared."""
 
-    @abstractmethod
     def hints(self, position: Position, hand: str, house: HouseRules, judge: Judge) -> Hints:
         """The best plays for a hand as people type it, never with an offensive word."""
+        return Hints()
 
     @abstractmethod
     def round_ends(self, position: Position) -> bool: ...

@@ -8,6 +8,7 @@ from companion.camera.corrected_letters import CorrectedLetters
 from companion.camera.pipeline import Followed, Pipeline
 from companion.camera.recorder import Recorder
 from companion.camera.turn_pictures import TurnPictures
+from companion.games import catalog
 from companion.session.scorekeeper import Scorekeeper
 from companion.session.session import Session
 from companion.session.snapshot import CardsInView, SeenCard
@@ -51,6 +52,11 @@ class CurrentGame:
         self._stopwatch = Stopwatch(played, clock())
         self._last_frame: float | None = None
         self._turns: dict[int, str] = {}  # by card id
+
+    @property
+    def by_taps_only(self) -> bool:
+        header = self.session.game.header
+        return header.house.scores_only or not catalog.find(header.game).has_camera
 
     def seconds(self, moment: float | None = None) -> float:
         """Of play, at a moment on the computer's clock; by default now."""

@@ -48,7 +48,7 @@ class Service:
         self.clock = clock
         self.current: CurrentGame | None = None
         self.misread: Misread | None = None  # the report that was last previewed
-        self.aiming_for = catalog.GAMES[0]  # whose cards the set-up advice looks for
+        self._aiming_for = catalog.GAMES[0]
         self._store = store
         self._pipeline = pipeline or Pipeline(store.folder / "profiles")
         self._snapshots = Snapshots()
@@ -157,7 +157,7 @@ class Service:
         game = current.session.game
         if not current.session.keeper.has_logged(request):
             found, entry = self.read(image, game.header.game), f"photo-{game.revision}"
-            move = catalog.find(game.header.game).photo(game, found)
+            move = catalog.find(game.header.game).part("camera").move_in_photo(game, found)
             self.submit(Enter(move, id=entry, request=request, revision=game.revision), current.id)
             current.pictures.add_photo(image, found, entry, current.session.game.position.round)
 
@@ -196,13 +196,18 @@ class Service:
             self.feed.choose(name, remember=False)
             self._cue_recording()
 
+    def aim_for(self, game: str) -> None:
+        """Says whose cards the set-up advice looks for."""
+        if (plugin := catalog.find(game)).has_camera:
+            self._aiming_for = plugin
+
     def push_frame(self, picture: bytes) -> None:
         self.feed.push(picture)
 
     def read(self, image: Image, game: str, scale: float = 1.0) -> Arrangement:
         """The cards of one photograph, in order."""
         with self.calibrator() as calibrator:
-            return calibrator.read(image, catalog.find(game).layout, scale)
+            return calibrator.read(image, catalog.find(game).part("camera").LAYOUT, scale)
 
     def calibrator(self) -> AbstractContextManager[Calibrator]:
         """No frame is followed while this is held."""
@@ -217,7 +222,7 @@ class Service:
     def step(self, frame: Frame, choice: SourceChoice) -> None:
         with self._lock:
             current = self.current
-            if choice is not self.feed.choice or (current and current.session.game.header.house.scores_only):
+            if choice is not self.feed.choice or (current and current.by_taps_only):
                 return
         if choice is not self._watched:
             self._pipeline.use_camera(choice.source.name)
@@ -225,7 +230,7 @@ class Service:
         if current is None or (choice.source.live and is_settled(current.session.game)):
             if current:
                 current.stop_following()
-            self._aimed = self._pipeline.aim(replace(frame, time=self.clock()), row=self.aiming_for.layout.row)
+            self._aimed = self._pipeline.aim(replace(frame, time=self.clock()), self._aiming_for.part("camera").LAYOUT)
         else:
             self._aimed = None
             seconds = current.seconds(frame.time) if choice.source.live else choice.begins + frame.time
@@ -256,7 +261,7 @@ class Service:
         before, self.current, self.misread = self.current, following, None
         if following:
             following.pause(paused=self.settings.get(PAUSED) == following.id)
-            self.aiming_for = catalog.find(following.session.game.header.game)
+            self.aim_for(following.session.game.header.game)
         if following and following.demo:
             self.feed.borrow(demo.film)
         elif before and before.demo:

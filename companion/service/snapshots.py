@@ -56,7 +56,7 @@ class Snapshots:
 def status_of(current: CurrentGame, camera: CameraState) -> Status:
     if current.session.paused:
         return Status.PAUSED
-    if current.session.game.header.house.scores_only:
+    if current.by_taps_only:
         return Status.NO_CAMERA
     if current.session.question and camera.status is not Status.LOST:
         return Status.QUESTION

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from companion.camera.pipeline import Pipeline
+from companion.games import catalog
 from companion.rules.events import Event
 from companion.rules.fold import fold
 from companion.rules.header import Header
@@ -23,6 +24,7 @@ class Replayed:
 
 def replay(frames: Iterable[Frame], header: Header, events: Sequence[Event] = (), *, ends: bool = True) -> Replayed:
     """Unless the game `ends` with the frames, a turn that they break off is left undecided."""
+    catalog.find(header.game).part("camera")  # refuses a game that cannot be followed
     pipeline, asked = Pipeline(), set[str]()
     with pipeline.calibrator():  # loads the models now: a session would only show a notice if they are missing
         session = Session(Scorekeeper(fold(Game(header), events), cache(judge_for)), pipeline)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from companion.games.catalog import Plugin
+from companion.games import Plugin
 from companion.rules.judging import readings
 from companion.rules.state import Game, Step
 from companion.web.language import language, t

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.games.wordspiel.photo import move_in_photo
+from companion.games.wordspiel.camera import move_in_photo
 from companion.rules.moves import Card, Start
 from tests.support.folders import refused
 from tests.support.games import Table

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from companion.errors import BadInput
-from companion.games.otto.photo import move_in_photo
+from companion.games.otto.camera import move_in_photo
 from companion.games.otto.row import parse_cards, showing
 from companion.rules.moves import Start
 from tests.support.games import Table

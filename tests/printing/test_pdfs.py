@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from companion.errors import BadInput
+from companion.games.otto import deck as otto
 from companion.games.otto.row import strip_of
+from companion.games.otto.rule_sheet import EXAMPLES
 from companion.games.otto.rules import PRINTED_DECK
 from companion.games.otto.scoring import spans
-from companion.printing import letters, otto
+from companion.games.wordspiel import deck as letters
 from companion.printing.decks import faces
-from companion.printing.otto_rules import EXAMPLES
 from companion.printing.paper import PAPERS
 from companion.rules.moves import Card
 from companion.words import LANGUAGES, Judge
@@ -29,7 +30,7 @@ def extent(marked):
 
 
 @pytest.mark.parametrize("paper", PAPERS)
-@pytest.mark.parametrize(("make", "count"), [(otto.otto_pdf, 11), (letters.letters_pdf, 14)])
+@pytest.mark.parametrize(("make", "count"), [(otto.pdf, 11), (letters.pdf, 14)])
 def test_every_page_is_black_and_white_and_within_a_printers_reach(make, count, paper):
     printed = pages(make("fr", paper, backs=True))  # French has the longest lines
     assert len(printed) == count
@@ -42,7 +43,7 @@ def test_every_page_is_black_and_white_and_within_a_printers_reach(make, count, 
 
 @pytest.mark.parametrize("paper", PAPERS)
 def test_the_scale_check_measures_what_it_says_and_backs_lie_behind_every_card(paper):
-    pdf = otto.otto_pdf("en", paper, backs=True)
+    pdf = otto.pdf("en", paper, backs=True)
     front, back = pages(pdf)[:2]
     left, top, right, bottom = (round(edge * DOTS) for edge in otto.GRID.bounds(paper))
     longest = max(len(run) for row in ink(front[bottom:]) for run in row.tobytes().split(b"\0"))
@@ -70,7 +71,7 @@ def test_the_otto_card_keeps_its_public_measurements(language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_decks_are_complete(language):
     assert len(set(faces("otto", language))) == PRINTED_DECK
-    assert (len(faces("letters", language)), set(faces("letters", language))) == (110, set(ascii_uppercase))
+    assert (len(faces("wordspiel", language)), set(faces("wordspiel", language))) == (110, set(ascii_uppercase))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -79,7 +80,7 @@ def test_the_rule_sheet_names_the_card_stock_and_its_example_scores_as_the_rules
     judge = Judge(language, abbreviations=False)
     runs = spans([Card(below, 0)], [Card(above, -2)], range(3, 9), best_mark=False)
     best = next(run for run in runs if judge.allows(run.pattern))
-    sheet = page_text(otto.otto_pdf(language), 5)
+    sheet = page_text(otto.pdf(language), 5)
     assert best.pattern in sheet
     assert f"x2 = {best.points} " in sheet
     assert "250 g/m²" in sheet
@@ -88,4 +89,4 @@ def test_the_rule_sheet_names_the_card_stock_and_its_example_scores_as_the_rules
 @pytest.mark.parametrize(("language", "paper"), [("de", "a4"), ("../en", "a4"), ("en", "a3")])
 def test_an_unknown_language_or_paper_is_bad_input(language, paper):
     with pytest.raises(BadInput, match="no_such"):
-        otto.otto_pdf(language, paper)
+        otto.pdf(language, paper)

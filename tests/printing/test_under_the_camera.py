@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from calibration.survey import read_picture
+from companion.games.otto.printed_card import SLOT
 from companion.games.otto.row import showing, spelled
-from companion.printing.letters import CARD_HEIGHT, CARD_WIDTH
-from companion.printing.otto_card import SLOT
+from companion.games.wordspiel.deck import CARD_HEIGHT, CARD_WIDTH
 from companion.rules.moves import Card
 from tools.simulator.layouts import spiral_places
 from tools.simulator.printed import letter_cards, otto_cards

@@ -47,7 +47,7 @@ class ScriptedPipeline(Pipeline):
     def use_camera(self, name):
         self.forget()
 
-    def aim(self, frame, *, row):
+    def aim(self, frame, layout):
         return SeenFrame(frame.image, WHOLE, Observation(frame.time, (WIDTH, HEIGHT)))
 
     def follow(self, frame, game, in_play, *, wide, missed=False):

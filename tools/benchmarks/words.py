@@ -8,9 +8,9 @@ from collections.abc import Callable
 from functools import partial
 from statistics import median, quantiles
 
+from companion.games.wordspiel.hints import hints
 from companion.printing.decks import faces
 from companion.words import LANGUAGES, Judge
-from companion.words.hints import hints
 
 COLD_RUNS, HANDS = 15, 200
 JUDGE = ("-m", "companion", "judge")
@@ -40,7 +40,7 @@ def cold_starts() -> dict[str, float]:
 
 def hint_times(language: str) -> list[float]:
     """Hands of ten dealt from the printed letter deck, on chains of thirty cards. The first also opens the list."""
-    judge, deck, rng = Judge(language), faces("letters", language), random.Random(0)
+    judge, deck, rng = Judge(language), faces("wordspiel", language), random.Random(0)
     deals = ("".join(rng.sample(deck, 40)) for _ in range(HANDS))
     return [milliseconds(partial(hints, judge, cards[10:], cards[:10])) for cards in deals]
 

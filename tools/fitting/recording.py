@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.camera.pipeline import Pipeline, SeenFrame
-from companion.games.catalog import Plugin
+from companion.games import Plugin
 from companion.rules.header import Header
 from companion.rules.judging import judge_for
 from companion.rules.setup import new_header

@@ -1,4 +1,4 @@
-"""Writes the printed decks' cards to companion/printing/decks."""
+"""Writes the printed decks' cards to each game's folder."""
 
 import textwrap
 
@@ -10,7 +10,7 @@ from tools.otto_deck.choosing import letter_deck, otto_deck, vocabulary
 def main() -> None:
     for language in LANGUAGES:
         words = vocabulary(language)
-        for deck, cards in (("otto", otto_deck(words, Judge(language))), ("letters", letter_deck(words))):
+        for deck, cards in (("otto", otto_deck(words, Judge(language))), ("wordspiel", letter_deck(words))):
             lines = textwrap.fill(" ".join(map(str, cards)), 72, break_on_hyphens=False)
             deck_file(deck, language).write_text(f"{lines}\n", encoding="ascii", newline="\n")
             print(f"{deck}, {language}:\n{lines}")

@@ -26,8 +26,6 @@ class Otto(Rules):
     shortest_word = scoring.SHORTEST_WORD
     lowest_wins = False
     words_score = True
-    fallen_play_leaves = False
-    clear_word = "clear"
     not_spelled = "games.not_in_row"
 
     def parse_cards(self, text: str, *, placed: bool = False) -> tuple[Card, ...]:
@@ -35,6 +33,11 @@ class Otto(Rules):
 
     def write_cards(self, cards: tuple[Card, ...]) -> str:
         return " ".join(f"{card.face}@{card.slot}" for card in cards)
+
+    def retyped(self, card: Card, text: str) -> Card:
+        """It stays where it lies, unless the text gives a slot."""
+        typed = super().retyped(card, text)
+        return typed if "@" in text else replace(typed, slot=card.slot)
 
     def sequence(self, position: Position) -> str:
         return row.spelled(row.showing(position.table))

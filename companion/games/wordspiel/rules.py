@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from companion.errors import BadInput
+from companion.games.wordspiel.hints import hints
 from companion.rules.errors import Fault
 from companion.rules.header import HouseRules
 from companion.rules.moves import Card, Challenge, Clear, Confirm, Count, Draw, Flip, Move, Out, Play, Trade, counts_of
@@ -12,7 +13,6 @@ from companion.rules.notation import capitals
 from companion.rules.position import Hint, Hints, Position, Span, added
 from companion.rules.rules import LONGEST_WORD, Rules
 from companion.words import Judge
-from companion.words.hints import hints
 
 TRADES_A_ROUND = 3
 WORDS_KEPT = 2  # by a reshuffle
@@ -27,7 +27,6 @@ class WordSpiel(Rules):
     )
     moves = (Draw, Flip, Trade, Out)
     idle_turn = Draw
-    shortest_word = 2
     lowest_wins = True
     words_score = False
     fallen_play_leaves = True

@@ -4,22 +4,21 @@ from flask import Blueprint, Response, render_template
 
 from companion.games import catalog
 from companion.messages import LANGUAGES
+from companion.printing.paper import PAPERS
 from companion.web import fields
 from companion.web.replies import download
 
 pages = Blueprint("printing", __name__, url_prefix="/print")
 
-PAPERS = ("a4", "letter")
-
 
 @pages.get("")
 def show() -> str:
-    return render_template("print.html", games=catalog.GAMES, papers=PAPERS)
+    return render_template("print.html", games=[game for game in catalog.GAMES if game.deck_name], papers=PAPERS)
 
 
 @pages.get("/<game>.pdf")
 def deck(game: str) -> Response:
     plugin = catalog.find(game)
-    language, paper = fields.choice("language", LANGUAGES, LANGUAGES[0]), fields.choice("paper", PAPERS, PAPERS[0])
-    pdf = plugin.printer(language, paper, backs=bool(fields.text("backs")))
+    language, paper = fields.choice("language", LANGUAGES, LANGUAGES[0]), fields.choice("paper", PAPERS, "a4")
+    pdf = plugin.part("deck").pdf(language, paper, backs=bool(fields.text("backs")))
     return download(pdf, f"{plugin.deck_name}-{language}-{paper}.pdf", "application/pdf")

@@ -74,7 +74,7 @@ def aim() -> Response:
     if now.demo:
         service().put_away()
     if now.demo or now.game is None or now.game.finished:
-        service().aiming_for = catalog.find(fields.text("game"))
+        service().aim_for(fields.text("game"))
     return done()
 
 

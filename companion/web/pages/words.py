@@ -7,8 +7,7 @@ from dataclasses import replace
 from flask import Blueprint, Response, render_template, url_for
 
 from companion.errors import BadInput
-from companion.games import catalog
-from companion.games.catalog import Plugin
+from companion.games import Plugin, catalog
 from companion.messages import LANGUAGES
 from companion.rules.header import HouseRules
 from companion.textfiles import LIMIT, decode_text

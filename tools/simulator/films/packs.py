@@ -7,8 +7,8 @@ from functools import cache
 import cv2
 import numpy as np
 
+from companion.games.otto import printed_card
 from companion.games.otto.row import strip_of
-from companion.printing import otto_card
 from tools.simulator import artwork, printed
 from tools.simulator.camera import shift, turn
 from tools.simulator.decks import Deck
@@ -46,8 +46,8 @@ def home_made_pack(rng: np.random.Generator) -> Pack:
 def printed_pack(rng: np.random.Generator) -> Pack:
     """Printed on one side, as most are, or on both."""
     back = printed.otto_back(blank=bool(rng.random() < 0.5))
-    size = otto_card.CARD_WIDTH, otto_card.CARD_HEIGHT
-    return Pack("printed", printed.otto_cards().__getitem__, back, *size, otto_card.LETTER_HEIGHT)
+    size = printed_card.CARD_WIDTH, printed_card.CARD_HEIGHT
+    return Pack("printed", printed.otto_cards().__getitem__, back, *size, printed_card.LETTER_HEIGHT)
 
 
 def with_busy_artwork(rng: np.random.Generator, pack: Pack) -> Pack:

@@ -1,10 +1,14 @@
-"""What a photograph of a chain adds to the log."""
+"""How the camera follows a chain, and what a photograph of one adds to the log."""
 
 from companion.errors import BadInput
+from companion.games.wordspiel.model import WordSpielModel
 from companion.rules.moves import Card, Move, Play, Start
 from companion.rules.state import Game
-from vision.layout import Arrangement
+from vision.layout import SPIRAL, Arrangement
 from vision.signs import UNREAD
+from vision.watching.loose import LooseCards
+
+LAYOUT, TRACKER, MODEL = SPIRAL, LooseCards, WordSpielModel
 
 # What each card adds to the fit between the logged chain and the photographed one.
 SAME, MISREAD, MISSED_OR_STRAY = 1.0, -0.7, -1.0

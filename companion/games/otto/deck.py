@@ -1,17 +1,17 @@
 """Otto's deck as a PDF."""
 
+from companion.games.otto.printed_card import CARD_HEIGHT, CARD_WIDTH, draw_card
+from companion.games.otto.rule_sheet import draw_rule_sheet
 from companion.messages import say
 from companion.printing.decks import faces
 from companion.printing.document import Document
-from companion.printing.otto_card import CARD_HEIGHT, CARD_WIDTH, draw_card
-from companion.printing.otto_rules import draw_rule_sheet
 from companion.printing.paper import Grid
 from companion.printing.sheets import draw_sheets
 
 GRID = Grid(CARD_WIDTH, CARD_HEIGHT, columns=2, rows=6)
 
 
-def otto_pdf(language: str = "en", paper: str = "a4", backs: bool = False) -> bytes:
+def pdf(language: str = "en", paper: str = "a4", backs: bool = False) -> bytes:
     """The cards, then the rule sheet."""
     cards = faces("otto", language)
     title = say("printing.otto_title", language)

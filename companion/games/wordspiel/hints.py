@@ -11,12 +11,12 @@ RUDE_BEGINNING = 6  # cards before a hinted word that may turn it into an offens
 
 
 @dataclass(frozen=True)
-class Hint:
+class Extension:
     word: str
     cards: str  # to lay, in order
 
 
-def hints(judge: Judge, chain: str, hand: str, limit: int = 12) -> tuple[Hint, ...]:
+def hints(judge: Judge, chain: str, hand: str, limit: int = 12) -> tuple[Extension, ...]:
     """Common words first, and never an offensive one. Anything in `hand` that is not a letter is ignored."""
     held = Counter(filter(fits_on_cards, spell(hand)))
     letters, chain = "".join(held), spell(chain)
@@ -26,8 +26,8 @@ def hints(judge: Judge, chain: str, hand: str, limit: int = 12) -> tuple[Hint, .
         for word in judge.extensions(beginning, letters):
             cards = word[len(beginning) :]
             if all(cards.count(letter) <= held[letter] for letter in cards):
-                plays.append(Hint(word, cards))
-    chosen: dict[str, Hint] = {}
+                plays.append(Extension(word, cards))
+    chosen: dict[str, Extension] = {}
     for play in sorted(plays, key=lambda play: (judge.rank(play.word), play.word, -len(play.cards))):
         if len(chosen) >= limit:
             break
@@ -36,7 +36,7 @@ def hints(judge: Judge, chain: str, hand: str, limit: int = 12) -> tuple[Hint, .
     return tuple(chosen.values())
 
 
-def _offends(judge: Judge, chain: str, play: Hint) -> bool:
+def _offends(judge: Judge, chain: str, play: Extension) -> bool:
     """The table is shown the longest word that a play completes, so that one has to be clean as well."""
     laid = chain + play.cards
     return any(judge.is_offensive(laid[-size:]) for size in range(len(play.word), len(play.word) + RUDE_BEGINNING + 1))

@@ -3,15 +3,16 @@
 from pathlib import Path
 
 from companion.errors import BadInput
+from companion.games import catalog
 from companion.words import LANGUAGES
 
 
-def deck_file(deck: str, language: str) -> Path:
+def deck_file(game: str, language: str) -> Path:
     if language not in LANGUAGES:
         raise BadInput("words.no_such_language", language=language, known=", ".join(LANGUAGES))
-    return Path(__file__).parent / f"{deck}-{language}.txt"
+    return catalog.find(game).folder / "decks" / f"{language}.txt"
 
 
-def faces(deck: str, language: str) -> list[str]:
+def faces(game: str, language: str) -> list[str]:
     """Each card as a record writes it: "E", or "AB3-ST"."""
-    return deck_file(deck, language).read_text(encoding="ascii").split()
+    return deck_file(game, language).read_text(encoding="ascii").split()

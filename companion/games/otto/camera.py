@@ -1,4 +1,4 @@
-"""With no stand for the camera, a photograph after each play enters its cards."""
+"""How the camera follows a row, and what a photograph of one adds to the log."""
 
 from companion.errors import BadInput
 from companion.games.otto.model import OttoModel
@@ -11,8 +11,11 @@ from companion.referee.weights import fitted
 from companion.rules.judging import judge_for
 from companion.rules.moves import Play, Start
 from companion.rules.state import Game
-from vision.layout import Arrangement
+from vision.layout import ROW, Arrangement
 from vision.observation import Observation, TableCard
+from vision.watching.row import RowTracker
+
+LAYOUT, TRACKER, MODEL = ROW, RowTracker, OttoModel
 
 ENDLESS = 1 << 30  # pixels: no part of the row counts as out of the picture
 

@@ -2,9 +2,9 @@
 
 from reportlab.lib.utils import simpleSplit
 
+from companion.games.otto.printed_card import CARD_HEIGHT, CARD_WIDTH, SLOT, draw_cut_card
 from companion.messages import say
 from companion.printing.document import BOLD, REGULAR, Document
-from companion.printing.otto_card import CARD_HEIGHT, CARD_WIDTH, SLOT, draw_cut_card
 
 MARGIN, HEADING_COLUMN = 16.0, 33.0
 SIZE, LEADING, PARAGRAPH_GAP = 3.6, 4.9, 2.8

@@ -1,7 +1,7 @@
 from itertools import permutations
 
+from companion.games.wordspiel.hints import Extension, hints
 from companion.words import Judge
-from companion.words.hints import Hint, hints
 
 ENGLISH = Judge()
 
@@ -17,14 +17,14 @@ def test_hints_are_exactly_the_plays_that_the_hand_can_make():
 
 def test_common_words_come_first():
     found = hints(ENGLISH, "XT", "h, e, a, t", limit=3)
-    assert found[:2] == (Hint("THE", "HE"), Hint("THAT", "HAT"))
+    assert found[:2] == (Extension("THE", "HE"), Extension("THAT", "HAT"))
 
 
 def test_no_hint_is_offensive_or_completes_a_longer_word_that_is():
     assert "UT" not in [hint.cards for hint in hints(ENGLISH, "SL", "UTO", limit=1000)]
-    assert Hint("HIT", "IT") in hints(ENGLISH, "AH", "IT")
+    assert Extension("HIT", "IT") in hints(ENGLISH, "AH", "IT")
     assert "IT" not in [hint.cards for hint in hints(ENGLISH, "SH", "IT")]
-    assert Hint("GRASS", "SS") in hints(ENGLISH, "GRA", "SS")
+    assert Extension("GRASS", "SS") in hints(ENGLISH, "GRA", "SS")
 
 
 def test_house_words_are_offered_and_banned_ones_are_not():

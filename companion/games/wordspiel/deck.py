@@ -11,8 +11,8 @@ GRID = Grid(CARD_WIDTH, CARD_HEIGHT, columns=4, rows=4)
 LETTER_HEIGHT, INDEX_HEIGHT, BORDER = 22.0, 5.0, 2.5
 
 
-def letters_pdf(language: str = "en", paper: str = "a4", backs: bool = False) -> bytes:
-    cards = faces("letters", language)
+def pdf(language: str = "en", paper: str = "a4", backs: bool = False) -> bytes:
+    cards = faces("wordspiel", language)
     title = say("printing.letters_title", language)
     document = Document(paper, title)
     draw_sheets(document, GRID, cards, _draw_card, title=title, language=language, backs=backs)
