@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from calibration.calibrator import SetupStatus
@@ -13,6 +14,7 @@ from companion.session.snapshot import CardsInView, Snapshot
 
 Parts = tuple[CurrentGame | None, CameraState, SetupStatus, SeenFrame | None]
 SHOWING = (Status.WATCHING, Status.ENDED)
+PATIENCE_SECONDS = 0.05
 
 
 class Snapshots:
@@ -36,8 +38,9 @@ class Snapshots:
         if current is None:
             return plain
         session = current.session
-        with session.lock:
-            current.tick()
+        with held_if_free(session.lock) as free:  # a screen rather sees a change half made than waits for it
+            if free:
+                current.tick()
             return replace(
                 plain,
                 status=status_of(current, camera),
@@ -51,6 +54,16 @@ class Snapshots:
                 news=session.keeper.news,
                 pictures=current.pictures.saved,
             )
+
+
+@contextmanager
+def held_if_free(lock: "threading.RLock") -> Iterator[bool]:
+    free = lock.acquire(timeout=PATIENCE_SECONDS)
+    try:
+        yield free
+    finally:
+        if free:
+            lock.release()
 
 
 def status_of(current: CurrentGame, camera: CameraState) -> Status:

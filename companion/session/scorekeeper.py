@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from companion.errors import BadInput
 from companion.rules.commands import (
@@ -38,12 +38,21 @@ TAPS_KEPT = 20
 NEWS_KEPT = 5
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """What a command would do to one state of the game."""
+
+    before: Game
+    events: tuple[Event, ...]
+    after: Game
+
+
 def nowhere(position: int, events: Sequence[Event]) -> None:
     """For a game that is not kept."""
 
 
 class Scorekeeper:
-    """For one thread at a time, but for `game`, `news` and `turn_since`."""
+    """For one thread at a time, but for `game`, `news`, `turn_since` and `work_out`."""
 
     def __init__(
         self, game: Game, judge: Callable[[Header], Judge], write: Write = nowhere, requests: Iterable[str] = ()
@@ -65,7 +74,13 @@ class Scorekeeper:
     def has_logged(self, request: str) -> bool:
         return request in self._requests
 
-    def submit(self, command: Command) -> tuple[Event, ...]:
+    def work_out(self, command: Command) -> Outcome:
+        """The slow part of `submit`. It changes nothing."""
+        before = self.game
+        events = decide(before, replace(command, revision=None), self.judge)
+        return Outcome(before, events, fold(before, events))
+
+    def submit(self, command: Command, outcome: Outcome | None = None) -> tuple[Event, ...]:
         """Gives the events that were logged: none for a repeat. If it raises, nothing has changed."""
         if self.has_logged(command.request) or self._was_just_tapped(command):
             return ()
@@ -74,11 +89,11 @@ class Scorekeeper:
             and not self._unchanged_since(command) <= command.revision <= self.game.revision
         ):
             raise BadInput("games.stale")
-        before = self.game
-        events = decide(before, replace(command, revision=None), self.judge)
+        if outcome is None or outcome.before is not self.game:
+            outcome = self.work_out(command)
+        before, events, after = outcome.before, outcome.events, outcome.after
         if not events:
             return ()
-        after = fold(before, events)
         self._write(before.revision, events)
         self.game = after
         if command.request:

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from companion.camera.pipeline import Followed, Pipeline, SeenFrame
@@ -14,7 +14,7 @@ from companion.referee.contract import Call, Message, Question, TurnCards, messa
 from companion.referee.referee import Referee
 from companion.rules.commands import Command
 from companion.rules.state import Game
-from companion.session.scorekeeper import Scorekeeper
+from companion.session.scorekeeper import Outcome, Scorekeeper
 from companion.session.timer import TurnTimer
 from companion.store.faults import StoreError
 from vision.errors import VisionError
@@ -22,6 +22,7 @@ from vision.sources.source import Frame
 
 RETRY_SECONDS = 2.0  # after a fault in following, or a write that failed
 STUMBLE_SHOWN_SECONDS = 20.0
+TRIES = 3  # a tap that is overtaken this often makes the others wait
 
 log = logging.getLogger(__name__)
 
@@ -78,9 +79,16 @@ class Session:
 
     def submit(self, command: Command) -> None:
         """Raises BadInput, with nothing changed, if the rules refuse the command or the disk does."""
-        with self.lock:
-            self._save_backlog()
-            self._log(replace(command, at=round(self._now, 2)))
+        command = replace(command, at=round(self._now, 2))
+        for tries_left in reversed(range(TRIES)):
+            outcome = None
+            with suppress(BadInput):  # the keeper refuses it again, unless it is a repeat or the game has moved on
+                outcome = self.keeper.work_out(command)  # with no lock, so that nobody waits for a slow correction
+            with self.lock:
+                self._save_backlog()
+                if outcome is None or outcome.before is self.game or not tries_left:
+                    self._log(command, outcome)
+                    return
 
     def answer(self, question: str, choice: int) -> None:
         """Only the first answer to a question counts."""
@@ -157,9 +165,9 @@ class Session:
                 log.warning("The rules refused %s: %s", command, refusal)
                 self._refused.append(command)
 
-    def _log(self, command: Command) -> None:
+    def _log(self, command: Command, outcome: Outcome | None = None) -> None:
         try:
-            if self.keeper.submit(command):
+            if self.keeper.submit(command, outcome):
                 self._store_fault = None
                 self.timer.follow(self.game)
         except StoreError as error:

@@ -1,13 +1,15 @@
 """Input past a limit is refused with that limit, before it is read or played."""
 
 import io
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from companion.errors import BadInput
 from companion.messages import explain
-from companion.rules.commands import Misfit
+from companion.rules.commands import Misfit, SetCard
+from companion.rules.corrections import set_card
 from companion.rules.judging import WORD_LENGTHS
 from tests.support.dashboard import FETCHED
 from tests.support.games import Table, typed
@@ -89,7 +91,26 @@ def test_best_play_refuses_more_cards_than_a_hand_can_hold_and_says_when_it_has_
     assert ("too many ways" in few.text, "too many ways" in many.text) == (False, True)
 
 
-def test_a_screen_does_not_wait_for_a_slow_tap_on_another(dashboard):
+def test_a_screen_does_not_wait_while_the_game_is_being_changed(dashboard):
     with ThreadPoolExecutor(1) as other, dashboard.begin("F").service.current.session.lock:
-        assert other.submit(dashboard.client.get, "/table/live").result(timeout=20).json == {"busy": True}
-    assert dashboard.client.get("/table/live").json["parts"]
+        assert other.submit(dashboard.client.get, "/table/live").result(timeout=20).json["parts"]
+        assert "Ann’s turn" in other.submit(dashboard.read, "/table").result(timeout=20)
+
+
+def test_a_tap_overtakes_a_slow_correction_and_both_count(dashboard, monkeypatch):
+    phone, play = Phone(dashboard.begin("F", "UN")), dashboard.game.last_turn.id
+    begun, overtaken = threading.Event(), threading.Event()
+
+    def slowly(*arguments):
+        begun.set()
+        assert overtaken.wait(20)
+        set_card(*arguments)
+
+    monkeypatch.setattr("companion.rules.corrections.set_card", slowly)
+    with ThreadPoolExecutor(1) as other:
+        correction = other.submit(dashboard.service.submit, SetCard(play, 0, "I"))
+        assert begun.wait(20)
+        assert phone.lay("E").says("h1").endswith("Cy’s turn") and dashboard.sequence == "FUNE"
+        overtaken.set()
+        correction.result()
+    assert (dashboard.sequence, dashboard.game.last_turn.word.text) == ("FINE", "FINE")

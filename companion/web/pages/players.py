@@ -37,7 +37,6 @@ def owner() -> str:
 
 
 def note_owner() -> None:
-    """It takes no snapshot, so that it never waits for another screen's tap."""
     if service().archive.players.find(name := _said()):
         current_app.extensions.setdefault("own_phones", {})[name] = service().clock()
 

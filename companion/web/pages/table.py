@@ -23,7 +23,6 @@ from companion.words import Judge
 
 pages = taps(Blueprint("table", __name__, url_prefix="/table"))
 
-PATIENCE_SECONDS = 0.1
 MOST_OTHER_WORDS = 5
 PARTS = (
     "status",
@@ -64,8 +63,6 @@ def live() -> Response:
 
 def news_for(view: str, draw: Callable[[Snapshot, Telling], dict[str, object]]) -> Response:
     """The timer always; the rest only when the asker's revision is not the latest."""
-    if _is_busy():
-        return jsonify(busy=True)
     snapshot = context.snapshot()
     revision = str(snapshot.revision)
     always = {"revision": revision, "game": snapshot.game_id, "timer": snapshot.timer and asdict(snapshot.timer)}
@@ -127,15 +124,6 @@ def check() -> Response:
 def put_away() -> Response:
     service().put_away()
     return go(url_for("home.show"))
-
-
-def _is_busy() -> bool:
-    """Another screen's tap is still being worked out, so there is nothing new to wait for."""
-    if (current := service().current) is None:
-        return False
-    if free := current.session.lock.acquire(timeout=PATIENCE_SECONDS):
-        current.session.lock.release()
-    return not free
 
 
 def _changes(snapshot: Snapshot, telling: Telling) -> dict[str, object]:

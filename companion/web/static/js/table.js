@@ -49,7 +49,6 @@ repeat(async () => {
   noteContact(response !== null);
   if (!response) return;
   const live = await response.json();
-  if (live.busy) return;
   if (live.game !== table.dataset.game) return location.assign("/");
   const due = showTimer(live.timer);
   if (due && (!owner || owner === live.timer.player)) chime(due);

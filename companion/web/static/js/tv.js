@@ -39,7 +39,7 @@ repeat(async () => {
   misses = response ? 0 : misses + 1;
   document.getElementById("offline").hidden = misses < MISSES_BEFORE_OFFLINE;
   const live = await response?.json();
-  if (!live || live.busy) return;
+  if (!live) return;
   if ((live.game ?? "") !== tv.dataset.game) return location.reload();
   showTimer(live.timer);
   revision = live.revision;
