@@ -1,5 +1,6 @@
 """What can happen at the table. In a command, an empty `player` means whoever's turn it is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 Counts = tuple[tuple[str, int], ...]  # a number for each of some players
@@ -185,6 +186,28 @@ def counts_of(move: Move) -> Counts:
 def counts_all(move: Move) -> bool:
     """Whether the table has agreed here on what everybody holds."""
     return (isinstance(move, Confirm) and move.agreed) or (isinstance(move, Count) and bool(move.turn))
+
+
+def renamed(move: Move, name_now: Callable[[str], str]) -> Move:
+    """The same move, with everyone in it under another name."""
+    match move:
+        case Start():
+            return replace(move, first=name_now(move.first))
+        case Join(player, after):
+            return Join(name_now(player), name_now(after))
+        case Seats(players):
+            return Seats(tuple(map(name_now, players)))
+        case Count(hands, turn):
+            return Count(renamed_counts(hands, name_now), name_now(turn))
+        case Confirm(hands):
+            return replace(move, hands=renamed_counts(hands, name_now))
+        case Clear() | Pile() | Finish():
+            return move
+    return replace(move, player=name_now(move.player))
+
+
+def renamed_counts(counts: Counts, name_now: Callable[[str], str]) -> Counts:
+    return tuple((name_now(player), count) for player, count in counts)
 
 
 def faces(cards: tuple[Card, ...]) -> tuple[Card, ...]:

@@ -76,7 +76,7 @@ class Archive:
 
     def open(self, game: str) -> PastGame:
         stored = self._log.load(game)
-        return PastGame(game, stored.listing.started, stored.listing.origin, stored.game)
+        return PastGame(game, stored.listing.started, stored.listing.origin, self.players.retold(stored.game))
 
     def played(self) -> Iterator[Summary]:
         """Every game that can be read but the demo, newest first."""
@@ -117,7 +117,7 @@ class Archive:
         started = date.timestamp() if date else None
         for listing in self._log.started_at(started) if started is not None else self._log.imported_under(header):
             with suppress(StoreError):
-                if write_record(self.open(listing.id).game) == write_record(game):
+                if write_record(self.open(listing.id).game) == write_record(self.players.retold(game)):
                     return listing.id
         imported = self._log.create(header, Origin.IMPORT, events, request, started)
         self.players.meet(game.position.seats)
@@ -130,7 +130,7 @@ class Archive:
         self.players.follow_the_log()
 
     def _summarise(self, listing: Listing) -> Summary:
-        game = self.open(listing.id).game
+        game = self._log.load(listing.id).game  # under its own names, since the summary outlasts a change of name
         best, judge = dict[str, tuple[int, int, str]](), self._house_words.judge_for(game.header)
         for play in game.best_plays:
             if play.player not in best and play.word and not judge.is_offensive(play.word.text):

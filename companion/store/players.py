@@ -6,8 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from companion.errors import BadInput
+from companion.rules.events import HeaderChanged
+from companion.rules.fold import fold
 from companion.rules.header import Header
+from companion.rules.moves import renamed, renamed_counts
 from companion.rules.setup import clean_name
+from companion.rules.state import Game
 from companion.store.database import Database
 from companion.store.faults import StoreError
 from companion.store.log import GameLog
@@ -88,12 +92,19 @@ class Players:
 
     def renamed(self, header: Header) -> Header:
         """With the names that its players have now."""
-        hands, seconds = (
-            tuple((self.name_now(name), count) for name, count in counts)
-            for counts in (header.house.own_hands, header.house.own_seconds)
-        )
+        own = header.house.own_hands, header.house.own_seconds
+        hands, seconds = (renamed_counts(counts, self.name_now) for counts in own)
         house = replace(header.house, own_hands=hands, own_seconds=seconds)
         return replace(header, players=tuple(map(self.name_now, header.players)), house=house)
+
+    def retold(self, game: Game) -> Game:
+        """Under the names that its players have now, unless two of them would then share one."""
+        names = tuple(map(self.name_now, game.position.seats))
+        if names == game.position.seats or len(set(names)) < len(names):
+            return game
+        moves = ((step, renamed(step.move, self.name_now)) for step in game.steps)
+        steps = tuple(replace(step, entry=replace(step.entry, move=move)) for step, move in moves)
+        return fold(replace(game, steps=steps), [HeaderChanged(self.renamed(game.header))])
 
     def _have_met(self, one: KnownPlayer, other: KnownPlayer) -> bool:
         return any({one, other} <= set(map(self.find, header.players)) for header in self._log.headers())

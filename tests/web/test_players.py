@@ -79,6 +79,22 @@ def test_a_renamed_player_keeps_her_wins_and_own_cards_and_is_in_the_rematch(das
     assert colours(phone)["Mimi"] == "seat-7"
 
 
+def test_past_games_and_their_exports_take_a_players_new_name(dashboard):
+    record = (
+        "game wordspiel\nplayers Mia, Mum\nhand Mia 4\nstart F\nMia play UN\nMia trade 1\nMum play ZQ\n"
+        "Mia challenge\nDad join\nMia play NY\n"
+    )
+    archive = dashboard.service.archive
+    game = archive.import_record(record.encode(), "old.txt")
+    before, exported = dashboard.read(f"/games/{game}"), archive.export(game, "txt").data
+    assert "Mia" in dashboard.read("/games")
+    Phone(dashboard, "/players").tap("Change Mia").tap("Done", new_name="Milou")
+    assert dashboard.read(f"/games/{game}") == before.replace("Mia", "Milou")
+    assert "Milou" in dashboard.read("/games") and "Mia" not in dashboard.read("/games")
+    assert archive.export(game, "txt").data == exported.replace(b"Mia", b"Milou")
+    assert archive.import_record(exported, "again.txt") == game
+
+
 def test_a_misspelt_player_is_joined_to_the_right_one(dashboard):
     finish(finish(dashboard, ("Mia", "Mum")), ("Mai", "Mum"))
     assert "Mia Won 2 of 2" in Phone(dashboard, "/players").tap("Change Mai").tap("Done", new_name="Mia").says()

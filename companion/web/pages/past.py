@@ -39,6 +39,7 @@ def listing() -> str:
         "past/list.html",
         page=service().archive.page(fields.optional_number("page") or 1),
         titles={game.name: game.title for game in catalog.GAMES},
+        name_now=service().archive.players.name_now,
         current=snapshot.game_id,
         hidden=snapshot.game_id if snapshot.game and Telling(snapshot.game).keeps_a_secret else None,
     )
