@@ -5,7 +5,7 @@ from dataclasses import replace
 from companion.errors import BadInput
 from companion.rules.advance import advance
 from companion.rules.checking import completed
-from companion.rules.commands import Misfit
+from companion.rules.commands import CatchUp, Misfit
 from companion.rules.corrections import fill_skipped_turns
 from companion.rules.draft import Draft
 from companion.rules.errors import IllegalMove
@@ -14,20 +14,24 @@ from companion.rules.moves import Card, Confirm, Count, Counts, Earn, Move, Pile
 from companion.rules.state import Game, Step
 
 
-def catch_up(draft: Draft, turn: str, hands: Counts, cards: tuple[Card, ...]) -> None:
-    """Where words score, the missed turns' points are missing too, so those turns are entered as doubted ones."""
-    game = draft.game
-    count = completed(Count(hands, turn or game.position.turn), game, game.position)
+def catch_up(draft: Draft, command: CatchUp) -> None:
+    """Where words score, a missed turn whose points nobody gave is entered as a doubted one."""
+    game, rules = draft.game, draft.game.rules
+    count = completed(Count(command.hands, command.turn or game.position.turn), game, game.position)
     assert isinstance(count, Count)
     if game.position.confirmed or game.position.stopped:
         raise IllegalMove("games.round_over")
-    if cards:
-        _append(draft, Play("", cards), Misfit.ALLOW, Source.INFERRED)
-    if game.rules.words_score:
-        fill_skipped_turns(draft, len(draft.game.steps), game.rules.idle_turn(count.turn))
-    _append(draft, count, Misfit.FLAG)
-    if game.rules.words_score:
-        for step in draft.game.steps[len(game.steps) : -1] or draft.game.steps[-1:]:
+    if command.cards:
+        _append(draft, Play("", command.cards), Misfit.ALLOW, Source.INFERRED)
+    for earned in command.points:
+        _earn(draft, draft.game.position.turn, earned)
+    known = len(draft.game.steps)
+    if rules.words_score:
+        fill_skipped_turns(draft, known, rules.idle_turn(count.turn))
+    _append(draft, replace(count, hands=command.hands), Misfit.FLAG)
+    if rules.words_score:
+        whole_lap = () if command.points else draft.game.steps[-1:]
+        for step in draft.game.steps[known:-1] or whole_lap:
             draft.emit(Amended(replace(step.entry, doubted=True)))
 
 
@@ -72,7 +76,11 @@ def tally(draft: Draft, points: Counts) -> None:
         _append(draft, Confirm(points))
         return
     for player, earned in points:
-        _append(draft, Earn(player, earned) if earned else rules.idle_turn(player))
+        _earn(draft, player, earned)
+
+
+def _earn(draft: Draft, player: str, points: int) -> None:
+    _append(draft, Earn(player, points) if points else draft.game.rules.idle_turn(player))
 
 
 def _append(draft: Draft, move: Move, misfit: Misfit = Misfit.REFUSE, source: Source = Source.PERSON) -> None:

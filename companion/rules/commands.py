@@ -81,6 +81,7 @@ class CatchUp(Command):
     turn: str
     hands: Counts
     cards: tuple[Card, ...] = ()  # laid meanwhile, by anyone
+    points: tuple[int, ...] = ()  # where words score: those of the missed turns, in order, with 0 for a pass
 
 
 @dataclass(frozen=True)

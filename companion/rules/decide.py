@@ -62,8 +62,8 @@ def decide(game: Game, command: Command, judge: Judge) -> tuple[Event, ...]:
             corrections.lift(draft, entry_id)
         case Recount(hands, agreed, before):
             corrections.recount(draft, hands, agreed, before)
-        case CatchUp(turn, hands, cards):
-            catching_up.catch_up(draft, turn, hands, cards)
+        case CatchUp():
+            catching_up.catch_up(draft, command)
         case Split(entry_id, cuts):
             catching_up.split(draft, entry_id, cuts)
         case Merge(entry_id):

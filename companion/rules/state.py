@@ -8,7 +8,7 @@ from itertools import pairwise
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.rules.errors import Fault
-from companion.rules.events import CHECKED, Entry, Word
+from companion.rules.events import CHECKED, Entry, Source, Word
 from companion.rules.header import EDITION, Header
 from companion.rules.moves import (
     Card,
@@ -164,13 +164,17 @@ class Game:
     def unsettled(self) -> tuple[Step, ...]:
         """The entries that a score or a hand count rests on, and that nobody is sure of."""
         words_score, found, earlier = self.rules.words_score, list[Step](), 0
+        unlogged_cards = False  # of a turn that has only its points: a camera may take them for the next play's
         for step in self.steps:
             if isinstance(step.move, Start):
                 earlier = len(found) + bool(step.fault)  # a flagged start is about the round before
             elif counts_all(step.move) and not words_score:
                 del found[earlier:]  # counted hands no longer rest on that round's turns
-            if step.fault or step.entry.doubted or (words_score and step.unread):
+            seen = isinstance(step.move, Play) and step.entry.source is not Source.PERSON
+            twice = unlogged_cards and seen and not step.entry.by_person
+            if step.fault or step.entry.doubted or (words_score and step.unread) or twice:
                 found.append(step)
+            unlogged_cards = isinstance(step.move, Earn) or (unlogged_cards and not seen)
         if self.over and not self.position.confirmed:  # bare points do not say how many cards were laid
             found += [step for step in self.steps if isinstance(step.move, Earn)][-1:]
         return tuple(found)

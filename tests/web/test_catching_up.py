@@ -34,12 +34,12 @@ def survives_export(game):
     )
 
 
-def test_four_missed_turns_cost_six_taps(dashboard):
+def test_catching_up_is_exported_and_one_undo_takes_it_back(dashboard):
     phone = Phone(dashboard.begin("F", "UN", players=(*FOUR, "Ed")))
     phone.tap("Out of step?")
     counts = {"count-1": 7, "count-2": 11, "count-3": 8, "count-4": 9}
     assert all(phone.page.select(f"[type=radio][name={name}][value='{count}']") for name, count in counts.items())
-    phone.tap("Ann", **counts)  # one tap to open, one for each of four counts, and this one
+    phone.tap("Ann", **counts)
     assert (dashboard.hands, dashboard.game.position.turn) == ([8, 7, 11, 8, 9], "Ann")
     assert not phone.controls("Challenge") and not dashboard.game.provisional
     assert survives_export(dashboard.game)
@@ -70,6 +70,31 @@ def test_ottos_scores_are_provisional_until_the_missed_turns_have_their_points(d
     phone.tap("Check the unsure turns").tap("This turn is right")
     assert (second.player, dashboard.game.scores) == ("Bob", {"Ann": 12, "Bob": 0, "Cy": 0})
     assert not dashboard.game.provisional and survives_export(dashboard.game)
+
+
+def test_ottos_missed_turns_take_their_points_and_their_cards_from_the_pile(dashboard):
+    phone = Phone(dashboard.begin("AI-ER", game="otto"))
+    pile = dashboard.game.position.pile
+    phone.tap("Out of step?").tap("Bob", **{"points-0": 12, "points-1": 0, "points-2": 4, "typed-2": 54, "points-3": 5})
+    assert (dashboard.game.scores, dashboard.hands) == ({"Ann": 17, "Bob": 0, "Cy": 54}, [3, 4, 3])
+    assert dashboard.game.position.pile == pile - 4 and not dashboard.game.provisional
+    assert survives_export(dashboard.game)
+    phone.tap("Play").tap("Enter", 1, points=6)
+    assert (dashboard.game.scores["Bob"], dashboard.game.position.turn) == (6, "Cy")
+
+
+def test_an_otto_turn_that_was_left_open_is_unsure_and_a_count_can_be_given(dashboard):
+    Phone(dashboard.begin("AI-ER", game="otto")).tap("Out of step?").tap("Cy", **{"points-0": 12, "count-0": 2})
+    assert [step.player for step in dashboard.game.unsettled] == ["Bob"] and dashboard.hands == [2, 4, 3]
+
+
+def test_what_a_camera_sees_after_bare_points_may_be_those_turns_again_and_is_unsure(dashboard):
+    Phone(dashboard.begin("AI-ER", game="otto")).tap("Out of step?").tap("Bob", **{"points-0": 12})
+    for cards in ("ST2-RS@-2", "?G-NO@4"):
+        dashboard.service.submit(Enter(Play("", dashboard.game.rules.parse_cards(cards)), source=Source.CAMERA))
+    assert [step.player for step in dashboard.game.unsettled] == ["Bob"]
+    Phone(dashboard).tap("Check the unsure turns").tap("This turn is right")
+    assert not dashboard.game.provisional
 
 
 def test_a_play_is_split_and_the_later_players_follow(dashboard):

@@ -5,6 +5,7 @@ The same forms put in a turn that was missed (`before` an entry) and retype one 
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
 
 from flask import Blueprint, Response, abort, render_template
 
@@ -26,6 +27,7 @@ from vision.sources.pictures import decode_picture
 
 pages = taps(Blueprint("moves", __name__, url_prefix="/table/moves"))
 
+MOST_MISSED = 12  # turns that one sheet takes the points of
 SHEETS = {"start": "cards", "play": "cards", "flip": "cards"} | {
     name: name for name in ("trade", "count", "out", "pile", "join", "leave", "seats", "finish", "empty", "catch_up")
 }
@@ -98,6 +100,7 @@ def sheet(action: str) -> str:
         action=action,
         telling=Telling(game),
         position=position,
+        most_missed=MOST_MISSED,
         board=Board() if action == "start" else Board(position.table, position.cleared),
         player=(replaced and replaced.player) or fields.text("player") or expected,
         where={name: fields.text(name) or None for name in ("before", "replaces")},
@@ -127,10 +130,12 @@ def recount() -> Response:
 
 @pages.post("/catch-up")
 def catch_up() -> Response:
-    holders = fields.texts("holder")
-    hands = tuple((player, fields.number(f"count-{index}")) for index, player in enumerate(holders))
+    counts = ((player, fields.optional_number(f"count-{index}")) for index, player in enumerate(fields.texts("holder")))
+    hands = tuple((player, count) for player, count in counts if count is not None)
+    missed = (fields.text(f"typed-{turn}") or fields.text(f"points-{turn}") for turn in range(MOST_MISSED))
+    points = tuple(map(fields.as_number, takewhile(bool, missed)))
     typed = fields.text("cards")
-    submit(CatchUp(_player(), hands, current_game().rules.parse_cards(typed) if typed else ()))
+    submit(CatchUp(_player(), hands, current_game().rules.parse_cards(typed) if typed else (), points))
     return done()
 
 

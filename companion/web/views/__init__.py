@@ -58,6 +58,7 @@ class GameView(ABC):
     counts_pile: bool  # the pile's end is the game's end, so it is shown and can be declared
     slides: bool  # a card that is typed in is then dragged to its place
     scores_hands: bool  # a round can be scored from a photograph of the leftover hands
+    usual_points: tuple[int, ...] = ()  # where words score, those that are offered with one tap
 
     @abstractmethod
     def glyphs(self, board: Board) -> list[Glyph]:

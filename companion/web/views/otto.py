@@ -50,6 +50,7 @@ class OttoView(GameView):
     counts_pile = True
     slides = True
     scores_hands = False
+    usual_points = tuple(sorted({letters * factor for letters in range(3, 9) for factor in (1, 2, 3, 4, 6)}))
 
     def glyphs(self, board: Board) -> list[Glyph]:
         slots = (slot for layer in self.layers(board) for slot in layer.slots)

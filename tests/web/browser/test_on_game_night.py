@@ -60,6 +60,27 @@ def test_an_otto_card_is_picked_mended_and_dragged_with_its_word_and_enter_in_vi
     phone.sees_totals(12, 0, 0)
 
 
+@pytest.mark.parametrize(
+    ("game", "first", "keys", "hands", "totals"),
+    [
+        ("wordspiel", "F", (8, 7, 11, 9), (8, 7, 11, 9, 10), (0, 0, 0, 0, 0)),
+        ("otto", "AI-ER", (12, "Pass", 5, 30), (3, 4, 3, 3, 3), (12, 0, 5, 30, 0)),
+    ],
+)
+def test_four_missed_turns_cost_six_taps(dashboard, screen, game, first, keys, hands, totals):
+    dashboard.begin(first, game=game, players=("Ann", "Bob", "Cy", "Di", "Ed")).listen()
+    phone = screen(dashboard.server.url, PHONE)
+    phone.page.evaluate("taps = 0; addEventListener('pointerdown', () => taps++, true)")
+    phone.open_sheet("Out of step?")
+    for player, key in zip(("Ann", "Bob", "Cy", "Di"), keys, strict=True):
+        phone.touch(phone.sheet.get_by_role("group", name=player).get_by_role("radio", name=str(key), exact=True))
+    phone.finish_sheet("Ed")
+    phone.sees("Ed’s turn")
+    phone.sees_hands(*hands)
+    phone.sees_totals(*totals)
+    assert phone.page.evaluate("taps") == 6 and not dashboard.game.provisional
+
+
 def test_remembered_players_are_seated_with_a_tap_each_and_bring_their_own_cards(dashboard, screen):
     dashboard.begin("F", players=("Mum", "Mia"), own_hands=(("Mia", 6),))
     phone = screen(dashboard.listen().server.url + "new", PHONE)
