@@ -32,10 +32,16 @@ class BoxedDeck(Deck):
     """A random design. Its glyphs' text is as printed, so small letters come as small letters."""
 
     def __init__(
-        self, rng: np.random.Generator, families: Families = PORTABLE, *, held_out: bool = False, detail: float = 48
+        self,
+        rng: np.random.Generator,
+        families: Families = PORTABLE,
+        *,
+        held_out: bool = False,
+        motif: artwork.Motif | None = None,
+        detail: float = 48,
     ) -> None:
         self.case = str(rng.choice(["capitals", "small", "unicase"], p=[0.66, 0.29, 0.05]))
-        super().__init__(rng, Kind.CARDS, families, held_out=held_out, detail=detail)
+        super().__init__(rng, Kind.CARDS, families, held_out=held_out, motif=motif, detail=detail)
         rng = self._rng
         self._typeface = typefaces.pick(rng, families)
         while self.case != "capitals" and not typefaces.has_small_letters(self._typeface):
@@ -62,12 +68,13 @@ class BoxedDeck(Deck):
     def _is_small(self) -> bool:
         return self.case == "small"
 
-    def _print_stock(self, held_out: bool) -> list[tuple[np.ndarray, Colour]]:
+    def _print_stock(self, held_out: bool, only: artwork.Motif | None) -> list[tuple[np.ndarray, Colour]]:
         """One design in one colour or in several, with an ink that stands out on all of it if there is one."""
         rng, choices = self._rng, patterns.HELD_OUT_PATTERNS if held_out else patterns.PATTERNS
         blank = sheet(self.width * self._scale, self.height * self._scale, white := pale_colour(rng))
         size = artwork.extent(blank)
-        mask = patterns.printed(rng, choices[rng.integers(len(choices))], *blank.shape[1::-1])
+        pattern = patterns.of_motifs((only,)) if only else choices[rng.integers(len(choices))]
+        mask = patterns.printed(rng, pattern, *blank.shape[1::-1])
         if rng.random() < (0.55 if self._is_small else 0.03):
             mask[:] = 0
         elif rng.random() < 0.12:  # a clear panel for the letter

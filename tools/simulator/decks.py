@@ -73,7 +73,10 @@ def card_back(rng: np.random.Generator, width: float, height: float, scale: floa
 
 
 class Deck:
-    """A random design. `detail` is the height in pixels at which main letters are drawn."""
+    """A random design. `detail` is the height in pixels at which main letters are drawn.
+
+    Its artwork is `motif`, or else a random one: of those that training never sees, if it is `held_out`.
+    """
 
     def __init__(
         self,
@@ -82,6 +85,7 @@ class Deck:
         families: Families = PORTABLE,
         *,
         held_out: bool = False,
+        motif: artwork.Motif | None = None,
         detail: float = 48,
     ) -> None:
         self._rng = rng = np.random.default_rng(rng.integers(2**32))
@@ -110,7 +114,7 @@ class Deck:
         )
         self._thickness = {Kind.TILES: rng.uniform(2, 6), Kind.DICE: self.width}.get(kind, 0.3)
         self._rise = rng.uniform(-0.1, 0.03) if rng.random() < 0.2 else 0
-        self._stock = self._print_stock(held_out)
+        self._stock = self._print_stock(held_out, motif)
         self._back: Sprite | None = None
 
     def face(self, text: str) -> Sprite:
@@ -126,13 +130,13 @@ class Deck:
             self._back = card_back(self._rng, self.width, self.height, self._scale, self._families)
         return self._back
 
-    def _print_stock(self, held_out: bool) -> list[tuple[np.ndarray, Colour]]:
+    def _print_stock(self, held_out: bool, only: artwork.Motif | None) -> list[tuple[np.ndarray, Colour]]:
         """Blank cards with the ink for each: one colour scheme, or several."""
         rng = self._rng
         pale, coloured = rng.random() < (0.9 if self.kind is Kind.ORNATE else 0.68), rng.random() < 0.45
         motifs = artwork.HELD_OUT_MOTIFS if held_out else artwork.MOTIFS
         count = rng.choice([0, 1, 2], p=[0.2, 0.55, 0.25]) if self.kind is Kind.CARDS else 0
-        chosen = [motifs[rng.integers(len(motifs))] for _ in range(count)]
+        chosen = [only] if only else [motifs[rng.integers(len(motifs))] for _ in range(count)]
         white, rimmed, panel, stock = pale_colour(rng), rng.random() < 0.3, rng.random() < 0.12, []
         for _ in range(4 if rng.random() < 0.35 else 1):
             colour = white if pale else any_colour(rng)

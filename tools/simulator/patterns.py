@@ -62,7 +62,7 @@ def honeycomb(rng: np.random.Generator, xs: np.ndarray, ys: np.ndarray) -> np.nd
     return np.sum(waves, axis=0) / 2 + 0.2
 
 
-def _of_motifs(motifs: tuple[artwork.Motif, ...]) -> Pattern:
+def of_motifs(motifs: tuple[artwork.Motif, ...]) -> Pattern:
     def pattern(rng: np.random.Generator, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
         paper = sheet(xs.shape[1], xs.shape[0], (0, 0, 0))
         motifs[rng.integers(len(motifs))](rng, paper, (255, 255, 255))
@@ -73,9 +73,9 @@ def _of_motifs(motifs: tuple[artwork.Motif, ...]) -> Pattern:
 
 PATTERNS: tuple[Pattern, ...] = (
     *(sunburst, sunburst, sunburst, whirl, whirl, whirl, stripes, stripes, stripes),
-    *(checks, checks, marbling, frames, picture, _of_motifs(artwork.MOTIFS), _of_motifs(artwork.MOTIFS)),
+    *(checks, checks, marbling, frames, picture, of_motifs(artwork.MOTIFS), of_motifs(artwork.MOTIFS)),
 )
-HELD_OUT_PATTERNS: tuple[Pattern, ...] = (honeycomb, _of_motifs(artwork.HELD_OUT_MOTIFS))
+HELD_OUT_PATTERNS: tuple[Pattern, ...] = (honeycomb, of_motifs(artwork.HELD_OUT_MOTIFS))
 
 
 def printed(rng: np.random.Generator, pattern: Pattern, width: int, height: int) -> np.ndarray:

@@ -64,7 +64,7 @@ class StripDeck:
         glyphs = [self._character(paper, c, slot * (k + 0.5), y) for c, k in zip(characters, (0, 1, 4, 5), strict=True)]
         for factor, middle in zip(marks, (slot, 5 * slot), strict=True):
             places = (middle - slot / 2, middle + slot / 2) if self._mark_twice else (middle,)
-            glyphs += [self._mark(paper, factor, x, y + self._mark_drop) for x in places if factor > 1]
+            glyphs += [self._mark(paper, factor, x, y + self._mark_drop) for x in places]
         left, top, right, bottom = round(2 * slot), round(height * 0.1), round(4 * slot), round(height * 0.92)
         cv2.rectangle(paper, (left - 1, top - 1), (right, bottom), self._edge, 1)
         cv2.rectangle(paper, (0, 0), (width - 1, height - 1), self._edge, 1)
@@ -88,6 +88,8 @@ class StripDeck:
         return Glyph(character, Role.MAIN, x, y, size, 0, points)
 
     def _mark(self, paper: np.ndarray, factor: int, x: float, y: float) -> Glyph:
+        if factor == 1:  # the reader looks here too, and has to find nothing
+            return Glyph("", Role.DECOY, x, y, self._mark_size, 0, np.array([[x, y]], np.float32))
         mask = sized(self._mark_typeface.ink(f"{self._times}{factor}"), self._mark_size, widest=self.slot * self._scale)
         points = stamp(paper, mask, x, y, self._mark_ink)
         right = x + mask.shape[1] / 4

@@ -24,19 +24,22 @@ def sleeved(rng: np.random.Generator, card: Sprite) -> Sprite:
 
 
 def illegible(rng: np.random.Generator, card: Sprite) -> Sprite:
-    """With its letter lost in glare or under a blot. Its main glyph stays, with no text."""
+    """With its letter and indexes lost in glare or under blots. Its main glyph stays, with no text."""
     main = next(glyph for glyph in card.glyphs if glyph.role is Role.MAIN)
     height, width = card.image.shape[:2]
     ys, xs = np.ogrid[:height, :width]
-    distance = np.hypot(xs - main.x, ys - main.y) / max(main.size, 0.4 * width)
+    spots = [(main.x, main.y, max(main.size, 0.4 * width))]
+    spots += [(glyph.x, glyph.y, 1.2 * glyph.size) for glyph in card.glyphs if glyph.role is Role.INDEX]
+    distance = np.min([np.hypot(xs - x, ys - y) / radius for x, y, radius in spots], axis=0)
     if rng.random() < 0.85:
         reach = rng.choice([rng.uniform(0.7, 1.3), 9])
         colour = (255, 255, 255) if rng.random() < 0.7 else pale_colour(rng)
         card = _coated(card, colour, 1 + (reach - distance) * rng.uniform(0.4, 2.5))
     else:
         blot = np.zeros((height, width), np.uint8)
-        rim = artwork.ring(10) * rng.uniform(0.7, 1, (10, 1)) * max(main.size, 0.4 * width)
-        artwork.patch(blot, rim + np.array([main.x, main.y]), (1, 1, 1))
+        rim = artwork.ring(10) * rng.uniform(0.7, 1, (10, 1))
+        for x, y, radius in spots:
+            artwork.patch(blot, rim * radius + np.array([x, y]), (1, 1, 1))
         card = _coated(card, any_colour(rng), blot)
     return replace(card, glyphs=(replace(main, text=""),))
 
