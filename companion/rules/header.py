@@ -1,6 +1,6 @@
 """What is agreed before the first card: the game, the players and the house rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from companion.rules.moves import Counts
 
@@ -28,6 +28,9 @@ class HouseRules:
 
     def seconds_for(self, player: str) -> int:
         return dict(self.own_seconds).get(player, self.seconds)
+
+
+SWITCHES = tuple(field.name for field in fields(HouseRules) if field.type is bool)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from typing import Any
 
 from companion.errors import BadInput
 from companion.games import catalog
-from companion.rules.header import Header
-from companion.rules.record import FORMAT, SWITCHES
+from companion.rules.header import SWITCHES, Header
+from companion.rules.record import FORMAT, RULE_NAMES
 from companion.rules.record.lines import Line, Quoted, blamed, listed_names, malformed, number_in
 from companion.rules.record.move_lines import actor_of
 from companion.rules.record.names import Names
@@ -68,8 +68,10 @@ class Heading:
                 self._set(keyword, _amount(keyword, rest))
 
     def header(self, **instead: Any) -> Header:
-        unnamed = dict.fromkeys(SWITCHES.values(), False)  # in a record, whatever the start page offers first
-        return replace(new_header(self.game, self.players, **unnamed | self.house | instead), edition=self.edition)
+        settings = catalog.find(self.game).rules.settings
+        unnamed = {name: False for name in SWITCHES if name in settings}  # whatever the start page offers first
+        house = unnamed | self.house | {name: value for name, value in instead.items() if name in settings}
+        return replace(new_header(self.game, self.players, **house), edition=self.edition)
 
     def _set(self, name: str, value: object) -> None:
         if self.house.setdefault(name, value) != value:
@@ -77,10 +79,10 @@ class Heading:
 
     def _switch_on(self, words: Sequence[str]) -> None:
         names = [word.lower().replace("_", "-") for word in words]
-        for name in ["-".join(names)] if not names or "-".join(names) in SWITCHES else names:
-            if name not in SWITCHES:
-                raise BadInput("records.unknown_rule", rule=name, known=", ".join(SWITCHES))
-            self.house[SWITCHES[name]] = True
+        for name in ["-".join(names)] if not names or "-".join(names) in RULE_NAMES else names:
+            if name not in RULE_NAMES:
+                raise BadInput("records.unknown_rule", rule=name, known=", ".join(RULE_NAMES))
+            self.house[RULE_NAMES[name]] = True
 
 
 def read_heading(lines: list[Line]) -> tuple[Heading, Header, list[Line]]:

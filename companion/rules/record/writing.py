@@ -7,7 +7,7 @@ from datetime import datetime
 from companion.rules import moves
 from companion.rules.events import CHECKED, Ruling, Source, Word
 from companion.rules.moves import Counts
-from companion.rules.record import NOTHING, PLAIN_WORD, SWITCHES, heading, move_lines
+from companion.rules.record import NOTHING, PLAIN_WORD, RULE_NAMES, heading, move_lines
 from companion.rules.record.lines import quoted
 from companion.rules.record.names import loosely
 from companion.rules.state import Game, Step
@@ -49,7 +49,7 @@ def _heading(game: Game, started: float | None, name: NameWriter) -> Iterator[st
             yield f"{setting} {getattr(house, setting)}"
     for setting, counts in (("hand", house.own_hands), ("seconds", house.own_seconds)):
         yield from (f"{setting} {name(player)} {count}" for player, count in counts if player in game.position.seats)
-    yield from (f"rule {rule}" for rule, setting in SWITCHES.items() if getattr(house, setting))
+    yield from (f"rule {rule}" for rule, setting in RULE_NAMES.items() if getattr(house, setting))
 
 
 def _move(game: Game, step: Step, name: NameWriter) -> str:
