@@ -3,7 +3,6 @@
 import logging
 import re
 import unicodedata
-from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
 
@@ -19,20 +18,6 @@ _ODD_SPACE = "[\xa0\u2007\u2009\u202f]"
 _CONTROL = "[\x00-\x08\x0e-\x1f\ufffd]"  # and the sign for bytes that made no character
 
 logging.getLogger("bs4.dammit").disabled = True  # it would add a line to the one that refuses a file
-
-
-def read_text(path: Path, limit: int = LIMIT) -> str:
-    """The file's text, as `decode_text` gives it. Errors name the file."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except FileNotFoundError:
-        raise BadInput("textfiles.missing", file=str(path)) from None
-    except OSError as error:
-        if isinstance(error, IsADirectoryError | PermissionError) and path.is_dir():
-            raise BadInput("textfiles.folder", file=str(path)) from None
-        raise BadInput("textfiles.unreadable", file=str(path), cause=error.strerror) from None
-    return decode_text(data, str(path), limit)
 
 
 def decode_text(data: bytes, name: str, limit: int = LIMIT) -> str:

@@ -4,7 +4,7 @@ import pytest
 
 from companion.errors import BadInput
 from companion.messages import explain
-from companion.textfiles import decode_text, read_text
+from companion.textfiles import decode_text
 
 TEXT = "players Zoë, André\n\nZoë play “ŒUF”\n"
 NOT_TEXT = "this is not a text file, or it is damaged; save it again as UTF-8"
@@ -52,13 +52,6 @@ def test_what_is_not_text_is_refused_with_the_cause(data, cause):
     assert refusal(decode_text, data, "game.txt") == f"game.txt: {cause}"
 
 
-def test_files_are_read_from_paths_with_spaces_and_accents_up_to_a_limit(tmp_path):
-    path = tmp_path / "Zoë's words.txt"
-    path.write_bytes(b"a" * 1000)
-    assert read_text(path, 1000) == "a" * 1000
-    assert refusal(read_text, path, 500) == f"{path}: a text file may hold 0.0005 MB at most"
-
-
-def test_a_missing_file_and_a_folder_are_named(tmp_path):
-    assert refusal(read_text, tmp_path / "none.txt") == f"{tmp_path / 'none.txt'}: there is no such file"
-    assert refusal(read_text, tmp_path) == f"{tmp_path}: this is a folder, not a file"
+def test_a_file_is_read_up_to_a_limit():
+    assert decode_text(b"a" * 1000, "words.txt", 1000) == "a" * 1000
+    assert refusal(decode_text, b"a" * 1000, "words.txt", 500) == "words.txt: a text file may hold 0.0005 MB at most"

@@ -39,13 +39,17 @@ def frosted(picture: Image) -> Image:
     return cv2.resize(coarse, (width, height), interpolation=cv2.INTER_LINEAR)
 
 
-def aiming_picture(image: Image, shown: Polygon) -> Image:
-    """All that the camera sees, for the host when no game is on."""
+def for_a_screen(image: Image, interpolation: int = cv2.INTER_LINEAR) -> Image:
     scale = min(1.0, LIVE_SIDE / max(image.shape[:2]))
     size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
-    picture = cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(image, size, interpolation=interpolation)
+
+
+def aiming_picture(image: Image, shown: Polygon) -> Image:
+    """All that the camera sees, for the host when no game is on."""
+    picture = for_a_screen(image)
     table = np.zeros(picture.shape[:2], np.uint8)
-    fill(table, [shown], np.eye(2, 3) * scale, 1)
+    fill(table, [shown], np.eye(2, 3) * picture.shape[1] / image.shape[1], 1)
     return cv2.copyTo(picture, table)
 
 

@@ -13,7 +13,8 @@ from companion.rules.record.reading import LARGEST
 from companion.rules.report import report
 from companion.rules.state import Game, Step
 from companion.store.export import read_game
-from companion.textfiles import read_text
+from companion.textfiles import decode_text
+from vision.sources.files import open_file
 
 
 @click.command("score")
@@ -21,7 +22,9 @@ from companion.textfiles import read_text
 @click.option("--json", "as_json", is_flag=True, help="Print the game report as JSON.")
 def command(record: Path, as_json: bool) -> None:
     """Score a game that was typed, or exported from the dashboard."""
-    game = read_game(read_text(record, LARGEST), str(record)).game
+    with open_file(record) as file:
+        text = decode_text(file.read(LARGEST + 1), str(record), LARGEST)
+    game = read_game(text, str(record)).game
     click.echo(json.dumps(report(game)) if as_json else "\n".join(score_sheet(game)))
 
 

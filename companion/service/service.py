@@ -204,10 +204,10 @@ class Service:
     def push_frame(self, picture: bytes) -> None:
         self.feed.push(picture)
 
-    def read(self, image: Image, game: str, scale: float = 1.0) -> Arrangement:
+    def read(self, image: Image, game: str) -> Arrangement:
         """The cards of one photograph, in order."""
         with self.calibrator() as calibrator:
-            return calibrator.read(image, catalog.find(game).part("camera").LAYOUT, scale)
+            return calibrator.read(image, catalog.find(game).part("camera").LAYOUT)
 
     def calibrator(self) -> AbstractContextManager[Calibrator]:
         """No frame is followed while this is held."""

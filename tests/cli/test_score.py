@@ -40,7 +40,12 @@ def test_the_score_sheet_gives_each_sum_and_the_winner(record):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(RECORD + "Zoë pass", "line 7: The game is over"), ("", "not a game record"), (None, "")],
+    [
+        (RECORD + "Zoë pass", "line 7: The game is over"),
+        ("Hello", "not a game record"),
+        ("", "empty"),
+        (None, "no such file"),
+    ],
 )
 def test_bad_input_gets_one_line_that_names_the_file(tmp_path, content, cause):
     path = tmp_path / "game.txt"

@@ -3,7 +3,6 @@
 import io
 import logging
 import math
-import os
 import struct
 import warnings
 from collections.abc import Iterator
@@ -19,7 +18,7 @@ import pillow_heif
 
 from vision.cards import Image
 from vision.errors import VisionError
-from vision.sources.files import open_file
+from vision.sources.files import native_warnings_dropped, open_file
 
 MOST_PIXELS = 260_000_000
 MOST_BYTES = 800_000_000
@@ -97,26 +96,13 @@ def _decode(file: BinaryIO, name: str) -> Picture:
             return Picture(_decode_heif(file), width, height)
         factor = _shrinking(width, height)
         picture.draft(None, (max(1, width // factor), max(1, height // factor)))  # JPEG then decodes at that size
-        with _libtiff_muted() if picture.format == "TIFF" else nullcontext():
+        with native_warnings_dropped() if picture.format == "TIFF" else nullcontext():
             picture.load()
         image, orientation = _shrunk_pixels(picture), _orientation(picture)
     if orientation >= 5:
         image, width, height = cv2.transpose(image), height, width
     flip = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}.get(orientation)
     return Picture(image if flip is None else cv2.flip(image, flip), width, height)
-
-
-@contextmanager
-def _libtiff_muted() -> Iterator[None]:
-    """libtiff writes its complaints straight to standard error, and Pillow has no switch for that."""
-    original = os.dup(2)
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(original, 2)
-        os.close(original)
 
 
 def _shrinking(width: int, height: int) -> int:

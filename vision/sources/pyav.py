@@ -4,28 +4,12 @@ On Apple silicon it and OpenCV each bring an FFmpeg, and loading the second warn
 that clash belong to FFmpeg's own camera input, which is never used here.
 """
 
-import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from contextlib import nullcontext
 
-STANDARD_ERROR = 2
+from vision.sources.files import native_warnings_dropped
 
-
-@contextmanager
-def _native_warnings_dropped() -> Iterator[None]:
-    kept = os.dup(STANDARD_ERROR)
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), STANDARD_ERROR)
-        yield
-    finally:
-        os.dup2(kept, STANDARD_ERROR)
-        os.close(kept)
-
-
-with _native_warnings_dropped() if sys.platform == "darwin" else nullcontext():
+with native_warnings_dropped() if sys.platform == "darwin" else nullcontext():
     import av
     import cv2  # noqa: F401  # the warning comes with whichever is second
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 from flask import Blueprint, Response, render_template, url_for
 
-from companion.camera.privacy import LIVE_SIDE, as_jpeg
+from companion.camera.privacy import as_jpeg, for_a_screen
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.rules.commands import Enter, Recount
@@ -111,7 +111,5 @@ def _rounds_to_score(game: Game) -> list[int]:
 
 def _inline(image: Image) -> str:
     """A small JPEG in the page itself, since browsers cannot show every format that phones take."""
-    scale = min(1.0, LIVE_SIDE / max(image.shape[:2]))
-    size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
-    small = as_jpeg(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
+    small = as_jpeg(for_a_screen(image, cv2.INTER_AREA))
     return f"data:image/jpeg;base64,{base64.b64encode(small).decode()}"

@@ -1,11 +1,10 @@
 """Set-up: aiming advice, the play area and the saved camera profiles."""
 
-import cv2
 from flask import Blueprint, Response, jsonify, render_template, request, url_for
 
 from calibration.calibrator import Calibrator
 from calibration.lens import frame_corners, size_of
-from companion.camera.privacy import FROST_CELLS, aiming_picture, as_jpeg
+from companion.camera.privacy import aiming_picture, as_jpeg, frosted
 from companion.camera.state import Status
 from companion.errors import BadInput
 from companion.service.service import is_settled
@@ -80,10 +79,7 @@ def picture() -> Response:
     with service().calibrator() as calibrator:
         image = picture_of(calibrator)
     image = aiming_picture(image, frame_corners(size_of(image)))
-    if game_is_on():
-        cells = [max(1, round(FROST_CELLS * side / max(size_of(image)))) for side in size_of(image)]
-        image = cv2.resize(cv2.resize(image, cells, interpolation=cv2.INTER_AREA), size_of(image))
-    return jpeg(as_jpeg(image))
+    return jpeg(as_jpeg(frosted(image) if game_is_on() else image))
 
 
 @pages.post("/area")
