@@ -92,7 +92,7 @@ class Calibrator:
     def read(self, photograph: Image, layout: Layout, scale: float = 1.0) -> Arrangement:
         """With the taught deck that its cards belong to."""
         if self.decks.shelf.profiles:
-            self.decks.recognise(photograph, self.reader.read(photograph, row=layout.row).cards)
+            self.decks.recognise(photograph, self.reader.read(photograph, layout.lettering).cards)
         return read_picture(self.reader, photograph, layout, scale)
 
     def _survey(self, image: Image, time: float, layout: Layout) -> None:
@@ -129,7 +129,7 @@ class Calibrator:
         newest = cards[-CARDS_FOR_MIRROR:]
         size, places = float(np.median([card.size for card in newest])), np.array([card.centre for card in newest])
         left, top, right, bottom = map(int, (*places.min(axis=0) - 2 * size, *places.max(axis=0) + 2 * size))
-        return self.reader.read(view, row=layout.row, region=(left, top, right, bottom), letter_size=size).mirrored
+        return self.reader.read(view, layout.lettering, region=(left, top, right, bottom), letter_size=size).mirrored
 
     def _focus(self, size: Size, profile: CameraProfile | None) -> bool:
         """Builds the lens anew if it has to change, and says whether it did."""

@@ -14,7 +14,7 @@ from vision.reading.reader import Reader
 
 
 @dataclass(frozen=True)
-class Shown:
+class LessonCard:
     example: Example
     read: FoundCard  # as the reader had it
     is_card: bool = True  # a card without a letter is left out; what is no card is learned as such
@@ -27,22 +27,22 @@ class Shown:
 
 class Lesson:
     def __init__(self) -> None:
-        self.cards: dict[str, Shown] = {}
+        self.cards: dict[str, LessonCard] = {}
 
     def add(self, reader: Reader, seen: Survey, area: Polygon | None = None) -> None:
         """Takes in the cards that are new, the most doubtful first. A second look at the same table adds none."""
-        fresh: dict[str, Shown] = {}
+        fresh: dict[str, LessonCard] = {}
         cards = [card for card in seen.reading.cards if is_within(area, seen.to_picture(card).centre)]
         for card in sorted(cards, key=lambda card: card.confidence if card.letter else 0):
             if len(self.cards) + len(fresh) < MOST_EXAMPLES and not self._has(card):
                 key = new_id()
-                fresh[key] = Shown(Example.of(key, card.letter, reader.crops(seen.view, [card])[0]), card)
+                fresh[key] = LessonCard(Example.of(key, card.letter, reader.crops(seen.view, [card])[0]), card)
         self.cards = fresh | self.cards
 
     def fix(self, key: str, letter: str, *, is_card: bool = True) -> None:
         shown = self.cards[key]
         example = replace(shown.example, letter=checked_letter(letter) if is_card else NO_LETTER)
-        self.cards[key] = Shown(example, shown.read, is_card)
+        self.cards[key] = LessonCard(example, shown.read, is_card)
 
     @property
     def examples(self) -> list[Example]:

@@ -83,7 +83,7 @@ def look(
 ) -> Survey:
     lens = Lens.over(size_of(image), plane, area, mirrored) if plane or mirrored else None
     view = lens.view(image) if lens else image
-    return Survey(reader.read(view, row=layout.row), view, size_of(image), lens, plane, mirrored)
+    return Survey(reader.read(view, layout.lettering), view, size_of(image), lens, plane, mirrored)
 
 
 def survey(
@@ -107,7 +107,7 @@ def survey(
 def read_picture(reader: Reader, image: Image, layout: Layout, scale: float = 1.0) -> Arrangement:
     """Orders the cards as they lie on the table, and gives their places in the picture's pixels times `scale`."""
     seen = survey(reader, image, layout)
-    found = layout.arrange(seen.reading, lambda cards: reader.reread(seen.view, cards, row=layout.row))
+    found = layout.arrange(seen.reading, lambda cards: reader.reread(seen.view, cards, layout.lettering))
 
     def placed(card: FoundCard) -> FoundCard:
         card = seen.to_picture(card)

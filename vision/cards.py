@@ -13,6 +13,18 @@ SURE = 0.9  # the confidence from which a reading needs no second look
 
 
 @dataclass(frozen=True)
+class Lettering:
+    """What a deck prints besides A to Z, and how. A layout carries it to the reader."""
+
+    in_line: bool = False  # several characters to a card, which make one line with those of other cards
+    butterflies: bool = False
+    marks: bool = False  # x2 and x3 beneath the characters
+
+
+ONE_TO_A_CARD = Lettering()
+
+
+@dataclass(frozen=True)
 class FoundCard:
     """A face-up card or tile; in a row of overlapping strips, one showing character."""
 

@@ -90,9 +90,9 @@ def main() -> None:
         for tilt in options.tilts:
             table = scene(seed, families, tilt, row=options.row)
             tall = [truth for truth in table.cards if truth.size >= SMALLEST]
-            reread = partial(reader.reread, table.picture, row=layout.row)
+            reread = partial(reader.reread, table.picture, lettering=layout.lettering)
             ways = {
-                "as it is": layout.arrange(reader.read(table.picture, row=layout.row), reread),
+                "as it is": layout.arrange(reader.read(table.picture, layout.lettering), reread),
                 "straightened": read_picture(reader, table.picture, layout),
             }
             for way, found in ways.items():

@@ -9,7 +9,7 @@ from tools.simulator import artwork, patterns, photographs, typefaces
 from tools.simulator.decks import Deck, Kind
 from tools.simulator.sprites import (
     Colour,
-    Glyph,
+    Imprint,
     Role,
     any_colour,
     blend,
@@ -112,14 +112,14 @@ class BoxedDeck(Deck):
             else text
         )
 
-    def _as_printed(self, glyph: Glyph, text: str) -> Glyph:
+    def _as_printed(self, glyph: Imprint, text: str) -> Imprint:
         """A small letter's size is the height of its ink; and one like its capital is taken for that."""
         if not text.islower():
             return glyph
         height = self._typeface.ink(text).shape[0] / CAP_HEIGHT
         return replace(glyph, text=text if text in SMALL_LETTERS else text.upper(), size=glyph.size * height)
 
-    def _main(self, paper: np.ndarray, text: str, ink: Colour) -> Glyph:
+    def _main(self, paper: np.ndarray, text: str, ink: Colour) -> Imprint:
         rng, (width, height), text = self._rng, artwork.extent(paper), self._printed(text)
         size = min(self.letter_size * self._scale, width * (0.48 if len(text) == 2 else 1))
         x, y = width / 2, height * (0.5 + self._rise)
@@ -136,7 +136,7 @@ class BoxedDeck(Deck):
         if self._is_small and self._on_baseline:
             y += (size - (mask.shape[0] - 16) / 1.1) / 2 + size * 0.28 * (text in "gjpqy")
         points = self._lettered(paper, mask, x, y, size, ink)
-        return self._as_printed(Glyph(text, Role.MAIN, x, y, size, 0, points), text)
+        return self._as_printed(Imprint(text, Role.MAIN, x, y, size, 0, points), text)
 
     def _lettered(
         self, paper: np.ndarray, mask: np.ndarray, x: float, y: float, size: float, ink: Colour
@@ -161,7 +161,7 @@ class BoxedDeck(Deck):
                 return stamp(paper, mask, x, y, fill)
         return stamp(paper, mask, x, y, ink)
 
-    def _indexes(self, paper: np.ndarray, text: str, ink: Colour) -> list[Glyph]:
+    def _indexes(self, paper: np.ndarray, text: str, ink: Colour) -> list[Imprint]:
         text = self._printed(text) if self._is_small else text
         glyphs = super()._indexes(paper, text, ink)
         return [self._as_printed(glyph, text) if glyph.role is Role.INDEX else glyph for glyph in glyphs]

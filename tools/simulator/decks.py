@@ -9,7 +9,7 @@ import numpy as np
 from tools.simulator import artwork, photographs, typefaces
 from tools.simulator.sprites import (
     Colour,
-    Glyph,
+    Imprint,
     Role,
     Sprite,
     any_colour,
@@ -68,7 +68,7 @@ def card_back(rng: np.random.Generator, width: float, height: float, scale: floa
     if rng.random() < 0.6:
         cv2.rectangle(paper, (0, 0), paper.shape[1::-1], pale_colour(rng), round(size.min() * rng.uniform(0.04, 0.14)))
     points = size / 2 + artwork.ring(20) * size * 0.3
-    pile = Glyph("", Role.PILE, size[0] / 2, size[1] / 2, size.min() / PILE_WIDTHS, 0, points.astype(np.float32))
+    pile = Imprint("", Role.PILE, size[0] / 2, size[1] / 2, size.min() / PILE_WIDTHS, 0, points.astype(np.float32))
     return Sprite(cut_out(paper, size.min() * 0.06), scale, (pile,))
 
 
@@ -167,7 +167,7 @@ class Deck:
             ink = thin
         return sized(ink, size, stretch=self._stretch, widest=widest)
 
-    def _main(self, paper: np.ndarray, text: str, ink: Colour) -> Glyph:
+    def _main(self, paper: np.ndarray, text: str, ink: Colour) -> Imprint:
         rng, (width, height) = self._rng, artwork.extent(paper)
         size = self.letter_size * self._scale
         size = min(size, width * 0.48) if len(text) == 2 else size
@@ -187,7 +187,7 @@ class Deck:
             paint = cv2.addWeighted(sheet(picture.shape[1], picture.shape[0], ink), 0.65, picture, 0.35, 0)
         points = stamp(paper, mask, x, y, paint)
         self._small_print(paper, text, np.array([x, y]), size, ink)
-        return Glyph(text, Role.MAIN, x, y, size, 0, points)
+        return Imprint(text, Role.MAIN, x, y, size, 0, points)
 
     def _small_print(self, paper: np.ndarray, text: str, centre: np.ndarray, size: float, ink: Colour) -> None:
         rng, extent = self._rng, artwork.extent(paper)
@@ -200,7 +200,7 @@ class Deck:
             value = sized(self._typeface.ink(str(rng.integers(1, 11))), extent[0] * 0.17)
             stamp(paper, value, extent[0] * 0.84, extent[1] * 0.84, ink)
 
-    def _centrepiece(self, paper: np.ndarray, text: str) -> Glyph:
+    def _centrepiece(self, paper: np.ndarray, text: str) -> Imprint:
         rng, (width, height) = self._rng, artwork.extent(paper)
         size = width * rng.uniform(0.4, 0.7)
         code = int(rng.choice(photographs.EMOJI))
@@ -208,9 +208,9 @@ class Deck:
             initial = self._typeface.ink(text.lower() if rng.random() < 0.6 else text)
             zoomed = sized(initial, size * typefaces.CAP_HEIGHT / max(initial.shape[0], 30), widest=width * 0.55)
             artwork.illuminate(rng, paper, zoomed)
-        return Glyph("", Role.DECOY, width / 2, height / 2, size, 0, np.array([[width / 2, height / 2]], np.float32))
+        return Imprint("", Role.DECOY, width / 2, height / 2, size, 0, np.array([[width / 2, height / 2]], np.float32))
 
-    def _indexes(self, paper: np.ndarray, text: str, ink: Colour) -> list[Glyph]:
+    def _indexes(self, paper: np.ndarray, text: str, ink: Colour) -> list[Imprint]:
         extent, size, inset = artwork.extent(paper), self._index_size * self._scale, self._inset * self._scale
         mask = self._mask(text, size, extent[0] * 0.42)
         number = str(self._rng.integers(1, 13))
@@ -222,11 +222,11 @@ class Deck:
             place = np.array([extent[0] - across if right else across, inset + size / 2])
             (x, y), turns, down = (extent - 1 - place, 2, -drop) if turned else (place, 0, drop)
             glyphs.append(
-                Glyph(text, Role.INDEX, x, y, size, 90 * turns, stamp(paper, np.rot90(mask, turns), x, y, ink))
+                Imprint(text, Role.INDEX, x, y, size, 90 * turns, stamp(paper, np.rot90(mask, turns), x, y, ink))
             )
             if self._values:
                 points = stamp(paper, np.rot90(value, turns), x, y + down, ink)
-                glyphs.append(Glyph(number, Role.DECOY, x, y + down, value.shape[0], 90 * turns, points))
+                glyphs.append(Imprint(number, Role.DECOY, x, y + down, value.shape[0], 90 * turns, points))
         return glyphs
 
     def _flank(self, blank: np.ndarray, ink: Colour) -> np.ndarray:

@@ -10,7 +10,7 @@ from tools.simulator import artwork, photographs, typefaces
 from tools.simulator.decks import TITLES
 from tools.simulator.sprites import (
     Colour,
-    Glyph,
+    Imprint,
     Role,
     Sprite,
     any_colour,
@@ -46,9 +46,9 @@ WORDS = (
 Prop = Callable[[np.random.Generator, Families], Sprite]
 
 
-def _decoy(paper: np.ndarray, face: Typeface, text: str, x: float, y: float, size: float, ink: Colour) -> Glyph:
+def _decoy(paper: np.ndarray, face: Typeface, text: str, x: float, y: float, size: float, ink: Colour) -> Imprint:
     mask = sized(face.ink(text), size, widest=paper.shape[1] * 0.92)
-    return Glyph(text, Role.DECOY, x, y, size, 0, stamp(paper, mask, x, y, ink))
+    return Imprint(text, Role.DECOY, x, y, size, 0, stamp(paper, mask, x, y, ink))
 
 
 def mug(rng: np.random.Generator, families: Families = PORTABLE) -> Sprite:
@@ -111,7 +111,7 @@ def keyboard(rng: np.random.Generator, families: Families = PORTABLE) -> Sprite:
     return Sprite(cut_out(paper, 10), 3, tuple(glyphs), 6)
 
 
-def _shapes(rng: np.random.Generator, paper: np.ndarray, ink: Colour) -> list[Glyph]:
+def _shapes(rng: np.random.Generator, paper: np.ndarray, ink: Colour) -> list[Imprint]:
     size, count = artwork.extent(paper), rng.integers(1, 4)
     shape = artwork.ring(rng.choice([3, 4, 4, 32, 32, 32]))
     shape = np.sign(shape) * np.abs(shape) ** rng.choice([1, 0.6])
@@ -124,11 +124,11 @@ def _shapes(rng: np.random.Generator, paper: np.ndarray, ink: Colour) -> list[Gl
         if fill:
             artwork.patch(paper, centre + shape, mixed((255, 255, 255), ink, fill))
         artwork.line(paper, centre + shape, ink, rng.uniform(1.5, 4), closed=True)
-        glyphs.append(Glyph("", Role.DECOY, centre[0], centre[1], size[0] * 0.5, 0, centre[None].astype(np.float32)))
+        glyphs.append(Imprint("", Role.DECOY, centre[0], centre[1], size[0] * 0.5, 0, centre[None].astype(np.float32)))
     return glyphs
 
 
-def _number(rng: np.random.Generator, paper: np.ndarray, ink: Colour, face: Typeface) -> list[Glyph]:
+def _number(rng: np.random.Generator, paper: np.ndarray, ink: Colour, face: Typeface) -> list[Imprint]:
     width, height = size = artwork.extent(paper)
     if rng.random() < 0.6:
         white = tuple(paper[0, 0].tolist())
@@ -149,7 +149,7 @@ def _number(rng: np.random.Generator, paper: np.ndarray, ink: Colour, face: Type
     return glyphs
 
 
-def _suited(rng: np.random.Generator, paper: np.ndarray, face: Typeface) -> list[Glyph]:
+def _suited(rng: np.random.Generator, paper: np.ndarray, face: Typeface) -> list[Imprint]:
     width, height = artwork.extent(paper)
     rank, red = str(rng.choice([*"AJQK23456789", "10"])), rng.random() < 0.5
     ink = (40, 30, 200) if red else (25, 25, 25)
@@ -201,7 +201,7 @@ def other_card(rng: np.random.Generator, families: Families = PORTABLE) -> Sprit
     """A card of a game without letter cards: shapes, numbers, suits, words or pictures."""
     colour = pale_colour(rng)
     paper, face, ink = sheet(124, 186, colour), typefaces.pick(rng, families), ink_for(rng, colour, True)
-    glyphs: list[Glyph] = []
+    glyphs: list[Imprint] = []
     match rng.choice(
         ["shapes", "number", "suited", "word", "picture", "blank"], p=[0.27, 0.25, 0.15, 0.17, 0.13, 0.03]
     ):

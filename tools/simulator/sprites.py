@@ -22,7 +22,7 @@ class Role(IntEnum):
 
 
 @dataclass(frozen=True)
-class Glyph:
+class Imprint:
     """Something printed on a sprite, in the sprite's pixels."""
 
     text: str
@@ -32,14 +32,14 @@ class Glyph:
     size: float
     angle: float
     ink: np.ndarray  # sample points, to tell how much of it shows
-    part: "Glyph | None" = None  # what is left to read when the rest is covered
+    part: "Imprint | None" = None  # what is left to read when the rest is covered
 
 
 @dataclass(frozen=True)
 class Sprite:
     image: np.ndarray  # BGRA
     scale: float  # pixels a millimetre
-    glyphs: tuple[Glyph, ...] = ()
+    glyphs: tuple[Imprint, ...] = ()
     thickness: float = 0.3
     flank: np.ndarray | None = None  # BGRA print on its sides, as a die has
 

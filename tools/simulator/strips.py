@@ -6,7 +6,7 @@ import numpy as np
 from tools.simulator import artwork, typefaces
 from tools.simulator.decks import card_back
 from tools.simulator.sprites import (
-    Glyph,
+    Imprint,
     Role,
     Sprite,
     any_colour,
@@ -77,7 +77,7 @@ class StripDeck:
             self._back = card_back(self._rng, self.width, self.height, self._scale, self._families)
         return self._back
 
-    def _character(self, paper: np.ndarray, character: str, x: float, y: float) -> Glyph:
+    def _character(self, paper: np.ndarray, character: str, x: float, y: float) -> Imprint:
         size, slot = self.letter_size * self._scale, self.slot * self._scale
         if character == BUTTERFLY:
             rng = np.random.default_rng(self._butterfly_seed)
@@ -85,14 +85,14 @@ class StripDeck:
             points = ((x, y) + artwork.ring(20) * size * 0.35).astype(np.float32)
         else:
             points = stamp(paper, sized(self._typeface.ink(character), size, widest=slot * 0.97), x, y, self._ink)
-        return Glyph(character, Role.MAIN, x, y, size, 0, points)
+        return Imprint(character, Role.MAIN, x, y, size, 0, points)
 
-    def _mark(self, paper: np.ndarray, factor: int, x: float, y: float) -> Glyph:
+    def _mark(self, paper: np.ndarray, factor: int, x: float, y: float) -> Imprint:
         if factor == 1:  # the reader looks here too, and has to find nothing
-            return Glyph("", Role.DECOY, x, y, self._mark_size, 0, np.array([[x, y]], np.float32))
+            return Imprint("", Role.DECOY, x, y, self._mark_size, 0, np.array([[x, y]], np.float32))
         mask = sized(self._mark_typeface.ink(f"{self._times}{factor}"), self._mark_size, widest=self.slot * self._scale)
         points = stamp(paper, mask, x, y, self._mark_ink)
         right = x + mask.shape[1] / 4
         digit_ink = ((right, y) + artwork.ring(20) * (mask.shape[1] / 6, self._mark_size / 2)).astype(np.float32)
-        digit = Glyph(f"x{factor}", Role.MARK, right, y, self._mark_size, 0, digit_ink)
-        return Glyph(f"x{factor}", Role.MARK, x, y, self._mark_size, 0, points, digit)
+        digit = Imprint(f"x{factor}", Role.MARK, right, y, self._mark_size, 0, digit_ink)
+        return Imprint(f"x{factor}", Role.MARK, x, y, self._mark_size, 0, points, digit)

@@ -11,7 +11,7 @@ from tools.simulator.boxed import BoxedDeck
 from tools.simulator.camera import Camera, expose, light
 from tools.simulator.canvas import Canvas, Truth
 from tools.simulator.decks import Deck, Kind
-from tools.simulator.sprites import Glyph, Role, Sprite
+from tools.simulator.sprites import Imprint, Role, Sprite
 from tools.simulator.strips import StripDeck
 from tools.simulator.typefaces import Families
 from vision.cards import Image
@@ -34,7 +34,7 @@ ALPHABET = ascii_uppercase + "MWNZCUOQDIJLGV"  # more of those that are easily c
 def _with_face(card: Sprite) -> Sprite:
     size = artwork.extent(card.image)
     points = (size / 2 + artwork.ring(20) * size * 0.25).astype(np.float32)
-    face = Glyph("", Role.FACE, size[0] / 2, size[1] / 2, size.min() / PILE_WIDTHS, 0, points)
+    face = Imprint("", Role.FACE, size[0] / 2, size[1] / 2, size.min() / PILE_WIDTHS, 0, points)
     return replace(card, glyphs=(*card.glyphs, face))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from vision.cards import FoundCard, Point, Reading
+from vision.cards import FoundCard, Lettering, Point, Reading
 from vision.layout.room import Room
 from vision.signs import GAP, UNREAD
 
@@ -42,7 +42,7 @@ class Layout:
     """A way of laying cards."""
 
     name: str
-    row: bool  # the reader's flag: overlapping strips, rather than one letter to a card
+    lettering: Lettering
     arrange: Arrange
     room: Callable[[Reading, Sequence[Point]], Room]  # in a straightened view, of which those corners are table
     usual_length: int  # the cards or characters that a round lays

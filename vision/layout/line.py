@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.cards import NO_LETTER, FoundCard
-from vision.layout.plane import baselines, centres
+from vision.layout.perspective import baselines, centres
 
 OFF_LINE = 0.6  # letter heights that a character may stand above or below the row
 SIZE_RATIO = 1.6  # between a character and the row beside it

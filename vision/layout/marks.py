@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.cards import FoundCard, Mark
-from vision.layout.plane import baselines
+from vision.layout.perspective import baselines
 
 DEPTHS = (0.45, 2.4)  # letter heights below the characters' centres
 # A mark is under both characters when it lies between these shares of the way from one to the next. The digit that is

@@ -8,7 +8,7 @@ from vision.cards import NO_LETTER, FoundCard, Reading
 from vision.layout.arrangement import Arrangement, Reread
 from vision.layout.direction import runs_backwards
 from vision.layout.path import likeliest_path
-from vision.layout.plane import Plane, centres
+from vision.layout.perspective import Perspective, centres
 from vision.layout.probing import card_at, second_look
 
 MOST_CARDS = 200  # twice the longest chain; past this, the least sure cards are taken for strays
@@ -23,17 +23,17 @@ def arrange_spiral(reading: Reading, reread: Reread | None = None) -> Arrangemen
     cards = sorted(reading.cards, key=lambda card: -card.confidence)[:MOST_CARDS]
     if not cards:
         return Arrangement()
-    plane = Plane.under(cards)
-    points, directions = plane.flatten(centres(cards)), plane.directions(cards)
+    perspective = Perspective.under(cards)
+    points, directions = perspective.flatten(centres(cards)), perspective.directions(cards)
     if reading.mirrored:
         directions = -directions
     path = likeliest_path(points, directions, _rewards(cards, points))
-    piles = plane.flatten(np.array([complex(pile.x, pile.y) for pile in reading.piles]))
+    piles = perspective.flatten(np.array([complex(pile.x, pile.y) for pile in reading.piles]))
     if runs_backwards(points[path], directions[path], piles):
         path.reverse()
     chain = [cards[index] for index in path]
     strays = [card for card in reading.cards if card not in chain]
-    order = _with_holes_filled(chain, plane, strays, reread)
+    order = _with_holes_filled(chain, perspective, strays, reread)
     seen = [card for card in order if card.letter != NO_LETTER or card in chain]
     seen += [card for card in strays if card not in order]
     return Arrangement(tuple(seen), tuple(order), complete=reading.complete and len(cards) == len(reading.cards))
@@ -49,13 +49,13 @@ def _rewards(cards: Sequence[FoundCard], points: np.ndarray) -> np.ndarray:
 
 
 def _with_holes_filled(
-    chain: list[FoundCard], plane: Plane, strays: list[FoundCard], reread: Reread | None
+    chain: list[FoundCard], perspective: Perspective, strays: list[FoundCard], reread: Reread | None
 ) -> list[FoundCard]:
     """The chain with a card in each hole: what a second look finds there, else an unread one."""
     if len(chain) < 4:
         return chain
     points = centres(chain)
-    steps = abs(np.diff(plane.flatten(points)))
+    steps = abs(np.diff(perspective.flatten(points)))
     unevenness = float(np.quantile(abs(np.diff(np.log(np.maximum(steps, 1e-6)))), 0.3))
     order = [chain[0]]
     for index, step in enumerate(steps):

@@ -36,7 +36,7 @@ class Pyramid:
     """A picture with its halvings, made when first needed."""
 
     def __init__(self, image: Image) -> None:
-        self._levels = [image]
+        self.image, self._levels = image, [image]
 
     def sample(self, centre: np.ndarray, frame: np.ndarray, grid: np.ndarray = GRID) -> Image:
         """The picture at `centre + frame @ point` for each point of the grid."""

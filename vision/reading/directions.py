@@ -25,7 +25,7 @@ def _shows_axis(glyph: Glyph) -> bool:
     return bool(glyph.found > 0.6 and glyph.joint[1:, abs(apart) < 35].sum() > SURE)
 
 
-def facing_like_neighbours(glyphs: list[Glyph], *, row: bool) -> list[Glyph]:
+def facing_like_neighbours(glyphs: list[Glyph], *, in_line: bool) -> list[Glyph]:
     """Neighbours count as far as cards agree with theirs: fully in a spiral or row, not among spilt tiles."""
     pointers = [glyph for glyph in glyphs if _is_pointer(glyph)]
     period = 360 if pointers else 180  # degrees
@@ -38,7 +38,9 @@ def facing_like_neighbours(glyphs: list[Glyph], *, row: bool) -> list[Glyph]:
         len(pointers) > 1
     )
     by_chance = 2 * AGREEING / period
-    order = 1.0 if row else float(np.clip(((agreeing + 0.8) / (len(pointers) + 1) - by_chance) / (1 - by_chance), 0, 1))
+    order = (
+        1.0 if in_line else float(np.clip(((agreeing + 0.8) / (len(pointers) + 1) - by_chance) / (1 - by_chance), 0, 1))
+    )
     stray = max(FLOOR, (1 - order) ** 2)
     settled = []
     for glyph in glyphs:
@@ -47,7 +49,7 @@ def facing_like_neighbours(glyphs: list[Glyph], *, row: bool) -> list[Glyph]:
         if near and glyph.chance > 0.05:
             apart = np.radians(glyph.pose.angle + np.arange(ANGLE_BINS) * BIN - angles[near, None])
             along = np.cos(apart) if period == 360 else abs(np.cos(apart))
-            pulls = np.exp((10 if row else 5) * (along - 1))
+            pulls = np.exp((10 if in_line else 5) * (along - 1))
             prior = distances[near] ** -2.0 @ pulls
             glyph = glyph.weighed(stray + (1 - stray) * prior / prior.mean())
         settled.append(glyph)

@@ -32,6 +32,10 @@ class Spot:
     def centre(self) -> np.ndarray:
         return np.array([self.x, self.y])
 
+    @property
+    def is_letter(self) -> bool:
+        return self.kind in (labels.MAIN, labels.INDEX)
+
 
 def prepared(picture: Image) -> np.ndarray:
     """Tones first, in logarithms: a dimmer lamp then shifts the values and leaves their contrast alone."""

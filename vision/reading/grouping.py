@@ -181,7 +181,7 @@ def _is_made_of_cards(glyph: Glyph, sure: list[Glyph]) -> bool:
     return sum(_distance(card, glyph) < 1.2 * glyph.pose.size for card in smaller) >= 3
 
 
-def cards_among(glyphs: list[Glyph], letter_size: float | None = None) -> list[Glyph]:
+def one_to_a_card(glyphs: list[Glyph], letter_size: float | None = None) -> list[Glyph]:
     sure = [glyph for glyph in glyphs if glyph.is_index < 0.3 and presence(glyph) > LIKELY]
     glyphs = [glyph for glyph in glyphs if presence(glyph) > UNLIKELY and not _is_made_of_cards(glyph, sure)]
     glyphs = distinct([glyph for glyph in glyphs if not _is_two_cards(glyph, glyphs)])

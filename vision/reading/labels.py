@@ -4,13 +4,14 @@ from string import ascii_uppercase
 
 from vision.signs import BUTTERFLY
 
+CAPITALS = tuple(ascii_uppercase)
 PAIRS = ("QU", "TH", "ER", "IN", "CL", "AN", "HE", "CH", "ST", "IJ")
 MARKS = ("x2", "x3")
 MIRRORED = "mirrored"
 BLANK = "blank"  # the middle of a card on which no letter shows
 NOTHING = "nothing"
 SMALL_LETTERS = tuple("abdefghijklmnpqrtuy")  # the others look like their capitals
-LABELS = (NOTHING, *ascii_uppercase, *SMALL_LETTERS, *PAIRS, BUTTERFLY, *MARKS, MIRRORED, BLANK)
+LABELS = (NOTHING, *CAPITALS, *SMALL_LETTERS, *PAIRS, BUTTERFLY, *MARKS, MIRRORED, BLANK)
 HANDED = "FGJNPRSZ"  # no turn makes these look like their mirror images
 ANGLE_BINS = 16
 

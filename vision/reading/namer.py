@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from vision.reading import labels
-from vision.reading.crops import CROP_SIDE, PLAIN_GRID, Pyramid, axes, levelled
+from vision.reading.crops import CROP_LETTER, CROP_SIDE, PLAIN_GRID, SIDE, Pyramid, axes, levelled
 from vision.reading.labels import ANGLE_BINS, LABELS
 from vision.reading.network import MODELS, load_network
 
@@ -48,6 +48,10 @@ class Glyph:
         return self.pose.size / self.short
 
     @property
+    def is_main(self) -> bool:
+        return self.is_index < 0.5
+
+    @cached_property
     def width(self) -> float:
         """Of its card: the shorter sides."""
         sides = np.linalg.norm(self.corners - np.roll(self.corners, 1, axis=0), axis=1)
@@ -117,7 +121,10 @@ class Namer:
         self._network = load_network(models / "namer.onnx")
 
     def embed(self, crops: np.ndarray) -> np.ndarray:
-        features = self._run(crops)[2]
+        """Of plain crops."""
+        middle, frame = np.full(2, (CROP_SIDE - 1) / 2), axes(CROP_LETTER, 0)
+        views = [Pyramid(crop).crop(middle, frame) for crop in crops]
+        features = self._run(np.array(views or [np.zeros((SIDE, SIDE, 3), np.uint8)]))[2][: len(views)]
         return features / (np.linalg.norm(features, axis=1, keepdims=True) + 1e-9)
 
     def look(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Glyph]:

@@ -1,4 +1,4 @@
-"""A closer look at the characters of a row, where tight neighbours pull the finder off their centres."""
+"""Reads characters that stand in a line, where close neighbours pull the finder off their centres, and their marks."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -6,15 +6,19 @@ from itertools import combinations
 import numpy as np
 
 from vision.cards import SURE, Mark
-from vision.reading.crops import Pyramid, axes
+from vision.reading import grouping
+from vision.reading.crops import axes
 from vision.reading.finder import Spot
-from vision.reading.labels import LABELS, MARKS, PAIRS
-from vision.reading.namer import Glyph, Namer, Pose
+from vision.reading.labels import FINDER_SIZE, LABELS, MARK, MARKS, PAIRS
+from vision.reading.namer import Glyph, Pose
+from vision.reading.scan import HOPELESS, LINE_DOUBT, Scan, around
 from vision.reading.words import line_length
 
 HALF = 0.48  # letter heights from the middle of a printed pair to each of its letters
 NUDGES = (-0.25, 0, 0.25)  # letter heights along the row
 NEAR = 6  # letter heights from a sure character
+POSSIBLE = -1.0  # log-odds that a character lies there
+MARK_ZOOM_PX = 27  # the height of the letters at which their marks are looked for
 MARK_REACH = (0.6, 2.2)  # letter heights from the nearest character
 ONE_MARK = 0.6  # letter heights within which two looks are at the same mark
 HALF_MARK = 1.05  # its own heights; a mark that is no wider is half covered
@@ -22,18 +26,27 @@ LIKELY_MARK = 0.55
 _MARKS = [LABELS.index(mark) for mark in MARKS]
 
 
+def glyphs_at(scan: Scan, spots: list[Spot]) -> list[Glyph]:
+    return _centred(scan, _with_pairs_split(scan, scan.named(spots, HOPELESS * LINE_DOUBT)))
+
+
+def characters_among(scan: Scan, glyphs: list[Glyph]) -> list[Glyph]:
+    likely = [glyph for glyph in scan.settled(glyphs) if grouping.presence(glyph) > POSSIBLE]
+    return grouping.of_one_deck(grouping.distinct(likely))
+
+
 def _along(pose: Pose, heights: float) -> Pose:
     return replace(pose, centre=pose.centre + axes(pose.size, pose.angle)[:, 0] * heights)
 
 
-def with_pairs_split(namer: Namer, pyramid: Pyramid, glyphs: list[Glyph]) -> list[Glyph]:
+def _with_pairs_split(scan: Scan, glyphs: list[Glyph]) -> list[Glyph]:
     """Two close characters may look like one card's QU or TH."""
     pairs = [glyph for glyph in glyphs if glyph.label in PAIRS and glyph.chance > 0.3]
-    parts = namer.study(pyramid, [_along(pair.upright, side) for pair in pairs for side in (-HALF, HALF)])
+    parts = scan.study([_along(pair.upright, side) for pair in pairs for side in (-HALF, HALF)])
     return [glyph for glyph in glyphs if glyph not in pairs] + [replace(part, found=0.6) for part in parts]
 
 
-def centred(namer: Namer, pyramid: Pyramid, glyphs: list[Glyph]) -> list[Glyph]:
+def _centred(scan: Scan, glyphs: list[Glyph]) -> list[Glyph]:
     """Doubtful characters, read again at their sure neighbours' size and a little to either side."""
     sure = [glyph.pose for glyph in glyphs if glyph.chance > SURE and len(glyph.label) == 1]
     if not sure:
@@ -45,7 +58,9 @@ def centred(namer: Namer, pyramid: Pyramid, glyphs: list[Glyph]) -> list[Glyph]:
         size = float(np.median([sure[k].size for k in distances.argsort()[:3]]))
         fits = 0.7 < glyph.pose.size / size < 1.5 and 0.6 < distances.min() / size < NEAR
         if fits and glyph.chance < SURE and glyph.found > 0.4:
-            looks = namer.look(pyramid, [_along(replace(glyph.upright, size=size), nudge) for nudge in NUDGES])
+            looks = scan.namer.look(
+                scan.pyramid, [_along(replace(glyph.upright, size=size), nudge) for nudge in NUDGES]
+            )
             best = max(looks, key=lambda look: look.chance * (len(look.label) == 1))
             glyph = replace(best, found=glyph.found) if best.chance > glyph.chance else glyph
         settled.append(glyph)
@@ -56,7 +71,7 @@ def _mark_chance(look: Glyph) -> float:
     return float(look.chances[_MARKS].sum())
 
 
-def marks_under(row: list[Glyph], spots: list[Spot], namer: Namer, pyramid: Pyramid) -> tuple[Mark, ...]:
+def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
     """Those that the finder saw. They show how this deck prints its marks, so every other place gets a look too."""
     places, size = np.array([glyph.pose.centre for glyph in row]), float(np.median([glyph.pose.size for glyph in row]))
 
@@ -67,6 +82,8 @@ def marks_under(row: list[Glyph], spots: list[Spot], namer: Namer, pyramid: Pyra
         return all(np.linalg.norm(mark.pose.centre - place) > ONE_MARK * size for mark in marks)
 
     nearest, farthest = np.array(MARK_REACH) * size
+    spots = scan.spots(around([glyph.pose for glyph in row], 2.5), size * FINDER_SIZE / MARK_ZOOM_PX)
+    spots = [spot for spot in spots if spot.kind == MARK]
     spots = [spot for spot in spots if nearest < np.linalg.norm(above(spot.centre).centre - spot.centre) < farthest]
     poses = [Pose(spot.centre, spot.size, above(spot.centre).angle) for spot in spots]
     # The finder may take the x and the digit for a mark each.
@@ -82,15 +99,15 @@ def marks_under(row: list[Glyph], spots: list[Spot], namer: Namer, pyramid: Pyra
                 marks.append(look)
 
     def is_whole(look: Glyph) -> bool:
-        return line_length(pyramid, look) > HALF_MARK
+        return line_length(scan.pyramid, look) > HALF_MARK
 
-    add(namer.study(pyramid, poses), halves_too=True)
+    add(scan.study(poses), halves_too=True)
     if sure := [mark.pose for mark in marks if is_whole(mark)]:
         offsets = [axes(1, mark.angle).T @ (mark.centre - above(mark.centre).centre) for mark in sure]
         (across, down), height = np.median(np.abs(offsets), axis=0), float(np.median([mark.size for mark in sure]))
         offset = (across * (across > 0.25 * size), down)  # under the middle of a pair, or under each character
         poses = [Pose(one.centre + axes(1, one.angle) @ offset, height, one.angle) for one in map(above, places)]
-        add(namer.look(pyramid, [pose for pose in poses if is_new(pose.centre, marks)]), halves_too=False)
+        add(scan.namer.look(scan.pyramid, [pose for pose in poses if is_new(pose.centre, marks)]), halves_too=False)
     factors = [(2 + int(look.chances[_MARKS].argmax()), float(look.chances[_MARKS].max())) for look in marks]
     return tuple(
         Mark(factor, float(look.pose.centre[0]), float(look.pose.centre[1]), chance, is_whole(look))

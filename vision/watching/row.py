@@ -4,12 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from vision.cards import NO_LETTER, Box, FoundCard, Reading
+from vision.layout import ROW
 from vision.layout.arrangement import Arrangement
 from vision.layout.row import arrange_row, slot_places
 from vision.observation import Shift, TableCard
@@ -42,7 +44,8 @@ class RowTracker:
     pile_radius = 1.5  # a pile of strips is long
 
     def __init__(self, reader: "Reader") -> None:
-        self._reader = reader
+        self._read = partial(reader.read, lettering=ROW.lettering)
+        self._reread = partial(reader.reread, lettering=ROW.lettering)
         self._kept: dict[int, _Kept] = {}
         self._ids = count(1)
         self._is_in_play = False  # until the row has grown, it may be a hand of cards or a box's lid
@@ -65,10 +68,10 @@ class RowTracker:
             # The row may have moved, and then nothing is known of its covered part.
             return replace(self._contents(), doubtful=tuple(near))
         known = [self._kept[number].seen.card for number in (*hidden, *stayed)]
-        reading = self._reader.read(look.image, row=True) if searching or look.whole else self._read_row(look, near)
+        reading = self._read(look.image) if searching or look.whole else self._read_row(look, near)
         row = self._arrange(look, reading, known) if self._kept else Arrangement()
         if len(row.cards) < FEWEST and not (searching or look.whole):
-            reading = self._reader.read(look.image, row=True)
+            reading = self._read(look.image)
         if searching or len(row.cards) < FEWEST:
             other = self._arrange(look, row_in_play(reading, look.image), [])
             if merit(other, look.image) > LOYALTY * merit(row, look.image):
@@ -76,9 +79,7 @@ class RowTracker:
         before = self._kept
         if len(row.cards) < FEWEST:  # print around the table may have drowned a lone card
             height, width = look.image.shape[:2]
-            middle = self._reader.read(
-                look.image, row=True, region=(width // 5, height // 6, 4 * width // 5, 5 * height // 6)
-            )
+            middle = self._read(look.image, region=(width // 5, height // 6, 4 * width // 5, 5 * height // 6))
             row = self._arrange(look, row_in_play(middle, look.image), [])
         self._keep(look, row if len(row.cards) >= FEWEST else Arrangement(), stayed)
         self._is_in_play = bool(self._kept) and (self._is_in_play or merit(row, look.image) > STRIP)
@@ -101,7 +102,7 @@ class RowTracker:
         corners = [corner for box in boxes for corner in (box[:2], box[2:])]
         region = common(around([card.centre for card in cards] + corners, 3 * size), self._surroundings(3 * STRIP))
         height, width = look.image.shape[:2]
-        return self._reader.read(look.image, row=True, region=common(region, (0, 0, width, height)), letter_size=size)
+        return self._read(look.image, region=common(region, (0, 0, width, height)), letter_size=size)
 
     def _arrange(self, look: Look, reading: Reading, known: list[FoundCard]) -> Arrangement:
         """The row among what was read. Known characters stand in where they are covered or were overlooked."""
@@ -116,7 +117,7 @@ class RowTracker:
         def reread(places: Sequence[FoundCard]) -> Sequence[FoundCard]:
             if any(_is_covered(place, look) for place in places):
                 return places
-            return self._reader.reread(look.image, places, row=True)
+            return self._reread(look.image, places)
 
         return arrange_row(replace(reading, cards=tuple(cards)), reread)
 

@@ -120,7 +120,7 @@ def test_the_deck_is_found(reader):
 @pytest.mark.parametrize("shape", [(480, 640), (1, 1), (3, 900), (900, 9)])
 @pytest.mark.parametrize("grey", [0, 255])
 def test_a_picture_of_nothing_has_no_cards(reader, shape, grey):
-    assert reader.read(np.full((*shape, 3), grey, np.uint8), row=bool(grey)).cards == ()
+    assert reader.read(np.full((*shape, 3), grey, np.uint8), (ROW if grey else SPIRAL).lettering).cards == ()
 
 
 def test_a_mirrored_picture_is_noticed_and_read_in_its_own_places(reader):

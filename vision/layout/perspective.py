@@ -21,13 +21,13 @@ def baselines(cards: Sequence[FoundCard]) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Plane:
+class Perspective:
     """A stretch that makes the table look as it does from above, near the cards."""
 
     squeeze: complex = 0j  # its size is the strength, and half its angle the direction in which lengths look longest
 
     @classmethod
-    def under(cls, cards: Sequence[FoundCard]) -> "Plane":
+    def under(cls, cards: Sequence[FoundCard]) -> "Perspective":
         """Measured on the cards' outlines. Cards without one are taken to be of the usual shape, seen from above."""
         if len(cards) < 4:
             return cls()
