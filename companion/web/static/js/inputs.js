@@ -79,6 +79,9 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("focusin", ({ target }) => target.matches("input.letters[inputmode=none]") && typeIn(target));
 document.addEventListener("pointerdown", drag);
+document.addEventListener("change", ({ target }) => {
+  if (target.type === "radio") target.closest(".missed-turn")?.nextElementSibling.scrollIntoView({ block: "nearest" });
+});
 
 let latest = 0;
 
