@@ -22,7 +22,7 @@ from companion.rules.moves import (
     Trade,
     Turn,
     counts_of,
-    player_of,
+    renamed,
 )
 from companion.rules.overrides import checked, corrected, seen_again, under_persons_counts
 from companion.rules.seating import Seating
@@ -182,17 +182,10 @@ def reseat(draft: Draft, names: tuple[str, ...]) -> None:
     now_in_seat = dict(zip(game.header.players, players, strict=True))
     draft.emit(HeaderChanged(replace(game.header, players=players)))
     seen = (step.entry for step in game.steps if step.entry.source is not Source.PERSON)
-    moved = ((entry, _with_player(entry.move, now_in_seat)) for entry in seen if "player" not in entry.pinned)
+    free = [entry for entry in seen if "player" not in entry.pinned]
+    moved = ((entry, renamed(entry.move, lambda name: now_in_seat.get(name, name))) for entry in free)
     if entries := tuple(draft.timed(replace(entry, move=move), entry) for entry, move in moved if move != entry.move):
         draft.emit(Reworked(entries))
-
-
-def _with_player(move: Move, renamed: dict[str, str]) -> Move:
-    if isinstance(move, Start):
-        return replace(move, first=renamed.get(move.first, move.first))
-    if isinstance(move, Turn | Trade | Challenge | Out):
-        return replace(move, player=renamed.get(player_of(move), player_of(move)))
-    return move
 
 
 def _step(draft: Draft, entry_id: str) -> Step:

@@ -6,10 +6,10 @@ from companion.errors import BadInput
 from companion.games.otto.best_play import best_plays
 from companion.games.otto.row import parse_cards, showing, spelled, touching_slots
 from companion.games.otto.scoring import spans
-from companion.rules.commands import Amend, NameWord
+from companion.rules.commands import Amend, NameWord, SetCard
 from companion.rules.errors import IllegalMove
 from companion.rules.judging import WORD_LENGTHS, choices, rare_word_choices
-from companion.rules.moves import Card, Challenge, Clear, Draw, Finish, Pass, Pile
+from companion.rules.moves import Card, Challenge, Clear, Draw, Finish, Pass, Pile, Play
 from companion.rules.report import report
 from companion.words import Judge
 from tests.support.games import Table
@@ -223,3 +223,19 @@ def test_the_best_play_is_never_offensive():
     assert "HIT" not in words  # it would be laid and scored with the S before it
     assert "HIT" in [hint.word for hint in best_plays(parse_cards("HI-QQ"), parse_cards("QQ-TQ"), judge)]
     assert not any(map(judge.is_offensive, words))
+
+
+@pytest.mark.parametrize(("cards", "asked"), [("PL2-ET@-2", []), ("XQ-ZX@-2", ["games.which_word"])])
+def test_the_table_is_asked_which_word_it_accepted_only_when_the_judge_found_none(cards, asked):
+    table = Table("otto")
+    table.start("AN-ED")
+    table.enter(Play("", table.cards(cards), accepted=True))
+    assert [step.fault.code for step in table.game.questions] == asked
+
+
+@pytest.mark.parametrize(("typed", "card"), [("PL-ET", Card("PL-ET", -2)), ("PL2-ET@0", Card("PL2-ET", 0))])
+def test_a_corrected_card_moves_only_when_it_is_given_a_slot(typed, card):
+    table = Table("otto")
+    table.start("AN-ED")
+    table.do(SetCard(play := table.play("PL2-ET@-2"), 0, typed))
+    assert table.find(play).cards == (card,)

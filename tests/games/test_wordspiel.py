@@ -240,3 +240,24 @@ def test_hints_are_plays_that_the_hand_can_make():
     game = table.game
     hints = game.rules.hints(game.position, "t a x", game.header.house, table.judge)
     assert ("CAT", table.cards("AT")) in [(hint.word, hint.cards) for hint in hints]
+
+
+def test_a_word_in_a_very_long_chain_lies_on_its_cards_and_stops_at_a_reshuffle():
+    table = Table(players=["Ida", "Jo", "Kim", "Lou"], hand=50, deck=500)
+    table.start("X")
+    for _ in range(14):
+        table.play("X" * 10)
+    table.play("CA")
+    play = table.find(table.play("T"))
+    assert (play.word.text, play.span.start, play.span.stop) == ("CAT", 141, 144)
+    table.enter(Clear(keep=2))
+    assert table.find(table.play("E")).word.text == "ATE"
+    assert table.find(table.play("R")).word.text == "ER"  # CATER has lost its C
+
+
+def test_a_round_begins_with_no_last_turn_and_nobody_to_challenge():
+    table = Table(players=["Ida", "Jo"])
+    table.start("C")
+    assert (table.game.last_turn, table.game.position.only_challenger) == (None, "")
+    play = table.play("AT")
+    assert (table.game.last_turn.id, table.game.position.only_challenger) == (play, "Jo")

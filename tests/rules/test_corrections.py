@@ -19,7 +19,7 @@ from companion.rules.commands import (
 from companion.rules.errors import IllegalMove
 from companion.rules.events import Source
 from companion.rules.judging import judge_for
-from companion.rules.moves import Card, Challenge, Confirm, Count, Draw, Flip, Join, Out, Place, Play
+from companion.rules.moves import Card, Challenge, Confirm, Count, Draw, Flip, Join, Out, Place, Play, Start
 from companion.rules.report import report
 from tests.support.games import Table
 
@@ -248,3 +248,134 @@ def test_a_new_move_ends_what_could_be_redone(table):
     table.do(Undo())
     table.play("AT")
     assert table.do(Redo()) == ()
+
+
+def test_the_cameras_count_of_the_leftover_cards_stays_with_its_seat(table):
+    table.enter(Confirm((("Ida", 0), ("Jo", 4), ("Kim", 7))), **CAMERA)
+    table.do(Reseat(("Jo", "Kim", "Ida")))
+    assert table.game.scores == {"Jo": 0, "Kim": 4, "Ida": 7}
+
+
+def test_a_turn_that_a_person_gave_to_a_player_does_not_move_with_the_seats(table):
+    play = table.play("AT", "Ida", **CAMERA)
+    table.do(SetPlayer(play, "Ida"))
+    table.do(Reseat(("Jo", "Kim", "Ida")))
+    assert table.find(play).player == "Ida"
+
+
+def test_a_turn_that_was_let_stand_is_flagged_again_when_a_person_changes_it_but_not_when_the_camera_does(table):
+    play = table.play("AT", "Jo", misfit=Misfit.ALLOW, **CAMERA)
+    table.do(Amend(play, Play("Jo", seen("ATS")), **CAMERA))
+    assert table.find(play).fault is None
+    table.do(SetPlayer(play, "Kim"))
+    assert table.find(play).fault.code == "games.out_of_turn"
+
+
+def test_naming_the_word_asks_the_judge_of_now(table):
+    play = table.play("AT")
+    table.judge = judge_for(table.game.header, banned=["CAT"])
+    table.do(NameWord(play, "CAT"))
+    assert not table.find(play).valid
+
+
+def test_naming_another_word_settles_the_challenge_again(table):
+    table.play("AT")
+    play = table.play("O")
+    table.enter(Challenge("Kim"))
+    assert (table.find(play).word.text, table.hands) == ("TO", [8, 9, 10])
+    table.do(NameWord(play, "CATO"))
+    assert (table.sequence, table.hands) == ("CAT", [8, 11, 10])
+    table.do(NameWord(play, "CATO", accepted=True))
+    assert (table.sequence, table.hands) == ("CATO", [8, 9, 10])
+
+
+def test_the_camera_names_a_word_only_where_no_person_has(table):
+    table.play("AR", **CAMERA)
+    play = table.play("E", **CAMERA)
+    table.do(NameWord(play, "ARE", **CAMERA))
+    assert (words(table)[1], table.find(play).entry.by_person) == ("ARE", False)
+    table.do(NameWord(play, "CARE"))
+    assert table.do(NameWord(play, "ARE", **CAMERA)) == ()
+    assert table.do(NameWord(table.play("S"), "CARES", **CAMERA)) == ()
+
+
+@pytest.mark.parametrize(("named", "accepted"), [("CAZ", None), ("", True)])
+def test_a_persons_word_or_verdict_outlasts_the_cameras_second_thoughts(table, named, accepted):
+    play = table.play("AZ", **CAMERA)
+    table.do(NameWord(play, named, accepted))
+    table.do(Amend(play, Play("Ida", seen("AZ"), accepted=False), **CAMERA))
+    assert table.find(play).move == Play("Ida", seen("AZ"), named, accepted)
+
+
+def test_the_camera_may_change_its_own_verdict(table):
+    play = table.play("AT", **CAMERA)
+    table.do(Amend(play, Play("Ida", seen("AT"), accepted=False), **CAMERA))
+    assert not table.find(play).valid
+
+
+def test_a_challenger_stays_when_the_turns_move_on_unless_the_play_is_now_theirs(table):
+    play = table.play("AT")
+    challenge = table.enter(Challenge("Kim"))
+    table.enter(Draw(), before=play)
+    assert (table.find(play).player, table.find(challenge).player) == ("Jo", "Kim")
+    table.enter(Draw(), before=play)
+    assert (table.find(play).player, table.find(challenge).player, table.game.flagged) == ("Kim", "", ())
+
+
+def test_the_camera_removes_its_own_turn_but_not_once_a_person_has_challenged_it(table):
+    table.do(Remove(table.play("ZX", **CAMERA), **CAMERA))
+    assert len(table.game.steps) == 1
+    play = table.play("AT", **CAMERA)
+    table.enter(Challenge("Jo"))
+    assert table.do(Remove(play, **CAMERA)) == ()
+
+
+def test_the_camera_keeps_the_first_player_that_a_person_gave_to_a_start(table):
+    table.do(SetPlayer("start", "Kim"))
+    table.do(Amend("start", Start(seen("G"), "Jo"), **CAMERA))
+    assert (table.sequence, table.game.position.turn) == ("G", "Kim")
+
+
+def test_the_camera_may_change_the_action_of_a_turn_of_which_a_person_set_only_the_player(table):
+    turn = table.enter(Draw("Ida"), **CAMERA)
+    table.do(SetPlayer(turn, "Ida"))
+    table.do(Amend(turn, Flip("Jo", seen("K")), **CAMERA))
+    assert table.find(turn).move == Flip("Ida", seen("K"))
+
+
+def test_retyped_cards_keep_the_places_of_those_that_stay(table):
+    play = table.enter(Play("", seen("AXT")), **CAMERA)
+    table.do(Amend(play, Play("", table.cards("AT"))))
+    assert [card.place.x for card in table.find(play).cards] == [0, 2]
+    assert table.do(Amend(play, Play("Ida", seen("AXT")), **CAMERA)) == ()
+
+
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [
+        (Amend("start", Draw()), "cannot_become"),
+        (Amend("play", Challenge()), "cannot_become"),
+        (SetPlayer("count", "Ida"), "cannot_become"),
+        (SetCard("play", 2, "A"), "no_such_card"),
+        (SetCard("play", -1, "A"), "no_such_card"),
+        (SetCard("count", 0, "A"), "no_such_card"),
+        (SetCard("play", 0, "AB"), "one_card"),
+        (NameWord("start", "CAT"), "not_a_play"),
+        (NameWord("play", "DOG"), "not_in_chain"),
+        (Reseat(("Ida", "Jo")), "other_players"),
+        (Remove("nothing"), "no_such_entry"),
+    ],
+)
+def test_a_correction_that_makes_no_sense_is_refused_with_its_cause(table, command, code):
+    table.play("AT", id="play")
+    table.enter(Count((("Jo", 9),)), id="count")
+    with pytest.raises(BadInput, match=code):
+        table.do(command)
+
+
+@pytest.mark.parametrize(("laid", "letter", "hands"), [("AZ", "T", [8, 10, 10]), ("AT", "Z", [11, 10, 10])])
+def test_a_challenge_that_the_judge_settled_is_settled_again_when_a_letter_is_corrected(table, laid, letter, hands):
+    play = table.play(laid)
+    table.enter(Challenge("Jo"))
+    table.do(SetCard(play, 1, letter))
+    assert table.hands == hands
