@@ -14,7 +14,7 @@ from vision.sources.source import Frame, Pace
 Job = Callable[[], None]
 
 LONGEST_WAIT = 0.1  # seconds before looking again whether a recording is still wanted
-AIMING_SECONDS = 0.5
+AIMING_FRAME_SECONDS = 0.5
 OPENING_PATIENCE = 3  # times that for a frame: a webcam may be started and timed thrice
 
 log = logging.getLogger(__name__)
@@ -130,7 +130,7 @@ class Capture:
             early = self._follower.seconds_until(self.choice.begins + frame.time)
             if early is None:
                 self._hand_over(frame)  # something to aim with
-                self._cancelled.wait(AIMING_SECONDS)
+                self._cancelled.wait(AIMING_FRAME_SECONDS)
             elif early > 0:
                 self._cancelled.wait(min(early, LONGEST_WAIT))
             else:

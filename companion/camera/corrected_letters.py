@@ -11,7 +11,7 @@ from vision.signs import UNREAD
 
 PAIR = re.compile(r"[A-Z?_]{2}")
 TURNS_KEPT = 30
-PATCH = 3.0  # letter heights to each side of a card's letter
+PATCH_REACH = 3.0  # letter heights to each side of a card's letter
 MOST_CORRECTED = 2  # when more letters of one turn differ, the camera had the wrong cards, not the wrong letters
 
 
@@ -92,7 +92,7 @@ def with_pairs_corrected(read: list[str], step: Step) -> list[str]:
 
 
 def cut(image: Image, card: FoundCard) -> Sample:
-    reach = round(PATCH * card.size) + 1
+    reach = round(PATCH_REACH * card.size) + 1
     left, top = max(0, round(card.x) - reach), max(0, round(card.y) - reach)
     outline = tuple((x - left, y - top) for x, y in card.outline)
     patch = image[top : top + 2 * reach, left : left + 2 * reach].copy()

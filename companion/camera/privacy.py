@@ -15,7 +15,7 @@ from vision.observation import Observation, Polygon
 
 LIVE_SIDE = 1280  # pixels, at most
 FROST_CELLS = 28  # along the longer side: the letter of a card that fills a third of the picture spans three
-MARGIN = 1.12  # outlines are estimates
+OUTLINE_GROWTH = 1.12  # outlines are estimates
 FELT = (58, 74, 44)
 QUALITY = 80
 UPRIGHT_AGREEMENT = 0.7  # cards that point every way, as in a spiral, are left as the camera sees them
@@ -103,7 +103,9 @@ def outline_of(card: FoundCard) -> Polygon:
     if len(card.outline) < 3:
         return circle(card.centre, 1.1 * card.size)
     x, y = np.mean(card.outline, axis=0)
-    return tuple((x + MARGIN * (corner[0] - x), y + MARGIN * (corner[1] - y)) for corner in card.outline)
+    return tuple(
+        (x + OUTLINE_GROWTH * (corner[0] - x), y + OUTLINE_GROWTH * (corner[1] - y)) for corner in card.outline
+    )
 
 
 def circle(centre: Point, radius: float) -> Polygon:

@@ -7,7 +7,7 @@ from companion.camera.pipeline import SeenFrame
 from companion.camera.privacy import as_jpeg
 from companion.store.misread import Shot
 
-MOST_BYTES = 40_000_000
+MOST_KEPT_BYTES = 40_000_000
 MOST_SECONDS = 300.0
 AFTERMATH = 0.7  # seconds of frames kept after the last movement, in which cards are read
 
@@ -40,6 +40,8 @@ class Recorder:
                 self._bytes = 0
             self._shots.append(Shot(seen.time, jpeg, revision, calm=not seen.arm_in_view))
             self._bytes += len(jpeg) if is_new else 0
-            while len(self._shots) > 1 and (self._bytes > MOST_BYTES or seen.time - self._shots[0].time > MOST_SECONDS):
+            while len(self._shots) > 1 and (
+                self._bytes > MOST_KEPT_BYTES or seen.time - self._shots[0].time > MOST_SECONDS
+            ):
                 oldest = self._shots.popleft()
                 self._bytes -= 0 if oldest.jpeg is self._shots[0].jpeg else len(oldest.jpeg)

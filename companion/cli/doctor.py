@@ -12,8 +12,8 @@ from companion.doctor.findings import Finding, Level, failure, system_of
 from companion.errors import BadInput
 from companion.messages import say
 
-MARKS = {Level.FINE: ("ok", "green"), Level.WARNING: ("note", "yellow"), Level.FAULT: ("FAULT", "red")}
-MARGIN = 7
+LEVEL_MARKS = {Level.FINE: ("ok", "green"), Level.WARNING: ("note", "yellow"), Level.FAULT: ("FAULT", "red")}
+MARK_COLUMN = 7
 
 
 @click.command()
@@ -25,10 +25,10 @@ def command(data_dir: Path | None, port: int | None, phone: bool) -> None:
     found = []
     for finding in findings(data_dir, port, phone):
         found.append(finding)
-        mark, colour = MARKS[finding.level]
-        click.echo(click.style(mark.ljust(MARGIN), fg=colour, bold=True) + finding.text)
+        mark, colour = LEVEL_MARKS[finding.level]
+        click.echo(click.style(mark.ljust(MARK_COLUMN), fg=colour, bold=True) + finding.text)
         if finding.remedy:
-            click.echo(textwrap.indent(finding.remedy, " " * MARGIN))
+            click.echo(textwrap.indent(finding.remedy, " " * MARK_COLUMN))
     if fault := next((finding for finding in found if finding.level is Level.FAULT), None):
         raise BadInput("doctor.cannot_play", cause=fault.text)
     click.echo("\n" + say("doctor.can_play"))

@@ -14,7 +14,7 @@ from companion.words.spelling import LANGUAGES
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-OPTIONS = (
+GAME_OPTIONS = (
     click.option("--game", type=click.Choice(catalog.NAMES, case_sensitive=False), help="The game that is played."),
     click.option("--players", metavar="A,B,C", help="Clockwise, from whoever plays first."),
     click.option("--rounds", type=int, metavar="N", help="Rounds in the game."),
@@ -24,7 +24,7 @@ OPTIONS = (
 
 
 def game_options(function: Function) -> Function:
-    for option in reversed(OPTIONS):
+    for option in reversed(GAME_OPTIONS):
         function = option(function)
     return function
 

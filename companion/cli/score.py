@@ -9,7 +9,7 @@ import click
 from companion.games import catalog
 from companion.messages import say
 from companion.rules.moves import Play
-from companion.rules.record.reading import LARGEST
+from companion.rules.record.reading import MOST_RECORD_BYTES
 from companion.rules.report import report
 from companion.rules.state import Game, Step
 from companion.store.export import read_game
@@ -23,7 +23,7 @@ from vision.sources.files import open_file
 def command(record: Path, as_json: bool) -> None:
     """Score a game that was typed, or exported from the dashboard."""
     with open_file(record) as file:
-        text = decode_text(file.read(LARGEST + 1), str(record), LARGEST)
+        text = decode_text(file.read(MOST_RECORD_BYTES + 1), str(record), MOST_RECORD_BYTES)
     game = read_game(text, str(record)).game
     click.echo(json.dumps(report(game)) if as_json else "\n".join(score_sheet(game)))
 

@@ -15,7 +15,7 @@ from vision.sources.webcam import Webcam
 
 SECONDS = 2.0
 FEWEST_LINES = 720
-SLOWEST_RATE = 8.0
+GOOD_RATE = 8.0
 
 
 def check_video() -> Iterator[Finding]:
@@ -65,4 +65,4 @@ def _measure(source: Webcam, number: int, clock: Callable[[], float]) -> Finding
         return warning("camera", "camera_dark", **facts)
     if min(width, height) < FEWEST_LINES:
         return warning("camera", "camera_coarse", **facts)
-    return warning("camera", "camera_slow", **facts) if rate < SLOWEST_RATE else fine("camera", **facts)
+    return warning("camera", "camera_slow", **facts) if rate < GOOD_RATE else fine("camera", **facts)

@@ -32,7 +32,7 @@ from companion.rules.setup import MOST_CARDS, MOST_PEOPLE, check_range, clean_na
 from companion.rules.state import Game
 from companion.words import spell
 
-MOST_LAID = 10_000  # cards in one round
+MOST_IN_A_ROUND = 10_000  # cards in one round
 MOST_POINTS = 99_999  # for one turn
 IN_EVERY_GAME = (Start, Play, Challenge, Clear, Count, Pile, Confirm, Join, Leave, Seats, Finish)
 NEEDS_A_ROUND = Turn | Challenge | Count | Pile | Out | Confirm
@@ -46,8 +46,8 @@ def completed(move: Move, game: Game, position: Position) -> Move:
         raise IllegalMove("games.no_round")
     if isinstance(move, Start | Play | Flip):
         move = _with_clean_cards(move, game)
-    if isinstance(move, Play | Flip) and position.laid + len(move.cards) > MOST_LAID:
-        raise BadInput("games.too_many_laid", most=MOST_LAID)
+    if isinstance(move, Play | Flip) and position.laid + len(move.cards) > MOST_IN_A_ROUND:
+        raise BadInput("games.too_many_laid", most=MOST_IN_A_ROUND)
     if isinstance(move, Play | Challenge):
         move = replace(move, named=clean_word(move.named))
     if isinstance(move, Turn | Trade | Out | Leave):

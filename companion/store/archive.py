@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from companion.errors import BadInput
 from companion.rules.header import Header
-from companion.rules.record.reading import LARGEST
+from companion.rules.record.reading import MOST_RECORD_BYTES
 from companion.rules.record.writing import write_record
 from companion.rules.state import Game
 from companion.store.export import Download, export, read_game
@@ -113,7 +113,9 @@ class Archive:
 
     def import_record(self, data: bytes, name: str, request: str = "") -> str:
         """Returns the game's id, which is an old one if that very game is here. A faulty file adds nothing."""
-        header, events, game, date = read_game(decode_text(data, name, LARGEST), name, self._house_words.judge_for)
+        header, events, game, date = read_game(
+            decode_text(data, name, MOST_RECORD_BYTES), name, self._house_words.judge_for
+        )
         started = date.timestamp() if date else None
         for listing in self._log.started_at(started) if started is not None else self._log.imported_under(header):
             with suppress(StoreError):

@@ -11,7 +11,7 @@ from companion.store.database import Database
 from companion.words import Judge, spell
 from companion.words.spelling import fits_on_cards
 
-LONGEST = 110  # letters: a whole deck
+LONGEST_HOUSE_WORD = 110  # letters: a whole deck
 JUDGES_KEPT = 8
 
 
@@ -67,6 +67,6 @@ class HouseWords:
 
 def checked(word: str) -> str:
     spelling = spell(word)
-    if not fits_on_cards(spelling) or len(spelling) > LONGEST:
-        raise BadInput("store.not_a_word", word=word[:LONGEST])
+    if not fits_on_cards(spelling) or len(spelling) > LONGEST_HOUSE_WORD:
+        raise BadInput("store.not_a_word", word=word[:LONGEST_HOUSE_WORD])
     return spelling

@@ -44,7 +44,7 @@ class StoredGame:
 
 LISTINGS = """SELECT id, started, origin, (SELECT coalesce(max(position) + 1, 0) FROM events WHERE game = number)
     FROM games"""
-JOINED = """SELECT json_extract(event, '$.entry.move.player') FROM events JOIN games ON game = number
+NEWCOMERS = """SELECT json_extract(event, '$.entry.move.player') FROM events JOIN games ON game = number
     WHERE origin != 'demo' AND instr(event, '"type":"join"') AND json_valid(event)"""
 
 
@@ -135,7 +135,7 @@ class GameLog:
     def names(self) -> list[str]:
         """Of everyone who has played, from the oldest game on, and then of those who joined one."""
         with self._database.reading() as connection:
-            joined = [name for (name,) in connection.execute(JOINED) if isinstance(name, str)]
+            joined = [name for (name,) in connection.execute(NEWCOMERS) if isinstance(name, str)]
         return [*(name for header in list(self.headers())[::-1] for name in header.players), *joined]
 
     def count(self) -> int:

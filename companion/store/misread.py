@@ -30,7 +30,7 @@ MANIFEST = "misread.json"
 MOST_MANIFEST_BYTES = 8_000_000  # unpacked; five minutes of frames and a long game are a tenth of this
 MOST_FRAME_BYTES = 64_000_000
 MOST_ITEMS = 100_000  # frames, or events and their moves
-DAMAGE = (KeyError, OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+ZIP_DAMAGE = (KeyError, OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
 @dataclass(frozen=True)
@@ -167,5 +167,5 @@ class MisreadFile:
                 if file.getinfo(name).file_size > most:
                     raise BadInput("session.large_misread", file=self._path, part=name, megabytes=most // 10**6)
                 return member.read(most)
-        except DAMAGE as error:
+        except ZIP_DAMAGE as error:
             raise BadInput("session.not_a_misread", file=self._path) from error

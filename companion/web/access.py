@@ -13,7 +13,7 @@ from companion.web.language import t
 from companion.web.replies import fetched
 from companion.web.server import FOR_GUESTS, Server
 
-COOKIE = "companion_guest"
+GUEST_COOKIE = "companion_guest"
 NOT_INVITED = "X-Not-Invited"  # static/js/request.js then loads the page that says so
 HEADERS = {
     "Content-Security-Policy": (
@@ -97,7 +97,9 @@ def _role() -> Role:
     if not request.environ.get(FOR_GUESTS) and _is_loopback(request.remote_addr or ""):
         return Role.HOST
     ours = server()
-    if ours and any(ours.admits(secret) for secret in (request.cookies.get(COOKIE), request.args.get("key")) if secret):
+    if ours and any(
+        ours.admits(secret) for secret in (request.cookies.get(GUEST_COOKIE), request.args.get("key")) if secret
+    ):
         filming = request.endpoint == "camera.frame"
         ours.visitors.note(request.remote_addr or "", request.user_agent.string, ours.clock(), filming=filming)
         return Role.GUEST

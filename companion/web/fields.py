@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from flask import abort, request
 
-LONGEST = 400
+LONGEST_FIELD = 400
 MOST_UPLOAD_BYTES = 200_000_000  # a 200-megapixel photograph is about a third of this
 ENVELOPE_BYTES = 100_000  # a form's fields, and the wrapping of its file
 WHOLE_NUMBER = re.compile(r"-?[0-9]{1,6}")
@@ -40,7 +40,7 @@ def upload(name: str, most: int = MOST_UPLOAD_BYTES) -> tuple[bytes, str]:
     """The bytes of a file that was sent, and its name. Call it first: a larger one is then refused unread."""
     request.max_content_length = min(most + ENVELOPE_BYTES, MOST_UPLOAD_BYTES)
     file = request.files[name]
-    return file.read(), (file.filename or name)[-LONGEST:]
+    return file.read(), (file.filename or name)[-LONGEST_FIELD:]
 
 
 def request_id() -> str:
@@ -49,4 +49,4 @@ def request_id() -> str:
 
 
 def _checked(value: str) -> str:
-    return value.strip() if len(value) <= LONGEST else abort(413)
+    return value.strip() if len(value) <= LONGEST_FIELD else abort(413)

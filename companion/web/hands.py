@@ -6,7 +6,7 @@ from statistics import median
 
 from vision.cards import FoundCard
 
-CARD_IN_LETTERS = 3.0  # a card's long side in letter heights, where no outline says better
+LONG_SIDE_IN_LETTERS = 3.0  # a card's long side in letter heights, where no outline says better
 APART = 1.75  # long sides between two cards' centres, beyond which they are of different hands
 
 
@@ -22,4 +22,4 @@ def hands_in(cards: Sequence[FoundCard]) -> list[list[FoundCard]]:
 
 def _long_side(card: FoundCard) -> float:
     sides = [math.dist(corner, card.outline[index - 1]) for index, corner in enumerate(card.outline)]
-    return max(sides, default=CARD_IN_LETTERS * card.size)
+    return max(sides, default=LONG_SIDE_IN_LETTERS * card.size)

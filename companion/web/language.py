@@ -6,13 +6,13 @@ from companion.errors import BadInput
 from companion.messages import LANGUAGES, explain, say
 from vision.errors import VisionError
 
-COOKIE = "companion_language"
+LANGUAGE_COOKIE = "companion_language"
 NAMES = {"en": "English", "nl": "Nederlands", "fr": "Français"}
 
 
 def language() -> str:
     if "language" not in g:
-        picked = request.cookies.get(COOKIE)
+        picked = request.cookies.get(LANGUAGE_COOKIE)
         asked = (tag.lower()[:2] for tag in request.accept_languages.values())
         g.language = next((tag for tag in (picked, *asked) if tag in LANGUAGES), LANGUAGES[0])
     return str(g.language)

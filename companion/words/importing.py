@@ -11,7 +11,7 @@ from companion.errors import BadInput
 from companion.words.spelling import fits_on_cards, spell
 
 MOST_WORDS = 500_000
-LONGEST_WORD = 64
+LONGEST_IMPORTED = 64
 LONGEST_PREAMBLE = 8  # lines that may stand above a header
 DICTIONARY = 1000  # lines
 SAMPLE = 200  # rows that show what a table's columns hold
@@ -27,7 +27,7 @@ ALLOW_LABELS = _labels("ALLOWED ALLOW VALID ACCEPTED TOEGESTAAN GELDIG AUTORISE 
 BAN_LABELS = _labels("BANNED BAN INVALID FORBIDDEN NOTALLOWED VERBODEN ONGELDIG INTERDIT INTERDITS INVALIDE REFUSE")
 BARE_HEADINGS = (ALLOW_LABELS | BAN_LABELS) - _labels("ALLOW BAN VALID INVALID VALIDE INVALIDE PERMIS REFUSE ACCEPTE")
 STATUS_LABELS = _labels("STATUS VERDICT RULING COUNTS TELT STATUT")
-LABELS = WORD_LABELS | ALLOW_LABELS | BAN_LABELS | STATUS_LABELS
+HEADER_LABELS = WORD_LABELS | ALLOW_LABELS | BAN_LABELS | STATUS_LABELS
 YES = _labels("YES Y TRUE 1 X OK JA J WAAR OUI O VRAI")
 NO = _labels("NO N FALSE 0 NEE ONWAAR NON FAUX")
 
@@ -62,7 +62,7 @@ def parse_word_list(text: str, name: str, *, allow: bool = True) -> ImportedWord
     if text.count("\n") > 2 * MOST_WORDS or sum(1 for _ in re.finditer(r"\n[^\n]", text)) > MOST_WORDS + SAMPLE:
         raise BadInput("words.too_many", file=name, most=MOST_WORDS)
     rows = list(_rows(text, name))
-    only_labels = len(rows) == 1 and all(_label(cell) in LABELS for cell in rows[0].cells)
+    only_labels = len(rows) == 1 and all(_label(cell) in HEADER_LABELS for cell in rows[0].cells)
     above = min(LONGEST_PREAMBLE, len(rows) if only_labels else len(rows) - 1)
     header = next((at for at, row in enumerate(rows[:above]) if _is_header(row)), None)
     skipped = {row.number: row.text for row in rows[: header or 0]}
@@ -75,7 +75,7 @@ def parse_word_list(text: str, name: str, *, allow: bool = True) -> ImportedWord
     rulings: dict[str, tuple[bool, int]] = {}
     for row, written, allowed in found:
         word = spell(written.strip('"“”«»!'))
-        if not fits_on_cards(word) or len(word) > LONGEST_WORD:
+        if not fits_on_cards(word) or len(word) > LONGEST_IMPORTED:
             skipped[row.number] = row.text
         elif rulings.setdefault(word, (allowed, row.number))[0] != allowed:
             raise BadInput("words.allowed_and_banned", file=name, word=word, line=row.number, other=rulings[word][1])

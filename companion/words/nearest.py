@@ -7,15 +7,15 @@ from companion.words.judge import UNRANKED, Judge
 from companion.words.spelling import fits_on_cards, spell
 from companion.words.wordlist import letter_bits
 
-LONGEST = 32
-ALIKE = 0.75  # the share of two words' letters that have to match
+LONGEST_TO_MEND = 32
+SHARED_LETTERS = 0.75  # the share of two words' letters that have to match
 SHORTEST_WITH_TWO_SLIPS = 6
 
 
 def nearest(judge: Judge, word: str, limit: int = 3) -> tuple[str, ...]:
     """Words one slip away, the likeliest first; failing those, common words that look alike. None is offensive."""
     spelling = spell(word)
-    if not fits_on_cards(spelling) or len(spelling) > LONGEST:
+    if not fits_on_cards(spelling) or len(spelling) > LONGEST_TO_MEND:
         return ()
     slips = _one_slip_from(spelling)
     listed = judge.allowed.intersection(slips).union(*(words.listed(slips) for words in judge.lists))
@@ -52,6 +52,7 @@ def _alike(judge: Judge, spelling: str) -> list[str]:
         for words in judge.lists
         for length in range(size - 2, size + 3)
         for word, others in words.common_like(spelling[0], length)
-        if (bits ^ others).bit_count() <= (size + length) * (1 - ALIKE)  # a letter that only one has cannot match
+        if (bits ^ others).bit_count()
+        <= (size + length) * (1 - SHARED_LETTERS)  # a letter that only one has cannot match
     }
-    return get_close_matches(spelling, common - {spelling}, n=6, cutoff=ALIKE)
+    return get_close_matches(spelling, common - {spelling}, n=6, cutoff=SHARED_LETTERS)

@@ -63,7 +63,7 @@ def test_it_reads_back_as_the_game_before_its_frames_and_every_frame_at_its_time
 
 
 def test_only_the_latest_frames_are_kept_and_they_begin_at_a_calm_moment(evening, monkeypatch):
-    monkeypatch.setattr(recorder, "MOST_BYTES", 300_000)
+    monkeypatch.setattr(recorder, "MOST_KEPT_BYTES", 300_000)
     for _ in range(10):
         film(evening, 10, arm=False)
         film(evening, 10, arm=True)

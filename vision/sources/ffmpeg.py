@@ -11,7 +11,7 @@ from vision.sources.source import Frame
 
 MOST_FRAME_PIXELS = 40_000_000  # 8K video has 33 million
 DAMAGED_PACKETS_SKIPPED = 100  # in a row
-TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
+ROTATIONS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
 
 class FFmpegSource:
@@ -33,7 +33,7 @@ class FFmpegSource:
             image = self._converter.reformat(self._grabbed, format="bgr24", threads=1).to_ndarray()
         except av.FFmpegError:
             raise VisionError("sources.bad_frame", name=self.name) from None
-        turn = TURNS.get(self._grabbed.rotation % 360)
+        turn = ROTATIONS.get(self._grabbed.rotation % 360)
         return Frame(self._time, np.ascontiguousarray(image) if turn is None else cv2.rotate(image, turn))
 
     def close(self) -> None:

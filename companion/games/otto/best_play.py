@@ -16,12 +16,12 @@ from companion.words import Judge
 from vision.signs import UNREAD
 
 MOST_HELD = 40
-MOST_LAID = 4
-STEPS = 60_000  # about a second; with a large hand, plays of many cards may be missed
+MOST_IN_A_HINT = 4
+MOST_STEPS = 60_000  # about a second; with a large hand, plays of many cards may be missed
 RUDE_LENGTHS = range(3, 13)
 OLD = -1  # the source of a character that shows already
 OFFSETS = tuple(offset + within for offset in PAIR_OFFSETS for within in (0, 1))
-COVERED = sum(1 << offset for offset in OFFSETS)  # a bit for each slot that a card covers
+CARD_BITS = sum(1 << offset for offset in OFFSETS)  # a bit for each slot that a card covers
 
 Laid = tuple[tuple[int, int], ...]  # a card's index in the hand, and its slot counted from the word's first
 
@@ -40,7 +40,7 @@ def best_plays(
     if len(hand) > MOST_HELD:
         raise BadInput("games.out_of_range", name="hand", value=len(hand), least=1, most=MOST_HELD)
     search, best, least = _Search(table, hand, judge, best_mark), dict[str, Hint](), 0
-    passes = (2, len(hand)) if len(hand) <= MOST_LAID else (2, 3, MOST_LAID)  # the last may be cut short
+    passes = (2, len(hand)) if len(hand) <= MOST_IN_A_HINT else (2, 3, MOST_IN_A_HINT)  # the last may be cut short
     for count in dict.fromkeys(passes):
         for stem, start in search.stems(count):
             if search.most_points(stem, start) < least or not (hint := search.hint(stem, start)):
@@ -51,7 +51,7 @@ def best_plays(
                 least = nlargest(limit, (one.span.points for one in best.values()))[-1] if len(best) >= limit else 0
     found = sorted(best.values(), key=lambda hint: (_worth(hint), -judge.rank(hint.word)), reverse=True)
     hints = Hints(found[:limit])
-    hints.complete = search.steps_left > 0 and len(hand) <= MOST_LAID
+    hints.complete = search.steps_left > 0 and len(hand) <= MOST_IN_A_HINT
     return hints
 
 
@@ -81,7 +81,7 @@ class _Search:
         self.following = cache(partial(judge.next_characters, among="".join(showing_somewhere - {UNREAD})))
         self.word_for = cache(self._word_for)
         self.new_cards = cache(self._new_cards)
-        self.steps_left = STEPS
+        self.steps_left = MOST_STEPS
 
     def stems(self, count: int) -> Iterator[tuple[_Stem, int]]:
         """Words of at most this many new cards, each with its first slot."""
@@ -121,12 +121,12 @@ class _Search:
             in_view = kept + sum(showing_of.values())
             for card, at in covering:
                 character = self.faces[card][slot - at].character
-                if character in following and not (in_view - showing_of[card]) & (COVERED << at + WIDTH):
+                if character in following and not (in_view - showing_of[card]) & (CARD_BITS << at + WIDTH):
                     stems.append(_Stem(pattern + character, (*sources, card), laid, kept))
             if len(laid) < count:
                 used = [card for card, _ in laid]
                 for longer, card, at in self.new_cards(pattern):
-                    if card not in used and not in_view & (COVERED << at + WIDTH):
+                    if card not in used and not in_view & (CARD_BITS << at + WIDTH):
                         stems.append(_Stem(longer, (*sources, card), (*laid, (card, at)), kept))
 
     def _new_cards(self, pattern: str) -> list[tuple[str, int, int]]:

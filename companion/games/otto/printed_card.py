@@ -9,7 +9,7 @@ CARD_WIDTH, CARD_HEIGHT = WIDTH * SLOT, 42.0
 WINDOW = (2 * SLOT, 6.0, 4 * SLOT, 36.0)  # left, top, right, bottom
 LETTER_HEIGHT, LETTER_MIDDLE = 13.0, 16.0
 MARK_HEIGHT, MARK_MIDDLE = 5.6, 30.0
-WIDEST = SLOT - 2.2  # leaves room for a cut that wanders, and a card laid askew
+WIDEST_SIGN = SLOT - 2.2  # leaves room for a cut that wanders, and a card laid askew
 
 # Half a butterfly, one unit from its body to its wing tip.
 _FOREWING = ((0.05, -0.12), (0.25, -0.75), (0.85, -0.98), (1.0, -0.72), (1.08, -0.3), (0.7, 0.08), (0.05, 0.06))
@@ -45,12 +45,12 @@ def draw_characters(document: Document, face: str) -> None:
         for slot, character in enumerate(pair.characters, first_slot):
             x = (slot + 0.5) * SLOT
             if character == BUTTERFLY:
-                with document.at(x, LETTER_MIDDLE, scale=WIDEST / 2):
+                with document.at(x, LETTER_MIDDLE, scale=WIDEST_SIGN / 2):
                     _draw_butterfly(document)
             else:
-                document.sign(character, x, LETTER_MIDDLE, LETTER_HEIGHT, WIDEST)
+                document.sign(character, x, LETTER_MIDDLE, LETTER_HEIGHT, WIDEST_SIGN)
             if pair.mark > 1:  # under both characters, since half a pair is often covered
-                document.sign(f"x{pair.mark}", x, MARK_MIDDLE, MARK_HEIGHT, WIDEST)
+                document.sign(f"x{pair.mark}", x, MARK_MIDDLE, MARK_HEIGHT, WIDEST_SIGN)
 
 
 def _draw_butterfly(document: Document) -> None:

@@ -6,7 +6,7 @@ from companion.games.otto.printed_card import CARD_HEIGHT, CARD_WIDTH, SLOT, dra
 from companion.messages import say
 from companion.printing.document import BOLD, REGULAR, Document
 
-MARGIN, HEADING_COLUMN = 16.0, 33.0
+PAGE_MARGIN, HEADING_COLUMN = 16.0, 33.0
 SIZE, LEADING, PARAGRAPH_GAP = 3.6, 4.9, 2.8
 EXAMPLE_SCALE = 0.5
 # A card on the table, and one laid two slots to its left: six letters on two cards, one pair marked x2.
@@ -17,13 +17,13 @@ AFTER_EXAMPLE = ("end", "printing", "cutting")
 
 def draw_rule_sheet(document: Document, language: str) -> None:
     with document.page():
-        document.text("Otto", MARGIN, MARGIN + 8, 11, BOLD)
-        document.text(say("printing.otto_tagline", language), MARGIN + HEADING_COLUMN, MARGIN + 8, SIZE)
-        y = MARGIN + 18
+        document.text("Otto", PAGE_MARGIN, PAGE_MARGIN + 8, 11, BOLD)
+        document.text(say("printing.otto_tagline", language), PAGE_MARGIN + HEADING_COLUMN, PAGE_MARGIN + 8, SIZE)
+        y = PAGE_MARGIN + 18
         for section in BEFORE_EXAMPLE:
             y = _draw_section(document, section, language, y)
         y = _draw_section(document, "example", language, y)
-        with document.at(MARGIN + HEADING_COLUMN, y - 3, EXAMPLE_SCALE):
+        with document.at(PAGE_MARGIN + HEADING_COLUMN, y - 3, EXAMPLE_SCALE):
             _draw_example(document, *EXAMPLES[language])
         y += CARD_HEIGHT * EXAMPLE_SCALE + LEADING
         for section in AFTER_EXAMPLE:
@@ -33,10 +33,10 @@ def draw_rule_sheet(document: Document, language: str) -> None:
 def _draw_section(document: Document, section: str, language: str, y: float) -> float:
     """Returns where the next one begins."""
     heading, *paragraphs = say(f"printing.otto_{section}", language).splitlines()
-    document.text(heading, MARGIN, y, SIZE, BOLD)
+    document.text(heading, PAGE_MARGIN, y, SIZE, BOLD)
     for paragraph in paragraphs:
-        for line in simpleSplit(paragraph, REGULAR, SIZE, document.width - 2 * MARGIN - HEADING_COLUMN):
-            document.text(line, MARGIN + HEADING_COLUMN, y, SIZE)
+        for line in simpleSplit(paragraph, REGULAR, SIZE, document.width - 2 * PAGE_MARGIN - HEADING_COLUMN):
+            document.text(line, PAGE_MARGIN + HEADING_COLUMN, y, SIZE)
             y += LEADING
     return y + PARAGRAPH_GAP
 

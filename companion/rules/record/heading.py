@@ -15,7 +15,7 @@ from companion.rules.record.names import Names
 from companion.rules.setup import MOST_CARDS, clean_name, clean_players, new_header
 
 MOST_LINES = 200
-KEYWORDS = (
+HEADING_KEYWORDS = (
     "format",
     "date",
     "game",
@@ -97,7 +97,7 @@ def read_heading(lines: list[Line]) -> tuple[Heading, Header, list[Line]]:
         heading = Heading(game_line.words[1].lower(), clean_players(listed_names(players_line)))
     names = Names(heading.players)
     count = next(
-        (n for n, line in enumerate(below) if line.keyword not in KEYWORDS or actor_of(line, names)), len(below)
+        (n for n, line in enumerate(below) if line.keyword not in HEADING_KEYWORDS or actor_of(line, names)), len(below)
     )
     above = [line for line in lines[:start] if _is_setting(line)]  # the rest is a title
     deck_line = players_line
@@ -133,7 +133,7 @@ def _game_line(lines: list[Line]) -> Line:
 
 def _is_setting(line: Line) -> bool:
     brief = len(line.words) == 2 or (line.keyword.startswith("language") and all(len(w) == 2 for w in line.words[1:]))
-    return line.keyword in KEYWORDS and line.keyword not in ("game", "players", "date") and brief
+    return line.keyword in HEADING_KEYWORDS and line.keyword not in ("game", "players", "date") and brief
 
 
 def _date(line: Line) -> datetime:

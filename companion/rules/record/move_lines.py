@@ -9,7 +9,7 @@ from companion.rules import moves
 from companion.rules.commands import Enter, Misfit
 from companion.rules.events import Ruling, Word
 from companion.rules.moves import Move
-from companion.rules.record import NOTHING, PLAIN_WORD
+from companion.rules.record import EMPTY_FIELD, PLAIN_WORD
 from companion.rules.record.lines import Line, Quoted, listed_names, malformed, number_in
 from companion.rules.record.names import Names
 from companion.rules.rules import Rules
@@ -18,7 +18,7 @@ Words = Sequence[str]
 
 _VERBS = ("play", "draw", "flip", "pass", "earn", "trade", "challenge", "out", "join", "leave")
 VERBS = {form: verb for verb in _VERBS for form in (verb, verb + ("es" if verb == "pass" else "s"))}
-KEYWORDS = (
+MOVE_KEYWORDS = (
     "start",
     "underway",
     "reshuffle",
@@ -74,8 +74,8 @@ def _move_of(line: Line, names: Names, rules: Rules) -> tuple[Move, Ruling | Non
         return _players_move(player, verb, rest, names, rules), None
     index = next((n for n, word in enumerate(line.words) if n and _is_verb(word, line)), 0)
     verb = VERBS[line.words[index].lower()] if index else ""
-    newcomer = verb == "join" and (line.keyword not in KEYWORDS or isinstance(line.words[0], Quoted) or index > 1)
-    if line.keyword in KEYWORDS and not newcomer:
+    newcomer = verb == "join" and (line.keyword not in MOVE_KEYWORDS or isinstance(line.words[0], Quoted) or index > 1)
+    if line.keyword in MOVE_KEYWORDS and not newcomer:
         return _tables_move(line, names, rules), None
     if newcomer:
         return _players_move(" ".join(line.words[:index]), verb, line.words[index + 1 :], names, rules), None
@@ -136,7 +136,7 @@ def _tables_move(line: Line, names: Names, rules: Rules) -> Move:
 def _start(keyword: str, rest: Words, names: Names, rules: Rules) -> Move:
     index = next((n for n, word in enumerate(rest) if n and word.lower() == "first"), len(rest))
     text, first = " ".join(rest[:index]), names.whole(rest[index + 1 :]) if index < len(rest) else ""
-    cards = () if text in ("", NOTHING) else rules.parse_cards(text, placed=keyword == "underway")
+    cards = () if text in ("", EMPTY_FIELD) else rules.parse_cards(text, placed=keyword == "underway")
     if keyword == "start" and len(cards) != 1:
         raise BadInput("records.start_one")
     return moves.Start(cards, first)
@@ -177,7 +177,7 @@ def _ruling(rest: Words) -> Ruling:
 
 
 def _word(text: str) -> Word | None:
-    if text == NOTHING:
+    if text == EMPTY_FIELD:
         return None
     if not (found := _VERDICT.fullmatch(text.lower())):
         raise malformed("= FUN")

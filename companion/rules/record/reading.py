@@ -20,7 +20,7 @@ from companion.rules.record.names import Names
 from companion.rules.state import Game
 from companion.words import Judge
 
-LARGEST = 2_000_000  # bytes; ten thousand exported turns fit
+MOST_RECORD_BYTES = 2_000_000  # bytes; ten thousand exported turns fit
 
 
 class Record(NamedTuple):
@@ -42,7 +42,7 @@ def read_record(text: str, judge_of: Callable[[Header], Judge] = judge_for) -> R
         with blamed(line.number):
             seats, players = game.position.seats, game.position.players
             names = Names(seats, away=(player for player in seats if player not in players))
-            if line.keyword in heading.KEYWORDS and not actor_of(line, names) and "join" not in line.words[1:2]:
+            if line.keyword in heading.HEADING_KEYWORDS and not actor_of(line, names) and "join" not in line.words[1:2]:
                 raise BadInput("records.too_late", keyword=line.keyword)
             command = command_of(line, names, game.rules)
             events = decide(game, command, judge)

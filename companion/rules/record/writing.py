@@ -7,14 +7,14 @@ from datetime import datetime
 from companion.rules import moves
 from companion.rules.events import CHECKED, Ruling, Source, Word
 from companion.rules.moves import Counts
-from companion.rules.record import NOTHING, PLAIN_WORD, RULE_NAMES, heading, move_lines
+from companion.rules.record import EMPTY_FIELD, PLAIN_WORD, RULE_NAMES, heading, move_lines
 from companion.rules.record.lines import quoted
 from companion.rules.record.names import loosely
 from companion.rules.state import Game, Step
 
 NameWriter = Callable[[str], str]
 
-_RESERVED = {*heading.KEYWORDS, *move_lines.KEYWORDS, *move_lines.VERBS}
+_RESERVED = {*heading.HEADING_KEYWORDS, *move_lines.MOVE_KEYWORDS, *move_lines.VERBS}
 
 
 def write_record(game: Game, started: float | None = None) -> str:
@@ -57,7 +57,7 @@ def _move(game: Game, step: Step, name: NameWriter) -> str:
     words = [name(step.player), step.action] if step.player else [step.action]
     match step.move:
         case moves.Start(laid, first):
-            words = ["start" if len(laid) == 1 else "underway", cards or NOTHING, first and f"first {name(first)}"]
+            words = ["start" if len(laid) == 1 else "underway", cards or EMPTY_FIELD, first and f"first {name(first)}"]
         case moves.Play(named=named):
             words += [cards, named, "=", _ruling(step.entry.ruling)]
         case moves.Flip():
@@ -106,6 +106,6 @@ def _ruling(ruling: Ruling) -> str:
 
 def _word(word: Word | None) -> str:
     if word is None:
-        return NOTHING
+        return EMPTY_FIELD
     remarks = {"invalid": not word.valid, word.reason: word.reason != PLAIN_WORD, "rare": word.rare}
     return " ".join([word.text, *(remark for remark, applies in remarks.items() if applies)])

@@ -13,7 +13,7 @@ from vision.sources.cameras import list_cameras
 
 pages = Blueprint("camera", __name__)
 
-MOST_FRAME_BYTES = 16 * 1024 * 1024
+MOST_PUSHED_BYTES = 16 * 1024 * 1024
 HANDOVER_SECONDS = 3.0
 NOT_WANTED, TAKEN = 409, 423  # static/js/lens.js tells these apart
 
@@ -55,7 +55,7 @@ def lens() -> str:
 
 @pages.post("/camera/frame")
 def frame() -> Response:
-    request.max_content_length = MOST_FRAME_BYTES
+    request.max_content_length = MOST_PUSHED_BYTES
     content = request.get_data()
     if service().snapshot().camera.kind is not SourceKind.PHONE:
         abort(NOT_WANTED)

@@ -28,7 +28,7 @@ def show() -> str:
 def choose() -> Response:
     came_from = request.referrer or ""
     response = go(came_from if came_from.startswith(request.host_url) and came_from.isprintable() else "/")
-    for field, cookie, choices in (("language", language.COOKIE, LANGUAGES), ("theme", THEME_COOKIE, THEMES)):
+    for field, cookie, choices in (("language", language.LANGUAGE_COOKIE, LANGUAGES), ("theme", THEME_COOKIE, THEMES)):
         if request.form.get(field) in choices:
             response.set_cookie(cookie, request.form[field], max_age=A_YEAR, samesite="Lax", httponly=True)
     return response

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, render_template, url_for
 
 from companion.errors import BadInput
 from companion.games import catalog
-from companion.rules.record.reading import LARGEST
+from companion.rules.record.reading import MOST_RECORD_BYTES
 from companion.web import fields
 from companion.web.access import host_only
 from companion.web.chart import best_words, chart_of
@@ -85,7 +85,7 @@ def export(game_id: str, suffix: str) -> Response:
 @pages.post("/import")
 @host_only
 def import_record() -> Response:
-    game_id = service().archive.import_record(*fields.upload("record", LARGEST), fields.request_id())
+    game_id = service().archive.import_record(*fields.upload("record", MOST_RECORD_BYTES), fields.request_id())
     return go(url_for("past.show", game_id=game_id))
 
 

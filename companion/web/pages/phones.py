@@ -15,7 +15,7 @@ from companion.web.server import Server
 
 pages = Blueprint("phones", __name__)
 
-PATIENCE_SECONDS = 20
+OVERDUE_SECONDS = 20
 
 
 def server() -> Server:
@@ -74,7 +74,7 @@ def join(secret: str, target: str) -> Response:
         return access.turn_away()
     response = go(url_for(target))
     seconds = round(ours.invitation.until - ours.clock())
-    response.set_cookie(access.COOKIE, secret, max_age=seconds, httponly=True, samesite="Lax")
+    response.set_cookie(access.GUEST_COOKIE, secret, max_age=seconds, httponly=True, samesite="Lax")
     return response
 
 
@@ -94,6 +94,6 @@ def _facts() -> dict[str, object]:
         "count": service().snapshot().camera.status is Status.WATCHING if as_camera else ours.visitors.present(now),
         "now": now,
         "since": since,
-        "overdue": now - since >= PATIENCE_SECONDS,
+        "overdue": now - since >= OVERDUE_SECONDS,
         "until": datetime.fromtimestamp(ours.invitation.until),
     }
