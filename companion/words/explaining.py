@@ -33,9 +33,8 @@ def _grounds(verdict: Verdict, language: str) -> str:
     if verdict.reason is Reason.WORD:
         if verdict.language == "en":
             return verdict.definition or say("words.listed", language)
-        if verdict.lemma:
-            return say("words.form_of", language, written=verdict.written, lemma=verdict.lemma)
-        listed = say(f"words.listed_{verdict.language}", language)
+        code = "words.form_of" if verdict.lemma else f"words.listed_{verdict.language}"
+        listed = say(code, language, lemma=verdict.lemma)
         plain = verdict.written.upper() == verdict.word
         return listed if plain else say("words.listed_as", language, listed=listed, written=verdict.written)
     if verdict.reason is Reason.UNKNOWN:

@@ -27,8 +27,9 @@ def test_the_sentence_gives_the_verdict_the_rule_and_the_evidence(word, said):
 
 def test_the_sentence_is_in_the_readers_language_whatever_the_words():
     verdict = Judge("fr").verdict("etait")
-    assert sentence(verdict, "fr") == "ETAIT compte : était, forme de être"
-    assert sentence(verdict, "nl") == "ETAIT telt: était, een vorm van être"
+    assert sentence(verdict, "fr") == "ETAIT compte : une forme du mot être, écrit « était »"
+    assert sentence(verdict, "nl") == "ETAIT telt: een vorm van être, als “était”"
+    assert sentence(Judge("fr").verdict("mangeait"), "fr") == "MANGEAIT compte : une forme du mot manger"
 
 
 def test_house_words_and_the_games_own_rule_are_given_as_the_reason():
