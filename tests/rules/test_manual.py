@@ -14,6 +14,6 @@ def examples(page, beginning):
 
 
 def test_the_manuals_records_give_the_manuals_report():
-    wordspiel, otto = map(typed, examples("records.md", "game "))
+    wordspiel, otto = map(typed, examples("players/records.md", "game "))
     assert wordspiel.rules.sequence(wordspiel.position) == "CAREK"
-    assert [report(otto)] == [json.loads(text) for text in examples("commands.md", '{"game"')]
+    assert [report(otto)] == [json.loads(text) for text in examples("players/commands.md", '{"game"')]
