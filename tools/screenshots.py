@@ -1,11 +1,10 @@
-"""Makes the pictures in docs/pictures: `python -m tools.screenshots`. The headline one is of the demo."""
+"""Makes the pictures in docs/pictures, and the README's animation of the demo: `python -m tools.screenshots`."""
 
 import io
 import tempfile
-import threading
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +12,20 @@ import PIL.Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from companion.camera.state import Status
-from companion.service.runner import Runner
 from companion.service.service import Service
-from companion.session.snapshot import Snapshot
 from companion.store import Store
 from companion.web.app import create_app
 from companion.web.server import Server
 from tools.browser import DESKTOP, PHONE, launch
+from vision.sources.source import frames
 
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
 PATIENCE_MS = 300_000
-DEMO_CARDS = 17  # enough for the spiral to come round
+SHOWN_S = (51.5, 68.0)  # of the demo's film: by then the spiral has come round
+BETWEEN_SHOTS_S = 0.4
+SHOT_MS, LAST_SHOT_MS = 250, 2000
+ANIMATION_WIDTH = 960
+TV = {"viewport": {"width": 960, "height": 540}}
 GAP = 24
 PAGE_COLOUR = "#f5ecd9"
 
@@ -38,19 +40,28 @@ Ann play HT3-SE@8
 """
 
 
+@dataclass
+class Clock:
+    """It stands still while a picture is taken, so a slow computer makes the same pictures."""
+
+    now: float = 0.0
+
+    def __call__(self) -> float:
+        return self.now
+
+
+CLOCK = Clock()
+
+
 @contextmanager
 def dashboard() -> Iterator[tuple[Service, str]]:
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
-        service = Service(store)
-        server, runner = Server(create_app(service), service.data_dir, port=0), Runner(service)
-        following = threading.Thread(target=runner.run)
+        service = Service(store, CLOCK)
+        server = Server(create_app(service), service.data_dir, port=0)
         server.start()
-        following.start()
         try:
             yield service, server.url
         finally:
-            runner.stop()
-            following.join()
             server.stop()
 
 
@@ -84,29 +95,42 @@ def put_on_table(service: Service, record: str) -> None:
     service.resume(service.archive.import_record(record.encode(), "record"))
 
 
-def is_worth_a_picture(snapshot: Snapshot) -> bool:
-    cards = snapshot.view.cards
-    still = snapshot.status is Status.WATCHING and not any(card.covered for card in cards)
-    return snapshot.status is Status.ENDED or (still and len(cards) >= DEMO_CARDS)
+def follow_demo(service: Service) -> Iterator[None]:
+    """Stops at each moment that the animation shows."""
+    choice, (due, end) = service.feed.choice, SHOWN_S
+    assert choice
+    service.feed.report(choice, Status.WATCHING)
+    with closing(choice.source) as film:
+        film.open()
+        for frame in frames(film):
+            if frame.time > end:
+                return
+            CLOCK.now = frame.time
+            service.step(frame, choice)
+            if frame.time >= due:
+                due += BETWEEN_SHOTS_S
+                yield
 
 
 def the_demo(browser: Browser, service: Service, url: str) -> None:
+    service.start_demo()
+    shots = []
     with screen(browser, url, DESKTOP) as page:
-        page.get_by_role("button", name="Watch the demo").click()
-        page.get_by_role("heading", level=1).filter(has_text="turn").click()
-        while not is_worth_a_picture(service.snapshot()):
-            time.sleep(0.05)
-        with service.calibrator():  # no frame is followed meanwhile, so the page catches up with this one
-            page.locator(".label").nth(len(service.snapshot().view.cards) - 1).wait_for(state="attached")
-            for _ in range(3):
-                with page.expect_response("**/picture.jpg"):
+        for _ in follow_demo(service):
+            for answer in ("**/live?*", "**/live?*", "**/picture.jpg"):  # the first may be from before this frame
+                with page.expect_response(answer):
                     pass
-            save("table", shoot(page))
+            shots.append(shoot(page))
     service.put_away()
+    save("table", shots[-1])
+    for shot in shots:
+        shot.thumbnail((ANIMATION_WIDTH, ANIMATION_WIDTH), PIL.Image.Resampling.LANCZOS)
+    durations = [SHOT_MS] * (len(shots) - 1) + [LAST_SHOT_MS]
+    shots[0].save(FOLDER / "demo.webp", append_images=shots[1:], duration=durations, quality=60, minimize_size=True)
 
 
 def the_start(browser: Browser, service: Service, url: str) -> None:
-    with screen(browser, f"{url}new", {"viewport": {"width": 1200, "height": 1010}}) as page:
+    with screen(browser, f"{url}new", {"viewport": {"width": 1200, "height": 1120}}) as page:
         for number, name in enumerate(("Ann", "Bob", "Cy"), 1):
             page.get_by_label(f"Player {number}").fill(name)
         page.get_by_text("No camera: you tap the turns").click()
@@ -125,6 +149,12 @@ def the_phones(browser: Browser, service: Service, url: str) -> None:
         save("phones", table, shoot(dark), correction)
 
 
+def the_scoreboard(browser: Browser, service: Service, url: str) -> None:
+    put_on_table(service, OTTO)
+    with screen(browser, f"{url}tv", TV) as page:
+        save("tv", shoot(page))
+
+
 def an_otto_game(browser: Browser, service: Service, url: str) -> None:
     put_on_table(service, OTTO)
     with screen(browser, url, DESKTOP, color_scheme="dark") as page:
@@ -133,7 +163,7 @@ def an_otto_game(browser: Browser, service: Service, url: str) -> None:
 
 def main() -> None:
     with sync_playwright() as playwright, launch(playwright) as browser, dashboard() as (service, url):
-        for scene in (the_start, the_demo, the_phones, an_otto_game):
+        for scene in (the_start, the_demo, the_phones, the_scoreboard, an_otto_game):
             scene(browser, service, url)
 
 
