@@ -26,20 +26,15 @@ class Plugin:
     def name(self) -> str:
         return self.folder.name
 
-    @property
-    def view(self) -> str:
-        return self.name
-
     @cached_property
     def rules(self) -> "Rules":
         return self.part("rules").RULES
 
-    @cached_property
-    def has_camera(self) -> bool:
-        return (self.folder / "camera.py").exists()
+    def has(self, module: str) -> bool:
+        return (self.folder / f"{module}.py").exists()
 
     def part(self, module: str) -> Any:
         """Only `rules` is in every game."""
-        if not (self.folder / f"{module}.py").exists():
+        if not self.has(module):
             raise BadInput("games.not_in_this_game", what=module, game=self.title)
         return import_module(f"{__name__}.{self.name}.{module}")

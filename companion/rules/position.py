@@ -16,12 +16,8 @@ class Sum:
     """How a word's points come about: 5 letters x3 x2 = 30."""
 
     letters: int
-    marks: tuple[int, ...] = ()  # those that count
-    spread: bool = False  # the word lies on more than two cards
-
-    @property
-    def factors(self) -> tuple[int, ...]:
-        return (*self.marks, 2) if self.spread else self.marks
+    factors: tuple[int, ...] = ()
+    reasons: tuple[str, ...] = ()  # for each factor, the code of a message
 
     @property
     def points(self) -> int:

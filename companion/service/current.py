@@ -56,7 +56,7 @@ class CurrentGame:
     @property
     def by_taps_only(self) -> bool:
         header = self.session.game.header
-        return header.house.scores_only or not catalog.find(header.game).has_camera
+        return header.house.scores_only or not catalog.find(header.game).has("camera")
 
     def seconds(self, moment: float | None = None) -> float:
         """Of play, at a moment on the computer's clock; by default now."""

@@ -198,7 +198,7 @@ class Service:
 
     def aim_for(self, game: str) -> None:
         """Says whose cards the set-up advice looks for."""
-        if (plugin := catalog.find(game)).has_camera:
+        if (plugin := catalog.find(game)).has("camera"):
             self._aiming_for = plugin
 
     def push_frame(self, picture: bytes) -> None:

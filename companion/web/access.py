@@ -27,7 +27,7 @@ HEADERS = {
     "X-Frame-Options": "DENY",
 }
 
-View = TypeVar("View", bound=Callable[..., object])
+Route = TypeVar("Route", bound=Callable[..., object])
 
 
 class Role(Enum):
@@ -36,12 +36,12 @@ class Role(Enum):
     HOST = 2
 
 
-def host_only(view: View) -> View:
+def host_only(view: Route) -> Route:
     view.least_role = Role.HOST  # type: ignore[attr-defined]
     return view
 
 
-def open_to_all(view: View) -> View:
+def open_to_all(view: Route) -> Route:
     view.least_role = Role.STRANGER  # type: ignore[attr-defined]
     return view
 

@@ -7,7 +7,7 @@ from companion.referee.contract import Message
 from companion.rules.errors import Fault
 from companion.session.snapshot import Snapshot
 from companion.web.language import t
-from companion.web.telling import Telling
+from companion.web.public_game import PublicGame
 
 
 @dataclass(frozen=True)
@@ -29,22 +29,22 @@ def told(message: Message | Fault) -> str:
     return sentence[:1].upper() + sentence[1:]
 
 
-def status_shown(snapshot: Snapshot, telling: Telling) -> str:
+def status_shown(snapshot: Snapshot, public: PublicGame) -> str:
     if snapshot.status in (Status.LOST, Status.PAUSED):
         return snapshot.status
     if any(notice.code == "referee.cannot_see" for notice in snapshot.notices):
         return "blind"
-    return Status.QUESTION if telling.rare_word else snapshot.status
+    return Status.QUESTION if public.rare_word else snapshot.status
 
 
-def announcements(snapshot: Snapshot, telling: Telling) -> list[Announcement]:
-    game, position, made = telling.game, telling.position, []
+def announcements(snapshot: Snapshot, public: PublicGame) -> list[Announcement]:
+    game, position, made = public.game, public.position, []
     for news in snapshot.news:
         if step := game.find(news.entry):
-            sentence, chime = telling.spoken(step), "turn"
+            sentence, chime = public.spoken(step), "turn"
             ended_it = not game.position_before(game.index(step.id)).round_over
-            if step is game.steps[-1] and game.finished and (ended_it or telling.house.secret_bluffs):
-                sentence, chime = f"{sentence} {telling.verdict}", "fanfare"
+            if step is game.steps[-1] and game.finished and (ended_it or public.house.secret_bluffs):
+                sentence, chime = f"{sentence} {public.verdict}", "fanfare"
             elif step is game.steps[-1] and position.round_over and ended_it:
                 counts = ", ".join(f"{player} {count}" for player, count in position.hands.items())
                 sentence, chime = f"{sentence} {t('web_table.counts-spoken', counts=counts)}", "fanfare"
@@ -52,14 +52,14 @@ def announcements(snapshot: Snapshot, telling: Telling) -> list[Announcement]:
     return made
 
 
-def alarm(snapshot: Snapshot, telling: Telling) -> Alarm | None:
+def alarm(snapshot: Snapshot, public: PublicGame) -> Alarm | None:
     if snapshot.status is Status.LOST:
         return Alarm("lost", "trouble", t("web_table.status-lost"))
     if snapshot.question:
         return Alarm(f"question {snapshot.question.id}", "question", told(snapshot.question.text))
-    if telling.rare_word and telling.latest_play:
-        return Alarm(f"rare {telling.latest_play.step.id}", "question", t("web_table.which-word"))
-    if (flagged := next(iter(telling.game.questions), None)) and flagged.fault:
+    if public.rare_word and public.latest_play:
+        return Alarm(f"rare {public.latest_play.step.id}", "question", t("web_table.which-word"))
+    if (flagged := next(iter(public.game.questions), None)) and flagged.fault:
         return Alarm(f"flag {flagged.id}", "question", told(flagged.fault))
     if snapshot.notices:
         return Alarm(snapshot.notices[0].code, "trouble", told(snapshot.notices[0]))

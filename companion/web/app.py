@@ -3,7 +3,9 @@
 import mimetypes
 
 from flask import Flask, url_for
+from jinja2 import ChoiceLoader, FileSystemLoader, PackageLoader, PrefixLoader
 
+from companion.games import catalog
 from companion.service.service import Service
 from companion.web import access, failures, fields, language
 from companion.web.announcing import told
@@ -12,6 +14,7 @@ from companion.web.pages import (
     challenges,
     corrections,
     home,
+    how_to_play,
     menu,
     misread,
     moves,
@@ -24,15 +27,13 @@ from companion.web.pages import (
     setup_decks,
     start,
     table,
-    teaching,
     tv,
     words,
 )
+from companion.web.public_game import why_multiplied, written_sum
 from companion.web.replies import fetched
-from companion.web.telling import why_multiplied, written_sum
-from companion.web.views import view_of
 
-PLAYING = (start, table, moves, corrections, challenges, words, teaching, tv)
+PLAYING = (start, table, moves, corrections, challenges, words, how_to_play, tv)
 AROUND_THE_GAME = (home, menu, phones, camera, photo, past, players, printing, misread, setup, setup_decks)
 # Windows' registry may call scripts plain text, which browsers then refuse to run.
 MIME_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
@@ -45,8 +46,10 @@ def create_app(service: Service) -> Flask:
     app.extensions["service"] = service
     app.config.update(MAX_CONTENT_LENGTH=fields.MOST_UPLOAD_BYTES)
     app.json.sort_keys = False  # type: ignore[attr-defined]  # scores are in seat order
+    own_templates = PrefixLoader({game.name: FileSystemLoader(game.folder) for game in catalog.GAMES})
+    app.jinja_loader = ChoiceLoader([PackageLoader("companion.web"), own_templates])
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals.update(fetched=fetched, static=_static, told=told, view_of=view_of)
+    app.jinja_env.globals.update(fetched=fetched, static=_static, told=told)
     app.jinja_env.globals.update(written_sum=written_sum, why_multiplied=why_multiplied)
     for concern in (access, language, failures):
         concern.install(app)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from companion.web.telling import Telling, ToldPlay
+from companion.web.public_game import PublicGame, PublicPlay
 
 WIDTH, HEIGHT = 480, 250
 LEFT, RIGHT, TOP, BOTTOM = 40, 430, 16, 220
@@ -13,7 +13,7 @@ BEST_WORDS = 5
 
 
 @dataclass(frozen=True)
-class Line:
+class ScoreLine:
     player: str
     points: list[tuple[float, float]]
     label_y: float
@@ -21,28 +21,28 @@ class Line:
 
 @dataclass(frozen=True)
 class Chart:
-    lines: list[Line]
+    lines: list[ScoreLine]
     levels: list[tuple[int, float]]  # a score and its height
     stages: list[tuple[int, float]]  # a round or turn number and its place
     by_turn: bool
 
 
-def running_scores(telling: Telling) -> list[dict[str, int]]:
+def running_scores(public: PublicGame) -> list[dict[str, int]]:
     """Everyone's total at the start and after each round; where words score, after each turn."""
-    game = telling.game
-    totals = [dict.fromkeys(telling.scores, 0)]
+    game = public.game
+    totals = [dict.fromkeys(public.scores, 0)]
     if game.rules.words_score:
         for step in (step for played in game.rounds for step in played.turns):
             points = 0 if game.is_secret(step) else step.points
             totals.append({**totals[-1], step.player: totals[-1][step.player] + points})
-        return [*totals[:-1], telling.scores] if len(totals) > 1 else totals
+        return [*totals[:-1], public.scores] if len(totals) > 1 else totals
     for result in game.results:
         totals.append({player: total + result.scores.get(player, 0) for player, total in totals[-1].items()})
     return totals
 
 
-def chart_of(telling: Telling) -> Chart | None:
-    totals = running_scores(telling)
+def chart_of(public: PublicGame) -> Chart | None:
+    totals = running_scores(public)
     if len(totals) < 2:
         return None
     scores = [score for total in totals for score in total.values()]
@@ -59,17 +59,17 @@ def chart_of(telling: Telling) -> Chart | None:
     heights = _spread([y(totals[-1][player]) for player in order])
     return Chart(
         [
-            Line(player, [(x(stage), y(total[player])) for stage, total in enumerate(totals)], height)
+            ScoreLine(player, [(x(stage), y(total[player])) for stage, total in enumerate(totals)], height)
             for player, height in zip(order, heights, strict=True)
         ],
         [(score, y(score)) for score in range(low, high + 1, step)],
         [(stage, x(stage)) for stage in range(0, len(totals), _round_step(len(totals) - 1))],
-        telling.game.rules.words_score,
+        public.game.rules.words_score,
     )
 
 
-def best_words(telling: Telling) -> list[ToldPlay]:
-    return [telling.play(step) for step in telling.game.best_plays[:BEST_WORDS]]
+def best_words(public: PublicGame) -> list[PublicPlay]:
+    return [public.play(step) for step in public.game.best_plays[:BEST_WORDS]]
 
 
 def _round_step(span: int) -> int:

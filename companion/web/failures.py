@@ -4,8 +4,9 @@ from flask import Flask, Response, render_template, request
 from werkzeug.exceptions import HTTPException
 
 from companion.errors import BadInput
+from companion.messages import explain
 from companion.textfiles import MEGABYTE
-from companion.web.language import explained, t
+from companion.web.language import language, t
 from companion.web.replies import fetched
 from vision.errors import VisionError
 
@@ -20,7 +21,7 @@ def install(app: Flask) -> None:
 
 
 def _bad_input(error: BadInput | VisionError) -> Response:
-    sentence = explained(error)
+    sentence = explain(error, language())
     return _tell(sentence[:1].upper() + sentence[1:], 400)
 
 

@@ -1,31 +1,38 @@
 """Each screen speaks its own language: the one picked on it, or else its browser's."""
 
+from collections.abc import Iterable
+
+from babel import Locale
 from flask import Flask, g, request
 
-from companion.errors import BadInput
-from companion.messages import LANGUAGES, explain, say
-from vision.errors import VisionError
+from companion.messages import ENGLISH, say, screen_languages
+from companion.words import LANGUAGES
 
 LANGUAGE_COOKIE = "companion_language"
-NAMES = {"en": "English", "nl": "Nederlands", "fr": "Français"}
 
 
 def language() -> str:
     if "language" not in g:
-        picked = request.cookies.get(LANGUAGE_COOKIE)
-        asked = (tag.lower()[:2] for tag in request.accept_languages.values())
-        g.language = next((tag for tag in (picked, *asked) if tag in LANGUAGES), LANGUAGES[0])
+        known = {name.lower().replace("_", "-"): name for name in screen_languages()}
+        tags = (request.cookies.get(LANGUAGE_COOKIE, ""), *request.accept_languages.values())
+        asked = (part for tag in tags for part in (tag.lower().replace("_", "-"), tag.lower().partition("-")[0]))
+        g.language = next((known[tag] for tag in asked if tag in known), ENGLISH)
     return str(g.language)
+
+
+def word_language() -> str:
+    """The word list that this screen is offered first."""
+    return language() if language() in LANGUAGES else ENGLISH
+
+
+def language_names(languages: Iterable[str] = LANGUAGES) -> dict[str, str]:
+    """As each language calls itself."""
+    names = {code: Locale.parse(code).display_name or code for code in languages}
+    return {code: name[0].upper() + name[1:] for code, name in names.items()}
 
 
 def t(code: str, /, **values: object) -> str:
     return say(code, language(), **values)
-
-
-def counted(code: str, count: int, /, **values: object) -> str:
-    """Uses the message `code-one` where the language wants a singular; French does so for zero too."""
-    singular = abs(count) == 1 or (count == 0 and language() == "fr")
-    return t(f"{code}-one" if singular else code, count=count, **values)
 
 
 def listed(items: list[str] | tuple[str, ...]) -> str:
@@ -34,9 +41,6 @@ def listed(items: list[str] | tuple[str, ...]) -> str:
     return t("web.and", first=", ".join(items[:-1]), last=items[-1])
 
 
-def explained(error: BadInput | VisionError) -> str:
-    return explain(error, language())
-
-
 def install(app: Flask) -> None:
-    app.jinja_env.globals.update(t=t, counted=counted, listed=listed, language=language, LANGUAGE_NAMES=NAMES)
+    app.jinja_env.globals.update(t=t, listed=listed, language=language)
+    app.jinja_env.globals.update(word_language=word_language, language_names=language_names)

@@ -6,7 +6,7 @@ from companion.games import Plugin
 from companion.rules.judging import readings
 from companion.rules.state import Game, Step
 from companion.web.language import language, t
-from companion.web.telling import ToldPlay
+from companion.web.public_game import PublicPlay
 from companion.words import Judge, Reason, Verdict
 from companion.words.explaining import sentence
 from companion.words.nearest import nearest
@@ -40,7 +40,7 @@ def explain_word(judge: Judge, word: str, plugin: Plugin | None = None) -> Expla
     return Explained(verdict.word, verdict.valid, sentence(verdict, language(), near), unknown and verdict.rare)
 
 
-def explain_play(judge: Judge, game: Game, play: ToldPlay) -> Explained | None:
+def explain_play(judge: Judge, game: Game, play: PublicPlay) -> Explained | None:
     """Why a play counts or not, going by the verdict in the log, which the table may have given itself."""
     if play.valid is None:
         return None

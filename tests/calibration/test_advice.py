@@ -10,7 +10,7 @@ from calibration.advice import advise
 from calibration.lens import Lens, size_of
 from calibration.plane import Plane
 from calibration.survey import Survey
-from companion.messages import catalog
+from companion.messages import LOCALES, english
 from tests.support.calibration import deck, table, with_glare
 from vision.cards import FoundPile, Reading
 from vision.layout import ROW
@@ -79,7 +79,9 @@ def codes(found):
     return [advice.code.removeprefix("advice.") for advice in found.advice]
 
 
-@pytest.mark.parametrize("name", sorted(catalog("advice")))
+@pytest.mark.parametrize(
+    "name", [code.removeprefix("advice.") for code in english(LOCALES) if code.startswith("advice.")]
+)
 def test_it_fires_for_its_flaw_and_only_then(name):
     flawed, nearly = CASES[name]
     assert name in codes(flawed())

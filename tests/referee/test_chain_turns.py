@@ -223,13 +223,13 @@ def test_a_knocked_camera_makes_no_turn_and_a_warning_comes_near_the_edge(table)
     down = 100 - table.cards[table.chain[-1]].card.y
     table.cards = {key: replace(one, card=replace(one.card, y=one.card.y + down)) for key, one in table.cards.items()}
     table.wait(1, shift=(1, 0, 0, 0, 1, down), read=True)
-    assert (table.turns[3:], table.warnings) == ([], ["referee.near_the_edge"])
+    assert (table.turns[3:], table.warnings) == ([], ["wordspiel.near_the_edge"])
 
 
 def test_the_edge_of_a_marked_play_area_counts_too(table):
     right = table.cards[table.chain[-1]].card.x + 80
     table.wait(1, read=True, shown=((0, 0), (right, 0), (right, 1080), (0, 1080)))
-    assert table.warnings == ["referee.near_the_edge"]
+    assert table.warnings == ["wordspiel.near_the_edge"]
 
 
 def test_a_picture_that_is_mirrored_in_mid_round_is_the_same_chain(table):

@@ -102,7 +102,7 @@ def test_a_hand_that_is_wholly_in_view_wins_over_the_tally_and_stays_when_it_is_
 def test_a_hand_that_runs_off_the_picture_is_only_a_lower_bound(ended):
     ended.show("Bob", 3, radius=690)
     ended.wait(6)
-    assert (ended.hands, ended.warnings, ended.game.position.counted) == ([0, 3, 4], ["referee.move_them_in"], False)
+    assert (ended.hands, ended.warnings, ended.game.position.counted) == ([0, 3, 4], ["wordspiel.move_them_in"], False)
 
 
 def test_leftover_cards_settle_a_doubt_about_an_earlier_turn():

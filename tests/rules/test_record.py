@@ -6,11 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.errors import BadInput
-from companion.messages import LANGUAGES, explain
+from companion.messages import explain
 from companion.rules.judging import judge_for
 from companion.rules.record.writing import write_record
 from companion.rules.report import report
 from companion.textfiles import decode_text
+from companion.words import LANGUAGES
 from tests.support.games import Table, typed
 
 FORMATS = Path(__file__).parents[2] / "fixtures" / "formats"

@@ -6,7 +6,7 @@ from itertools import count
 
 from companion.errors import BadInput
 from companion.games.otto.row import parse_cards, showing
-from companion.messages import LANGUAGES, say
+from companion.messages import say
 from companion.referee.referee import Referee
 from companion.rules.commands import Enter
 from companion.rules.judging import judge_for
@@ -14,6 +14,7 @@ from companion.rules.report import report
 from companion.rules.setup import new_header
 from companion.rules.state import Game
 from companion.session.scorekeeper import Scorekeeper
+from companion.words import LANGUAGES
 from vision.cards import FoundCard
 from vision.observation import Deck, Observation, Pause, Reach, TableCard, shifted
 

@@ -3,10 +3,11 @@ from itertools import combinations, pairwise
 
 import pytest
 
+from companion.games.otto.rules import RULES
 from companion.web.chart import LABEL_HEIGHT, chart_of, running_scores
+from companion.web.game_view import view_of
 from companion.web.hands import hands_in
-from companion.web.telling import Telling
-from companion.web.views import view_of
+from companion.web.public_game import PublicGame
 from tests.support.games import typed
 from vision.cards import FoundCard
 
@@ -17,7 +18,7 @@ def test_no_two_cards_of_a_redrawn_spiral_overlap():
 
 
 def test_the_stacked_row_lights_the_word_and_draws_only_what_shows():
-    telling = Telling(typed("game otto / language nl / players A, B / start ON-KA / A play AB3-ST@-2 BON"))
+    telling = PublicGame(typed("game otto / language nl / players A, B / start ON-KA / A play AB3-ST@-2 BON"))
     glyphs = telling.view.glyphs(telling.board())
     assert "".join(glyph.text.lower() if glyph.lit else glyph.text for glyph in glyphs) == "AbonSTKA"
 
@@ -27,7 +28,7 @@ def test_the_stacked_row_lights_the_word_and_draws_only_what_shows():
     [("11111", False, 5), ("33111", True, 30), ("31122", False, 30), ("22221", False, 20)],
 )
 def test_a_photographed_pairs_mark_counts_once(marks, spread, points):
-    assert view_of("otto").photo_word("STARS", marks, spread).points == points
+    assert view_of("otto").photo_word("STARS", marks, spread, RULES.defaults).points == points
 
 
 def test_leftover_hands_are_told_apart_by_the_table_between_them():
@@ -42,7 +43,7 @@ def test_leftover_hands_are_told_apart_by_the_table_between_them():
 
 
 def test_the_chart_ends_on_the_final_scores_and_keeps_tied_labels_apart():
-    telling = Telling(typed("game wordspiel / players A, B, C, D / rounds 1 / hand 2 / start F / A play UN"))
+    telling = PublicGame(typed("game wordspiel / players A, B, C, D / rounds 1 / hand 2 / start F / A play UN"))
     assert running_scores(telling)[-1] == {"A": 0, "B": 2, "C": 2, "D": 2}
     heights = [line.label_y for line in chart_of(telling).lines]
     assert all(below - above >= LABEL_HEIGHT for above, below in pairwise(heights))

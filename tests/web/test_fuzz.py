@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 import pytest
 
-from companion.messages import LANGUAGES
 from companion.web.pages.corrections import CHANGES
 from companion.web.pages.moves import MOVES
+from companion.words import LANGUAGES
 from tests.support.dashboard import FETCHED, crawl
 from tests.support.games import RandomTable
 

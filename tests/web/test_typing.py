@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from companion.messages import LANGUAGES
 from companion.rules.commands import Enter
 from companion.rules.moves import Out, Pile, Trade
+from companion.words import LANGUAGES
 from tests.support.phone import Phone
 
 NO_CARD = {"left": "", "left_mark": "", "right": "", "right_mark": "", "slot": 2}

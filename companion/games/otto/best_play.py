@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from companion.errors import BadInput
 from companion.games.otto.row import PAIR_OFFSETS, WIDTH, characters, first_apart, showing
-from companion.games.otto.scoring import span_at, spans
+from companion.games.otto.scoring import span_at, spans, sum_of
 from companion.rules.moves import Card
-from companion.rules.position import Hint, Hints, Sum
+from companion.rules.position import Hint, Hints
 from companion.words import Judge
 from vision.signs import UNREAD
 
@@ -145,7 +145,7 @@ class _Search:
         for index, card in enumerate(stem.sources):
             shown = self.row[start + index] if card == OLD else self.faces[card][index - slots[card]]
             marks[shown.card, shown.pair] = shown.mark
-        return Sum(len(stem.pattern), tuple(marks.values()), spread=True).points
+        return sum_of(len(stem.pattern), marks.values(), spread=True).points
 
     def hint(self, stem: _Stem, start: int) -> Hint | None:
         """The play, if some order of its cards shows the word and keeps to the rules."""

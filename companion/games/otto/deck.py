@@ -14,7 +14,7 @@ GRID = Grid(CARD_WIDTH, CARD_HEIGHT, columns=2, rows=6)
 def pdf(language: str = "en", paper: str = "a4", backs: bool = False) -> bytes:
     """The cards, then the rule sheet."""
     cards = faces("otto", language)
-    title = say("printing.otto_title", language)
+    title = say("otto.sheet-title", language)
     document = Document(paper, title)
     draw_sheets(document, GRID, cards, draw_card, title=title, language=language, backs=backs)
     draw_rule_sheet(document, language)

@@ -144,8 +144,8 @@ class OttoModel(Model[Stack]):
         if not position.playing:
             return ()
         if not cards:
-            return (message("referee.row_lost"),)
-        return (message("referee.row_near_the_edge"),) * any(
+            return (message("otto.row_lost"),)
+        return (message("otto.row_near_the_edge"),) * any(
             evidence.margin(one.card.centre) < EDGE * evidence.width for one in cards
         )
 

@@ -58,7 +58,7 @@ Row = Mapping[int, TopCharacter]  # by slot; gaps are left out
 @lru_cache(maxsize=1024)
 def strip_of(face: str) -> Strip:
     if not (found := _CARD.fullmatch(face)):
-        raise BadInput("games.bad_strip", text=face)
+        raise BadInput("otto.bad_strip", text=face)
     return Strip(Pair(found[1], int(found[2] or 1)), Pair(found[3], int(found[4] or 1)))
 
 

@@ -18,7 +18,7 @@ AFTER_EXAMPLE = ("end", "printing", "cutting")
 def draw_rule_sheet(document: Document, language: str) -> None:
     with document.page():
         document.text("Otto", PAGE_MARGIN, PAGE_MARGIN + 8, 11, BOLD)
-        document.text(say("printing.otto_tagline", language), PAGE_MARGIN + HEADING_COLUMN, PAGE_MARGIN + 8, SIZE)
+        document.text(say("otto.sheet-tagline", language), PAGE_MARGIN + HEADING_COLUMN, PAGE_MARGIN + 8, SIZE)
         y = PAGE_MARGIN + 18
         for section in BEFORE_EXAMPLE:
             y = _draw_section(document, section, language, y)
@@ -32,7 +32,7 @@ def draw_rule_sheet(document: Document, language: str) -> None:
 
 def _draw_section(document: Document, section: str, language: str, y: float) -> float:
     """Returns where the next one begins."""
-    heading, *paragraphs = say(f"printing.otto_{section}", language).splitlines()
+    heading, *paragraphs = say(f"otto.sheet-{section}", language).splitlines()
     document.text(heading, PAGE_MARGIN, y, SIZE, BOLD)
     for paragraph in paragraphs:
         for line in simpleSplit(paragraph, REGULAR, SIZE, document.width - 2 * PAGE_MARGIN - HEADING_COLUMN):

@@ -26,7 +26,7 @@ class Otto(Rules):
     shortest_word = scoring.SHORTEST_WORD
     lowest_wins = False
     words_score = True
-    not_spelled = "games.not_in_row"
+    not_spelled = "otto.not_in_row"
 
     def parse_cards(self, text: str, *, placed: bool = False) -> tuple[Card, ...]:
         return row.parse_cards(text, placed=placed)
@@ -59,7 +59,7 @@ class Otto(Rules):
         if fault := position.lacks(move.player, len(move.cards), drawn=1):
             return fault
         apart = row.first_apart(position.table, move.cards)
-        return Fault.of("games.apart", card=row.strip_of(apart.face).letters) if apart else None
+        return Fault.of("otto.apart", card=row.strip_of(apart.face).letters) if apart else None
 
     def apply(self, position: Position, move: Move, span: Span | None, points: int, house: HouseRules) -> Position:
         if isinstance(move, Turn):

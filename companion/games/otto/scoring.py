@@ -1,6 +1,6 @@
 """Which runs of an Otto row may be a turn's word, and what they score."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from companion.games.otto.row import WIDTH, Row, showing
 from companion.rules.moves import Card
@@ -9,6 +9,11 @@ from companion.rules.position import Span, Sum
 SHORTEST_WORD = 3
 FROM_AN_OLDER_CARD = 2  # characters
 PLAIN_CARDS = 2  # a word on more cards than this scores double
+
+
+def sum_of(letters: int, marks: Collection[int], *, spread: bool, best_mark: bool = False) -> Sum:
+    counted = (max(marks),) if best_mark and marks else tuple(marks)
+    return Sum(letters, counted + (2,) * spread, ("otto.for-mark",) * len(counted) + ("otto.for-spread",) * spread)
 
 
 def span_at(row: Row, start: int, stop: int, laid: range, *, best_mark: bool = False) -> Span | None:
@@ -37,5 +42,5 @@ def _spans_from(row: Row, start: int, lengths: range, laid: range, best_mark: bo
         if shown.mark > 1:
             marks[shown.card, shown.pair] = shown.mark
         if anchored and not unused and len(pattern) >= max(SHORTEST_WORD, lengths.start):
-            counted = (max(marks.values()),) if best_mark and marks else tuple(marks.values())
-            yield Span(pattern, start, slot + 1, Sum(len(pattern), counted, len(counts) > PLAIN_CARDS))
+            total = sum_of(len(pattern), marks.values(), spread=len(counts) > PLAIN_CARDS, best_mark=best_mark)
+            yield Span(pattern, start, slot + 1, total)

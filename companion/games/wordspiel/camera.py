@@ -23,7 +23,7 @@ def move_in_photo(game: Game, found: Arrangement) -> Move:
         raise BadInput("session.photo_empty")
     if not position.playing:
         if len(seen) > 1:
-            raise BadInput("session.photo_not_a_start", count=len(seen))
+            raise BadInput("wordspiel.photo_not_a_start", count=len(seen))
         return Start((Card(seen[0], read=seen[0]),))
     known = [card.face for card in position.table]
     cuts = [(fit, chain[end:]) for chain in (seen, seen[::-1]) for end, fit in enumerate(fits(known, chain))]

@@ -13,7 +13,7 @@ LETTER_HEIGHT, INDEX_HEIGHT, BORDER = 22.0, 5.0, 2.5
 
 def pdf(language: str = "en", paper: str = "a4", backs: bool = False) -> bytes:
     cards = faces("wordspiel", language)
-    title = say("printing.letters_title", language)
+    title = say("wordspiel.sheet-title", language)
     document = Document(paper, title)
     draw_sheets(document, GRID, cards, _draw_card, title=title, language=language, backs=backs)
     return document.finish()

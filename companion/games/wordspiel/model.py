@@ -116,10 +116,10 @@ class WordSpielModel(Model[Chain]):
         if not position.playing or not links:
             return ()
         if all(link.id == UNSEEN for link in links):
-            return (message("referee.chain_not_found"),)
+            return (message("wordspiel.chain_not_found"),)
         end = links[-1].place
         near = end is not None and len(links) > 1 and evidence.margin((end.real, end.imag)) < EDGE * evidence.width
-        return (message("referee.near_the_edge"),) * near
+        return (message("wordspiel.near_the_edge"),) * near
 
     def check(self, picture: Chain, position: Position, seats: Seats, evidence: Evidence, now: float) -> Check:
         if not (picture.shown and position.round_over) or position.counted:

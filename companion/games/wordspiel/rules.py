@@ -31,14 +31,14 @@ class WordSpiel(Rules):
     words_score = False
     fallen_play_leaves = True
     clear_word = "reshuffle"
-    not_spelled = "games.not_in_chain"
+    not_spelled = "wordspiel.not_in_chain"
 
     def parse_cards(self, text: str, *, placed: bool = False) -> tuple[Card, ...]:
         letters = capitals(text).strip()
         if re.fullmatch(r"\w([-,. ]+\w)+", letters):  # spelled out, as U-N
             letters = re.sub("[-,. ]", "", letters)
         if not re.fullmatch(f"({CARD})+", letters):
-            raise BadInput("games.bad_letters", text=text)
+            raise BadInput("wordspiel.bad_letters", text=text)
         return tuple(Card(face.strip("[]")) for face in re.findall(CARD, letters))
 
     def write_cards(self, cards: tuple[Card, ...]) -> str:
@@ -70,11 +70,11 @@ class WordSpiel(Rules):
         if not isinstance(move, Trade):
             return None
         if trades_left(position, move.player) < move.count:
-            return Fault.of("games.too_many_trades", player=move.player, most=TRADES_A_ROUND)
+            return Fault.of("wordspiel.too_many_trades", player=move.player, most=TRADES_A_ROUND)
         if not position.playing:
             return None
         if position.turns_taken and position.turn == move.player:
-            return Fault.of("games.trade_on_own_turn", player=move.player)
+            return Fault.of("wordspiel.trade_on_own_turn", player=move.player)
         return position.lacks(move.player, move.count)
 
     def apply(self, position: Position, move: Move, span: Span | None, points: int, house: HouseRules) -> Position:

@@ -86,7 +86,7 @@ def counted(shown: tuple[Shown, ...], position: Position, seats: Seats, weights:
         ):
             counts[owner] = hand.count
         if owner and hand.new and not hand.whole:
-            warnings.append(message("referee.move_them_in", player=owner))
+            warnings.append(message("wordspiel.move_them_in", player=owner))
     other = tuple((player, count) for player, count in counts.items() if count != position.hands[player])
     is_all = len(counts) == len(holders) and not warnings
     move = Confirm(tuple((position.hands | counts).items())) if is_all else Count(other) if other else None  # type: ignore[operator]

@@ -10,7 +10,7 @@ from companion.web import fields
 from companion.web.access import is_host
 from companion.web.context import current_game, service, snapshot, submit, taps
 from companion.web.language import listed, t
-from companion.web.telling import Telling
+from companion.web.public_game import PublicGame
 from companion.web.verdicts import explain_play, possible_readings
 
 pages = taps(Blueprint("challenges", __name__, url_prefix="/table/challenges"))
@@ -30,13 +30,13 @@ def challenge(play: str) -> str | Response:
 @pages.get("/<play>")
 def sheet(play: str) -> str:
     game = current_game()
-    telling, step, judge = Telling(game), _step(game, play), service().judge(game)
-    told = telling.play(step)
+    public, step, judge = PublicGame(game), _step(game, play), service().judge(game)
+    told = public.play(step)
     if told.challenge is None:  # no peeking at the verdict
         abort(404)
     return render_template(
         "turns/challenge.html",
-        telling=telling,
+        public=public,
         play=told,
         explained=explain_play(judge, game, told),
         readings=possible_readings(judge, game, step),
@@ -62,14 +62,14 @@ def name_challenger(play: str) -> str:
 
 
 @pages.app_template_global()
-def what_now(telling: Telling, step: Step) -> str:
+def what_now(public: PublicGame, step: Step) -> str:
     """What the players do with their cards after a challenge."""
-    challenge = telling.game.challenge_of(step)
-    if telling.game.withdrawn(step):
-        return t("web_turns.take-back", player=step.player, letters=listed(telling.letters(step)))
+    challenge = public.game.challenge_of(step)
+    if public.game.withdrawn(step):
+        return t("web_turns.take-back", player=step.player, letters=listed(public.letters(step)))
     if not step.valid:
         return t("web_turns.no-points", player=step.player)
-    if not telling.house.challenge_penalty:
+    if not public.house.challenge_penalty:
         return t("web_turns.play-on")
     return (
         t("web_turns.penalty", player=challenge.player) if challenge and challenge.player else t("games.who_challenged")

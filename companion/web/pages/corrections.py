@@ -20,8 +20,8 @@ from companion.rules.commands import (
 )
 from companion.web import fields
 from companion.web.context import current_game, snapshot, submit, taps
+from companion.web.public_game import PublicGame
 from companion.web.replies import done
-from companion.web.telling import Telling
 
 pages = taps(Blueprint("corrections", __name__, url_prefix="/table/entries"))
 
@@ -40,27 +40,27 @@ CHANGES: dict[str, Callable[[str], Command]] = {
 
 @pages.get("")
 def every_round() -> str:
-    return render_template("turns/every_round.html", telling=Telling(current_game()))
+    return render_template("turns/every_round.html", public=PublicGame(current_game()))
 
 
 @pages.get("/unsettled")
 def unsettled() -> str:
-    return render_template("turns/unsettled.html", telling=Telling(current_game()), game_id=snapshot().game_id)
+    return render_template("turns/unsettled.html", public=PublicGame(current_game()), game_id=snapshot().game_id)
 
 
 @pages.get("/<entry>")
 def sheet(entry: str) -> str:
     game = current_game()
-    telling, step = Telling(game), game.steps[game.index(entry)]
+    public, step = PublicGame(game), game.steps[game.index(entry)]
     card, at = fields.optional_number("card"), fields.optional_number("at") or 0
     keys = []
     if card is not None:
-        if not (0 <= card < len(step.cards) and 0 <= at < len(telling.view.characters(step.cards[card]))):
+        if not (0 <= card < len(step.cards) and 0 <= at < len(public.view.characters(step.cards[card]))):
             abort(404)
-        keys = telling.view.corrections(step.cards[card], at)
+        keys = public.view.corrections(step.cards[card], at)
     return render_template(
         "turns/correct.html",
-        telling=telling,
+        public=public,
         step=step,
         card=card,
         at=at,

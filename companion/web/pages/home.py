@@ -8,8 +8,8 @@ from companion.web import fields
 from companion.web.access import host_only, open_to_all
 from companion.web.context import service
 from companion.web.pages import table
+from companion.web.public_game import PublicGame
 from companion.web.replies import done, go
-from companion.web.telling import Telling
 
 pages = Blueprint("home", __name__)
 
@@ -23,7 +23,7 @@ def front() -> str | Response:
 def show() -> str:
     snapshot = service().snapshot()
     return render_template(
-        "home.html", snapshot=snapshot, telling=snapshot.game and Telling(snapshot.game), games=catalog.GAMES
+        "home.html", snapshot=snapshot, public=snapshot.game and PublicGame(snapshot.game), games=catalog.GAMES
     )
 
 

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, render_template, request
 
-from companion.messages import LANGUAGES
+from companion.messages import screen_languages
 from companion.web import language
 from companion.web.replies import go
 
@@ -21,14 +21,21 @@ def theme() -> str:
 
 @pages.get("/menu")
 def show() -> str:
-    return render_template("menu.html", themes={name: language.t(f"web_home.theme-{name}") for name in THEMES})
+    return render_template(
+        "menu.html",
+        languages=language.language_names(screen_languages()),
+        themes={name: language.t(f"web_home.theme-{name}") for name in THEMES},
+    )
 
 
 @pages.post("/menu")
 def choose() -> Response:
     came_from = request.referrer or ""
     response = go(came_from if came_from.startswith(request.host_url) and came_from.isprintable() else "/")
-    for field, cookie, choices in (("language", language.LANGUAGE_COOKIE, LANGUAGES), ("theme", THEME_COOKIE, THEMES)):
+    for field, cookie, choices in (
+        ("language", language.LANGUAGE_COOKIE, screen_languages()),
+        ("theme", THEME_COOKIE, THEMES),
+    ):
         if request.form.get(field) in choices:
             response.set_cookie(cookie, request.form[field], max_age=A_YEAR, samesite="Lax", httponly=True)
     return response

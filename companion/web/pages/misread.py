@@ -6,8 +6,8 @@ from companion.errors import BadInput
 from companion.store.misread import Misread
 from companion.web.access import host_only
 from companion.web.context import current_game, service
+from companion.web.public_game import PublicGame
 from companion.web.replies import download, jpeg
-from companion.web.telling import Telling
 
 pages = Blueprint("misread", __name__, url_prefix="/misread")
 
@@ -15,7 +15,7 @@ pages = Blueprint("misread", __name__, url_prefix="/misread")
 @pages.get("")
 @host_only
 def show() -> str:
-    if Telling(current_game()).keeps_a_secret:
+    if PublicGame(current_game()).keeps_a_secret:
         raise BadInput("web_past.secret")
     return render_template("misread.html", misread=service().prepare_misread())
 

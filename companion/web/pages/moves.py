@@ -19,9 +19,9 @@ from companion.rules.moves import Card, Counts, Move
 from companion.rules.state import Game
 from companion.web import fields
 from companion.web.context import current_game, service, snapshot, submit, taps
+from companion.web.game_view import Board, TypedPlay, view_of
+from companion.web.public_game import PublicGame
 from companion.web.replies import done
-from companion.web.telling import Telling
-from companion.web.views import Board, TypedPlay, view_of
 from vision.signs import UNREAD
 from vision.sources.pictures import decode_picture
 
@@ -90,7 +90,7 @@ MOVES: dict[str, Callable[[], Move]] = {
 @pages.get("/<action>")
 def sheet(action: str) -> str:
     game = current_game()
-    if action in ("flip", "trade", "out") and action not in Telling(game).own_actions:
+    if action in ("flip", "trade", "out") and action not in PublicGame(game).own_actions:
         abort(404)
     position = _game_then().position
     replaced = game.find(fields.text("replaces"))
@@ -98,7 +98,7 @@ def sheet(action: str) -> str:
     return render_template(
         f"turns/{SHEETS.get(action) or abort(404)}.html",
         action=action,
-        telling=Telling(game),
+        public=PublicGame(game),
         position=position,
         most_missed=MOST_MISSED,
         board=Board() if action == "start" else Board(position.table, position.cleared),
@@ -154,13 +154,13 @@ def preview(action: str) -> str:
         typed = _typed_play() if action == "play" else None
         laid = replace(typed.readings[0] if typed else moves.Play("", _cards()), player=_player())
         move = moves.Start(laid.cards) if action == "start" else laid
-        trial = Telling(fold(game, decide(game, Enter(move, misfit=Misfit.FLAG), judge)))
+        trial = PublicGame(fold(game, decide(game, Enter(move, misfit=Misfit.FLAG), judge)))
     except BadInput:
         board = Board(game.position.table, game.position.cleared) if action != "start" else Board()
-        return render_template("turns/preview.html", telling=Telling(game), board=board)
+        return render_template("turns/preview.html", public=PublicGame(game), board=board)
     play = trial.latest_play if typed else None
     board = trial.board() if play else replace(trial.board(), word=None)
-    return render_template("turns/preview.html", telling=trial, board=board, play=play, typed=typed, judge=judge)
+    return render_template("turns/preview.html", public=trial, board=board, play=play, typed=typed, judge=judge)
 
 
 @pages.post("/from-photo")

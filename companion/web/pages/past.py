@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
+from babel.dates import format_datetime
 from flask import Blueprint, Response, abort, render_template, url_for
 
 from companion.errors import BadInput
@@ -12,18 +13,16 @@ from companion.web import fields
 from companion.web.access import host_only
 from companion.web.chart import best_words, chart_of
 from companion.web.context import service
-from companion.web.language import t
+from companion.web.language import language
+from companion.web.public_game import PublicGame
 from companion.web.replies import download, go, jpeg
-from companion.web.telling import Telling
 
 pages = Blueprint("past", __name__, url_prefix="/games")
 
 
 @pages.app_template_filter()
 def when(moment: float) -> str:
-    time = datetime.fromtimestamp(moment)
-    month = t("web_past.months").split()[time.month - 1]
-    return f"{time.day} {month} {time.year}, {time:%H:%M}"
+    return format_datetime(datetime.fromtimestamp(moment), "d MMMM y, HH:mm", locale=language())
 
 
 @pages.app_template_global()
@@ -41,7 +40,7 @@ def listing() -> str:
         titles={game.name: game.title for game in catalog.GAMES},
         name_now=service().archive.players.name_now,
         current=snapshot.game_id,
-        hidden=snapshot.game_id if snapshot.game and Telling(snapshot.game).keeps_a_secret else None,
+        hidden=snapshot.game_id if snapshot.game and PublicGame(snapshot.game).keeps_a_secret else None,
     )
 
 
@@ -51,14 +50,14 @@ def show(game_id: str) -> str:
     game, current = past.game, game_id == service().snapshot().game_id
     if not current:  # nobody can challenge its last play any more
         game = replace(game, header=replace(game.header, house=replace(game.header.house, secret_bluffs=False)))
-    telling = Telling(game)
+    public = PublicGame(game)
     return render_template(
         "past/game.html",
         past=past,
         current=current,
-        telling=telling,
-        chart=chart_of(telling),
-        best=best_words(telling),
+        public=public,
+        chart=chart_of(public),
+        best=best_words(public),
         photographed=[n for n in range(1, len(game.rounds) + 1) if service().archive.has_round_picture(game_id, n)],
     )
 
@@ -76,7 +75,7 @@ def round_picture(game_id: str, number: int) -> Response:
 @pages.get("/<game_id>/export.<suffix>")
 def export(game_id: str, suffix: str) -> Response:
     snapshot = service().snapshot()
-    if game_id == snapshot.game_id and snapshot.game and Telling(snapshot.game).keeps_a_secret:
+    if game_id == snapshot.game_id and snapshot.game and PublicGame(snapshot.game).keeps_a_secret:
         raise BadInput("web_past.secret")
     file = service().archive.export(game_id, suffix)
     return download(file.data, file.name, file.media_type)

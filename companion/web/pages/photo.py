@@ -2,7 +2,6 @@
 
 import base64
 from collections import Counter
-from dataclasses import replace
 
 import cv2
 from flask import Blueprint, Response, render_template, url_for
@@ -16,12 +15,12 @@ from companion.rules.setup import MOST_CARDS
 from companion.rules.state import Game
 from companion.web import fields
 from companion.web.context import current_game, service, snapshot, submit, taps
+from companion.web.game_view import view_of
 from companion.web.hands import hands_in
 from companion.web.pages.words import chosen_rules
+from companion.web.public_game import PublicGame
 from companion.web.replies import go
-from companion.web.telling import Telling
 from companion.web.verdicts import explain_word
-from companion.web.views import view_of
 from vision.cards import Image
 from vision.signs import BUTTERFLY, GAP, UNREAD
 from vision.sources.pictures import decode_picture
@@ -36,7 +35,7 @@ HANDS = "hands"  # what to read, beside the games' names
 @pages.get("")
 def show() -> str:
     game = snapshot().game
-    default = game.header.game if game else catalog.NAMES[0]
+    default = game.header.game if game and catalog.find(game.header.game).has("camera") else catalog.NAMES[0]
     return render_template(
         "photo/page.html", games=catalog.GAMES, chosen=fields.choice("what", (*catalog.NAMES, HANDS), default)
     )
@@ -69,9 +68,7 @@ def word() -> str:
         return render_template("photo/word.html", broken=bool(letters))
     judge, plugin, house = chosen_rules()
     spelling = judge.best_match(letters) if BUTTERFLY in letters and letters.replace(BUTTERFLY, "A").isalpha() else None
-    parts = view.photo_word(letters, fields.text("marks")[: len(letters)], bool(fields.text("spread"))).sum
-    if parts and parts.marks and house.best_mark:
-        parts = replace(parts, marks=(max(parts.marks),))
+    parts = view.photo_word(letters, fields.text("marks")[: len(letters)], bool(fields.text("spread")), house)
     return render_template("photo/word.html", explained=explain_word(judge, spelling or letters, plugin), sum=parts)
 
 
@@ -95,7 +92,7 @@ def score() -> Response:
         submit(Enter(Start()))
         service().submit(Recount(tuple(counts.items())))
     else:
-        submit(Recount(tuple(counts.items()), before=Telling(game).after_round(number) or ""))
+        submit(Recount(tuple(counts.items()), before=PublicGame(game).after_round(number) or ""))
     return go(url_for("table.show"))
 
 

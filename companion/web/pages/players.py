@@ -11,10 +11,10 @@ from companion.store.standings import Standing, standings
 from companion.web import fields
 from companion.web.access import host_only
 from companion.web.context import service, snapshot
-from companion.web.looks import Look, badges
+from companion.web.looks import PlayerLook, badges
 from companion.web.pages.menu import A_YEAR
+from companion.web.public_game import PublicGame
 from companion.web.replies import go
-from companion.web.telling import Telling
 
 pages = Blueprint("players", __name__, url_prefix="/players")
 
@@ -23,10 +23,10 @@ PHONE_GONE_SECONDS = 120
 
 
 @pages.app_template_global()
-def remembered() -> dict[str, Look]:
+def remembered() -> dict[str, PlayerLook]:
     players = service().archive.players.all()
     everyone = badges(player.name for player in players)
-    return {player.name: Look(player.colour, everyone[player.name]) for player in players}
+    return {player.name: PlayerLook(player.colour, everyone[player.name]) for player in players}
 
 
 @pages.app_template_global()
@@ -49,7 +49,7 @@ def has_own_phone(name: str) -> bool:
 @pages.get("")
 def show() -> str:
     archive, now = service().archive, snapshot()
-    secret = now.game_id if now.game and Telling(now.game).keeps_a_secret else None
+    secret = now.game_id if now.game and PublicGame(now.game).keeps_a_secret else None
     found = standings((game for game in archive.played() if game.id != secret), archive.players.name_now, time.time())
     everyone = {name: found.get(name, Standing()) for name in remembered()}
     return render_template(
@@ -79,7 +79,7 @@ def change() -> Response:
 @pages.get("/me")
 def ask_owner() -> str:
     game = snapshot().game
-    return render_template("players/me.html", telling=Telling(game or abort(404)))
+    return render_template("players/me.html", public=PublicGame(game or abort(404)))
 
 
 @pages.post("/me")

@@ -3,10 +3,10 @@
 from flask import Blueprint, Response, render_template
 
 from companion.games import catalog
-from companion.messages import LANGUAGES
 from companion.printing.paper import PAPERS
 from companion.web import fields
 from companion.web.replies import download
+from companion.words import LANGUAGES
 
 pages = Blueprint("printing", __name__, url_prefix="/print")
 

@@ -12,7 +12,7 @@ from companion.rules.rules import Rules
 from companion.rules.setup import LIMITS, MOST_PLAYERS, checked, new_header
 from companion.web import fields
 from companion.web.context import current_game, service, snapshot, submit, taps
-from companion.web.language import language
+from companion.web.language import word_language
 from companion.web.replies import done, go
 
 pages = Blueprint("start", __name__)
@@ -40,7 +40,7 @@ def show() -> str:
         again = archive.players.renamed(archive.open(past).game.rematch)
     chosen = catalog.find(again.game if again else fields.choice("game", catalog.NAMES, catalog.NAMES[0]))
     now = snapshot()
-    houses = {game.name: replace(game.rules.defaults, languages=(language(),)) for game in catalog.GAMES}
+    houses = {game.name: replace(game.rules.defaults, languages=(word_language(),)) for game in catalog.GAMES}
     return render_template(
         "start/page.html",
         games=catalog.GAMES,

@@ -13,12 +13,12 @@ from companion.session.snapshot import Snapshot
 from companion.web import context, fields
 from companion.web.announcing import alarm, announcements, status_shown
 from companion.web.context import current_game, service, submit, taps
+from companion.web.game_view import DrawnCharacter
 from companion.web.language import language
 from companion.web.pages.players import note_owner
+from companion.web.public_game import PublicGame
 from companion.web.replies import done, go
-from companion.web.telling import Telling
 from companion.web.verdicts import explain_play
-from companion.web.views import Glyph
 from companion.words import Judge
 
 pages = taps(Blueprint("table", __name__, url_prefix="/table"))
@@ -44,14 +44,14 @@ def show() -> str | Response:
     snapshot = context.snapshot()
     if snapshot.game is None:
         return go(url_for("home.show"))
-    telling = Telling(snapshot.game)
+    public = PublicGame(snapshot.game)
     return render_template(
         "table/page.html",
         snapshot=snapshot,
-        telling=telling,
-        parts=_parts(snapshot, telling),
+        public=public,
+        parts=_parts(snapshot, public),
         heard=max((news.serial for news in snapshot.news), default=0),
-        alarm=alarm(snapshot, telling),
+        alarm=alarm(snapshot, public),
     )
 
 
@@ -61,7 +61,7 @@ def live() -> Response:
     return news_for("table", _changes)
 
 
-def news_for(view: str, draw: Callable[[Snapshot, Telling], dict[str, object]]) -> Response:
+def news_for(view: str, draw: Callable[[Snapshot, PublicGame], dict[str, object]]) -> Response:
     """The timer always; the rest only when the asker's revision is not the latest."""
     snapshot = context.snapshot()
     revision = str(snapshot.revision)
@@ -71,14 +71,14 @@ def news_for(view: str, draw: Callable[[Snapshot, Telling], dict[str, object]]) 
     drawn = current_app.extensions.setdefault("drawn", {})  # once for all the screens that speak one language
     drawn_for, changes = drawn.get((view, language()), (None, {}))
     if drawn_for != revision:
-        changes = draw(snapshot, Telling(snapshot.game))
+        changes = draw(snapshot, PublicGame(snapshot.game))
         drawn[view, language()] = revision, changes
     return jsonify(always | changes)
 
 
 @pages.get("/more")
 def more() -> str:
-    return render_template("table/more.html", telling=Telling(current_game()), snapshot=context.snapshot())
+    return render_template("table/more.html", public=PublicGame(current_game()), snapshot=context.snapshot())
 
 
 @pages.post("/undo")
@@ -126,46 +126,46 @@ def put_away() -> Response:
     return go(url_for("home.show"))
 
 
-def _changes(snapshot: Snapshot, telling: Telling) -> dict[str, object]:
+def _changes(snapshot: Snapshot, public: PublicGame) -> dict[str, object]:
     return {
-        "parts": _parts(snapshot, telling),
-        "news": announcements(snapshot, telling),
-        "alarm": alarm(snapshot, telling),
-        "turn": telling.position.turn if telling.position.playing else "",
+        "parts": _parts(snapshot, public),
+        "news": announcements(snapshot, public),
+        "alarm": alarm(snapshot, public),
+        "turn": public.position.turn if public.position.playing else "",
     }
 
 
-def _parts(snapshot: Snapshot, telling: Telling) -> dict[str, str]:
-    game, play, judge = telling.game, telling.latest_play, service().judge(telling.game)
+def _parts(snapshot: Snapshot, public: PublicGame) -> dict[str, str]:
+    game, play, judge = public.game, public.latest_play, service().judge(public.game)
     values = {
         "snapshot": snapshot,
-        "telling": telling,
+        "public": public,
         "game": game,
-        "position": telling.position,
-        "board": telling.board(correctable=True),
-        "others": _other_words(telling, judge),
-        "status": status_shown(snapshot, telling),
+        "position": public.position,
+        "board": public.board(correctable=True),
+        "others": _other_words(public, judge),
+        "status": status_shown(snapshot, public),
         "explained": play and explain_play(judge, game, play),
-        "labels": _labels(snapshot, telling),
+        "labels": _labels(snapshot, public),
         "opening": _unconfirmed_opening(game),
     }
     return {part: render_template(f"table/{part}.html", **values).strip() for part in PARTS}
 
 
-def _other_words(telling: Telling, judge: Judge) -> list[Choice]:
+def _other_words(public: PublicGame, judge: Judge) -> list[Choice]:
     """What else the latest play spells. A rude word that nobody meant is not put on the family's screen."""
-    play = telling.latest_play
+    play = public.latest_play
     if play is None or play.withdrawn:
         return []
-    others = (choice for choice in telling.choices(play.step) if choice.word.text != play.word)
+    others = (choice for choice in public.choices(play.step) if choice.word.text != play.word)
     return [choice for choice in others if not judge.is_offensive(choice.word.text)][:MOST_OTHER_WORDS]
 
 
-def _labels(snapshot: Snapshot, telling: Telling) -> list[Glyph]:
+def _labels(snapshot: Snapshot, public: PublicGame) -> list[DrawnCharacter]:
     """The log's letters, corrections included, when it has one for each card in view; otherwise the camera's."""
-    glyphs = telling.view.glyphs(telling.board())
+    glyphs = public.view.glyphs(public.board())
     seen = snapshot.view.cards
-    return glyphs if len(glyphs) == len(seen) else [Glyph(one.card.letter) for one in seen]
+    return glyphs if len(glyphs) == len(seen) else [DrawnCharacter(one.card.letter) for one in seen]
 
 
 def _unconfirmed_opening(game: Game) -> Step | None:

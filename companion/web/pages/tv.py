@@ -6,7 +6,7 @@ from companion.session.snapshot import Snapshot
 from companion.web.announcing import alarm, status_shown
 from companion.web.context import service, snapshot
 from companion.web.pages.table import news_for
-from companion.web.telling import Telling
+from companion.web.public_game import PublicGame
 from companion.web.verdicts import explain_play
 
 pages = Blueprint("tv", __name__, url_prefix="/tv")
@@ -15,7 +15,9 @@ pages = Blueprint("tv", __name__, url_prefix="/tv")
 @pages.get("")
 def show() -> str:
     now = snapshot()
-    return render_template("tv/page.html", game_id=now.game_id, **_changes(now, Telling(now.game)) if now.game else {})
+    return render_template(
+        "tv/page.html", game_id=now.game_id, **_changes(now, PublicGame(now.game)) if now.game else {}
+    )
 
 
 @pages.get("/live")
@@ -23,16 +25,16 @@ def live() -> Response:
     return news_for("tv", _changes)
 
 
-def _changes(now: Snapshot, telling: Telling) -> dict[str, object]:
-    game, play = telling.game, telling.latest_play
+def _changes(now: Snapshot, public: PublicGame) -> dict[str, object]:
+    game, play = public.game, public.latest_play
     fresh = play if play and play.challenge and game.last_turn == play.step else None
     values = {
-        "telling": telling,
+        "public": public,
         "play": play,
         "challenged": fresh,
         "explained": play and explain_play(service().judge(game), game, play),
-        "alarm": alarm(now, telling),
-        "status": status_shown(now, telling),
+        "alarm": alarm(now, public),
+        "status": status_shown(now, public),
     }
     return {
         "parts": {part: render_template(f"tv/{part}.html", **values).strip() for part in ("turn", "board", "verdict")},

@@ -8,19 +8,18 @@ from flask import Blueprint, Response, render_template, url_for
 
 from companion.errors import BadInput
 from companion.games import Plugin, catalog
-from companion.messages import LANGUAGES
 from companion.rules.header import HouseRules
 from companion.textfiles import LIMIT, decode_text
 from companion.web import fields
 from companion.web.access import host_only
 from companion.web.context import current_game, service
-from companion.web.language import language
+from companion.web.game_view import Board
+from companion.web.language import word_language
 from companion.web.pages.players import has_own_phone, owner
+from companion.web.public_game import PublicGame
 from companion.web.replies import go
-from companion.web.telling import Telling
 from companion.web.verdicts import explain_word
-from companion.web.views import Board
-from companion.words import Judge, spell
+from companion.words import LANGUAGES, Judge, spell
 from companion.words.importing import parse_word_list
 
 pages = Blueprint("words", __name__, url_prefix="/words")
@@ -34,7 +33,7 @@ def chosen_rules() -> tuple[Judge, Plugin, HouseRules]:
     game = service().snapshot().game
     plugin = catalog.find(fields.choice("game", catalog.NAMES, game.header.game if game else catalog.NAMES[0]))
     playing = game and game.header.game == plugin.name
-    house = game.header.house if game and playing else replace(plugin.rules.defaults, languages=(language(),))
+    house = game.header.house if game and playing else replace(plugin.rules.defaults, languages=(word_language(),))
     languages = [fields.choice("language", LANGUAGES)] if fields.text("language") else house.languages
     return service().house_words.judge(languages, plugin.abbreviations and not house.no_abbreviations), plugin, house
 
@@ -93,28 +92,28 @@ def clear_house() -> Response:
 
 @pages.get("/hints")
 def hint_sheet() -> str:
-    return render_template("words/hint_form.html", telling=_hinted_game())
+    return render_template("words/hint_form.html", public=_hinted_game())
 
 
 @pages.post("/hints")
 def hints() -> str:
     """Posted, so that nobody's cards end up in an address. Only the screen that asks sees the answer."""
-    telling = _hinted_game()
-    game, position = telling.game, telling.position
-    if not (hand := telling.view.typed_cards()):
+    public = _hinted_game()
+    game, position = public.game, public.position
+    if not (hand := public.view.typed_cards()):
         raise BadInput("web_turns.no-cards")
-    found = game.rules.hints(position, hand, telling.house, service().judge(game))
+    found = game.rules.hints(position, hand, public.house, service().judge(game))
     del found[MOST_HINTS:]
     boards = [Board(position.table + hint.cards, position.cleared, len(hint.cards), hint.span) for hint in found]
     return render_template(
-        "words/hints.html", telling=telling, hints=list(zip(found, boards, strict=True)), complete=found.complete
+        "words/hints.html", public=public, hints=list(zip(found, boards, strict=True)), complete=found.complete
     )
 
 
-def _hinted_game() -> Telling:
-    telling = Telling(current_game())
-    if not telling.house.hints:
+def _hinted_game() -> PublicGame:
+    public = PublicGame(current_game())
+    if not public.house.hints:
         raise BadInput("web_words.hints-off")
-    if not owner() and has_own_phone(telling.position.turn):
-        raise BadInput("web_words.hints-elsewhere", player=telling.position.turn)
-    return telling
+    if not owner() and has_own_phone(public.position.turn):
+        raise BadInput("web_words.hints-elsewhere", player=public.position.turn)
+    return public

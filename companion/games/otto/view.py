@@ -1,0 +1,168 @@
+"""Otto's row, redrawn as the stack of strips that it is."""
+
+import re
+from dataclasses import dataclass, replace
+from string import ascii_uppercase
+
+from companion.errors import BadInput
+from companion.games.otto.row import WIDTH, Pair, Strip, showing, strip_of, touching_slots
+from companion.games.otto.scoring import spans, sum_of
+from companion.printing import decks
+from companion.rules.header import HouseRules
+from companion.rules.moves import Card
+from companion.rules.notation import capitals
+from companion.rules.position import Hint, Sum
+from companion.rules.state import Game
+from companion.web import fields
+from companion.web.game_view import Board, DrawnCharacter, GameView, Key
+from companion.web.language import t
+from companion.words import Judge
+from vision.signs import BUTTERFLY, UNREAD
+
+CLOSEUP_SLOTS = 12
+ON_TWO_CARDS = 8  # characters, at most
+MARKS = (1, 2, 3)
+MARK_FIELDS = ("left_mark", "right_mark")
+CHARACTERS = 4  # on a card
+PAIR = re.compile(r"[A-Z?_]{0,2}")
+LENGTHS = range(3, 13)  # of the words for which a place is offered
+MOST_OFFERED = 8
+
+
+@dataclass(frozen=True)
+class Slot:
+    number: int
+    glyph: DrawnCharacter
+    mark: int
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A card in the stack, with those of its characters that still show."""
+
+    first_slot: int
+    depth: int
+    new: bool
+    slots: list[Slot]
+
+
+class OttoView(GameView):
+    template = "otto/view.html"
+    counts_pile = True
+    slides = True
+    usual_points = tuple(sorted({letters * factor for letters in range(3, 9) for factor in (1, 2, 3, 4, 6)}))
+
+    def glyphs(self, board: Board) -> list[DrawnCharacter]:
+        slots = (slot for layer in self.layers(board) for slot in layer.slots)
+        return [slot.glyph for slot in sorted(slots, key=lambda slot: slot.number)]
+
+    def characters(self, card: Card) -> tuple[str, ...]:
+        strip = strip_of(card.face)
+        return tuple(strip.left.characters + strip.right.characters)
+
+    def corrections(self, card: Card, at: int) -> list[Key]:
+        strip = strip_of(card.face)
+        side, within = divmod(at, 2)
+        pair = (strip.left, strip.right)[side]
+
+        def face_with(changed: Pair) -> str:
+            return str(Strip(strip.left, changed) if side else Strip(changed, strip.right))
+
+        def lettered(letter: str) -> Pair:
+            return replace(pair, characters=pair.characters[0] + letter if within else letter + pair.characters[1])
+
+        return [
+            *(Key(letter, face_with(lettered(letter))) for letter in ascii_uppercase + BUTTERFLY),
+            *(Key(f"x{mark}", face_with(replace(pair, mark=mark))) for mark in MARKS if mark != pair.mark),
+            Key("←", f"{card.face}@{card.slot - 1}"),
+            Key("→", f"{card.face}@{card.slot + 1}"),
+        ]
+
+    def typed_cards(self) -> str:
+        """A pair that is still being typed has unread characters, so that the preview can follow each key."""
+        if not all(PAIR.fullmatch(capitals(pair)) for side in ("left", "right") for pair in fields.texts(side)):
+            raise BadInput("otto.not-a-pair")
+        columns = (fields.texts(name) for name in ("left", "left_mark", "right", "right_mark", "slot"))
+        return " ".join(
+            f"{left:{UNREAD}<2}{left_mark}-{right:{UNREAD}<2}{right_mark}@{slot or 0}"
+            for left, left_mark, right, right_mark, slot in zip(*columns, strict=False)
+            if left or right
+        )
+
+    def printed_cards(self, languages: tuple[str, ...]) -> list[Strip]:
+        """Those of the printed deck that begin as the last card that is being typed, until that one is whole."""
+        typed = capitals("".join([*fields.texts("left")[-1:], *fields.texts("right")[-1:]]))
+        strips = dict.fromkeys(strip_of(face) for language in languages for face in decks.faces("otto", language))
+        fitting = [one for one in strips if typed and (one.left.characters + one.right.characters).startswith(typed)]
+        marks = [int(mark) if mark in ("2", "3") else 1 for side in MARK_FIELDS for mark in fields.texts(side)[-1:]]
+        whole = len(typed) == CHARACTERS
+        return [one for one in fitting if not (whole and [one.left.mark, one.right.mark] == marks)][:MOST_OFFERED]
+
+    def places(self, game: Game, board: Board, judge: Judge) -> list[Hint]:
+        """Where the last of the board's new cards makes a word, best first. With secret bluffs that is not told."""
+        house, cards = game.header.house, board.cards[len(board.cards) - board.new :]
+        table, found = board.cards[: len(board.cards) - board.new], []
+        if house.secret_bluffs or not cards or any(UNREAD in card.face for card in cards):
+            return []
+        for slot in touching_slots((*table, *cards[:-1])):
+            laid = (*cards[:-1], replace(cards[-1], slot=slot))
+            words = (
+                (judge.best_match(one.pattern), one) for one in spans(table, laid, LENGTHS, best_mark=house.best_mark)
+            )
+            hint = next((Hint(word, laid, span) for word, span in words if word), None)
+            found += [hint] if hint and not judge.is_offensive(hint.word) else []
+        return sorted(found, key=lambda hint: (-hint.span.points, judge.rank(hint.word)))[:MOST_OFFERED]
+
+    def window(self, board: Board) -> range:
+        """The slots of a preview. They stay put while a card is dragged, until it reaches their edge."""
+        if (first := fields.optional_number("window")) is None or not board.new:
+            return self.latest_part(board)
+        slot = board.cards[-1].slot
+        first = min(slot, max(first, slot + WIDTH - CLOSEUP_SLOTS))
+        return range(first, first + CLOSEUP_SLOTS)
+
+    def tips(self, game: Game) -> list[str]:
+        last_turns = game.position.pile <= len(game.position.players)
+        return [t("otto.take-a-card"), *[t("otto.last-turns")] * last_turns]
+
+    def photo_word(self, letters: str, marks: str, spread: bool, house: HouseRules) -> Sum:
+        """Two neighbours with the same mark are taken for one pair."""
+        counted, index = [], 0
+        while index < len(marks):
+            mark = marks[index]
+            if mark in "23":
+                counted.append(int(mark))
+            index += 2 if mark in "23" and marks[index + 1 : index + 2] == mark else 1
+        spread = spread or len(letters) > ON_TWO_CARDS
+        return sum_of(len(letters), counted, spread=spread, best_mark=house.best_mark)
+
+    def layers(self, board: Board) -> list[Layer]:
+        """Lowest first."""
+        layers = [Layer(card.slot, index, board.is_new(index), []) for index, card in enumerate(board.cards)]
+        for number, shown in showing(board.cards).items():
+            glyph = DrawnCharacter(shown.character, board.is_lit(number), board.is_new(shown.card))
+            layers[shown.card].slots.append(Slot(number, glyph, shown.mark))
+        return layers
+
+    def whole_row(self, board: Board) -> range:
+        slots = [card.slot for card in board.cards] or [0]
+        return _widened(min(slots), max(slots) + WIDTH)
+
+    def latest_part(self, board: Board) -> range:
+        """The slots around the latest cards and their word."""
+        row = self.whole_row(board)
+        if len(row) <= CLOSEUP_SLOTS:
+            return row
+        slots = [card.slot for card in board.cards[-max(1, board.new) :]]
+        start, stop = min(slots), max(slots) + WIDTH
+        if board.word:
+            start, stop = min(start, board.word.start), max(stop, board.word.stop)
+        return _widened(start, stop)
+
+
+def _widened(start: int, stop: int) -> range:
+    missing = max(0, CLOSEUP_SLOTS - (stop - start))
+    return range(start - missing // 2, stop + missing - missing // 2)
+
+
+VIEW = OttoView()

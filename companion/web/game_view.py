@@ -1,0 +1,101 @@
+"""How each game looks, and how its cards are tapped in."""
+
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from companion.games import catalog
+from companion.rules.header import HouseRules
+from companion.rules.moves import Card, Play
+from companion.rules.position import Position, Span, Sum
+from companion.rules.state import Game
+from companion.web import fields
+from companion.words import Judge
+
+
+@dataclass(frozen=True)
+class Board:
+    """The face-up cards, and what to point out on them."""
+
+    cards: tuple[Card, ...] = ()
+    cleared: int = 0  # earlier cards of the round that have left the table
+    new: int = 0  # the last this many were laid by the latest turn
+    word: Span | None = None
+    origins: tuple[tuple[str, int], ...] = ()  # each card's entry and its index there, where a tap may correct it
+
+    def is_lit(self, place: int) -> bool:
+        return self.word is not None and self.word.start <= place < self.word.stop
+
+    def is_new(self, index: int) -> bool:
+        return index >= len(self.cards) - self.new
+
+
+@dataclass(frozen=True)
+class DrawnCharacter:
+    """A character that shows on the table."""
+
+    text: str
+    lit: bool = False
+    new: bool = False
+
+
+@dataclass(frozen=True)
+class Key:
+    """One tap that corrects a card."""
+
+    label: str
+    face: str  # what the card becomes, as a record writes it
+
+
+@dataclass(frozen=True)
+class TypedPlay:
+    readings: list[Play]  # the likeliest first
+    clear: bool = True  # if not, the person has to pick one
+
+
+class GameView:
+    """As it stands, it serves a line of single letter cards. A game's `view.py` overrides what differs."""
+
+    template = "parts/letter_cards.html"  # with the macros drawing, closeup, preview and entry
+    counts_pile = False  # the pile's end is the game's end, so it is shown and can be declared
+    slides = False  # a card that is typed in is then dragged to its place
+    scores_hands = False  # a round can be scored from a photograph of the leftover hands
+    usual_points: tuple[int, ...] = ()  # where words score, those that are offered with one tap
+
+    def glyphs(self, board: Board) -> list[DrawnCharacter]:
+        """First to last."""
+        return [
+            DrawnCharacter(card.face, board.is_lit(board.cleared + index), board.is_new(index))
+            for index, card in enumerate(board.cards)
+        ]
+
+    def characters(self, card: Card) -> tuple[str, ...]:
+        return (card.face,)
+
+    def corrections(self, card: Card, at: int) -> list[Key]:
+        """For the character with this index."""
+        return [Key(letter, letter) for letter in ascii_uppercase]
+
+    def typed_cards(self) -> str:
+        """What the `entry` macro's fields hold, as a record writes it."""
+        return fields.text("letters")
+
+    def typed_play(self, game: Game, judge: Judge) -> TypedPlay:
+        """What those fields may mean as the next play."""
+        return TypedPlay([Play("", game.rules.parse_cards(self.typed_cards()))])
+
+    def tips(self, game: Game) -> list[str]:
+        """The rules that matter at this moment of a round."""
+        return []
+
+    def trades_left(self, position: Position, player: str) -> str:
+        """A sentence, where the game limits trading."""
+        return ""
+
+    def photo_word(self, letters: str, marks: str, spread: bool, house: HouseRules) -> Sum | None:
+        """What a run of characters in a photograph would score. `spread` says that it lies on more than two cards."""
+        return None
+
+
+def view_of(game: str) -> GameView:
+    plugin = catalog.find(game)
+    return plugin.part("view").VIEW if plugin.has("view") else GameView()
