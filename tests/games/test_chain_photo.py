@@ -44,15 +44,15 @@ def test_the_first_photograph_starts_the_round():
 @pytest.mark.parametrize(
     ("chain", "photographed", "code"),
     [
-        ("FUN", "", "empty"),
-        ("FUN", "FUN", "nothing_new"),
-        ("FUN", "NUF", "nothing_new"),
-        ("FUNITE", "QUARTZ", "differs"),
-        ("FUNITE", "FUNIT", "nothing_new"),
-        ("STEPRIESTRAND", "DOG", "differs"),
-        ("", "FUN", "not_a_start"),
+        ("FUN", "", "session.photo_empty"),
+        ("FUN", "FUN", "session.photo_nothing_new"),
+        ("FUN", "NUF", "session.photo_nothing_new"),
+        ("FUNITE", "QUARTZ", "session.photo_differs"),
+        ("FUNITE", "FUNIT", "session.photo_nothing_new"),
+        ("STEPRIESTRAND", "DOG", "session.photo_differs"),
+        ("", "FUN", "wordspiel.photo_not_a_start"),
     ],
 )
 def test_a_photograph_that_does_not_follow_on_enters_nothing(chain, photographed, code):
-    with refused(f"session.photo_{code}"):
+    with refused(code):
         entered(chain, photographed)

@@ -18,7 +18,7 @@ def started(card="C", **house):
 def refusal(table, move):
     with pytest.raises(IllegalMove) as caught:
         table.enter(move)
-    return caught.value.code.removeprefix("games.")
+    return caught.value.code.partition(".")[2]
 
 
 def test_a_play_lowers_the_hand_a_draw_raises_it_and_a_flip_leaves_it():
