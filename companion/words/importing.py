@@ -48,13 +48,13 @@ class ImportedWords:
     skipped: tuple[SkippedLine, ...]  # lines that hold something other than words, such as a title
 
 
-class _Row(NamedTuple):
+class _ListLine(NamedTuple):
     number: int
     text: str
     cells: list[str]
 
 
-_Found = Iterator[tuple[_Row, str, bool]]  # what may be a word, and whether it is allowed
+_Found = Iterator[tuple[_ListLine, str, bool]]  # what may be a word, and whether it is allowed
 
 
 def parse_word_list(text: str, name: str, *, allow: bool = True) -> ImportedWords:
@@ -62,7 +62,7 @@ def parse_word_list(text: str, name: str, *, allow: bool = True) -> ImportedWord
     if text.count("\n") > 2 * MOST_WORDS or sum(1 for _ in re.finditer(r"\n[^\n]", text)) > MOST_WORDS + SAMPLE:
         raise BadInput("words.too_many", file=name, most=MOST_WORDS)
     rows = list(_rows(text, name))
-    only_labels = len(rows) == 1 and all(_label(cell) in HEADER_LABELS for cell in rows[0].cells)
+    only_labels = len(rows) == 1 and sum(_label(cell) in HEADER_LABELS for cell in rows[0].cells) > 1
     above = min(LONGEST_PREAMBLE, len(rows) if only_labels else len(rows) - 1)
     header = next((at for at, row in enumerate(rows[:above]) if _is_header(row)), None)
     skipped = {row.number: row.text for row in rows[: header or 0]}
@@ -90,7 +90,7 @@ def parse_word_list(text: str, name: str, *, allow: bool = True) -> ImportedWord
     )
 
 
-def _rows(text: str, name: str) -> Iterator[_Row]:
+def _rows(text: str, name: str) -> Iterator[_ListLine]:
     lines = [re.sub(r"(^|\s)(#|//|```).*", "", line).rstrip() for line in text.split("\n")]
     lines = ["" if re.fullmatch(r'"?sep=.?"?', line, re.IGNORECASE) else line for line in lines]
     delimiter = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
@@ -100,20 +100,20 @@ def _rows(text: str, name: str) -> Iterator[_Row]:
         except csv.Error:
             raise BadInput("words.line_too_long", file=name, line=number) from None
         if any(character.isalpha() for character in line):
-            yield _Row(number, line.strip(), [cell.strip() for cell in cells])
+            yield _ListLine(number, line.strip(), [cell.strip() for cell in cells])
 
 
 def _label(cell: str) -> str:
     return re.sub(r"[\W_]", "", spell(cell))
 
 
-def _is_header(row: _Row) -> bool:
+def _is_header(row: _ListLine) -> bool:
     labels = [label for cell in row.cells if (label := _label(cell))]
     by_ruling = len(labels) == 2 and ALLOW_LABELS.intersection(labels) and BAN_LABELS.intersection(labels)
     return len(labels) > 1 and bool(by_ruling or WORD_LABELS.intersection(labels))
 
 
-def _unwritten_header(rows: list[_Row]) -> list[str]:
+def _unwritten_header(rows: list[_ListLine]) -> list[str]:
     """The labels of a table of words and rulings that has none."""
     table = [row.cells for row in rows if sum(map(bool, row.cells)) > 1][:SAMPLE]
     columns = [[cell for cell in column if cell] for column in zip_longest(*table, fillvalue="")]
@@ -123,7 +123,7 @@ def _unwritten_header(rows: list[_Row]) -> list[str]:
     return labels if {"STATUS", "WORD"} <= set(labels) else []
 
 
-def _from_columns(labels: list[str], rows: list[_Row], name: str, allow: bool) -> _Found:
+def _from_columns(labels: list[str], rows: list[_ListLine], name: str, allow: bool) -> _Found:
     word_column = next((at for at, label in enumerate(labels) if label in WORD_LABELS), None)
     rulings = [at for at, label in enumerate(labels) if label in ALLOW_LABELS | BAN_LABELS | STATUS_LABELS]
     for row in rows:
@@ -147,7 +147,7 @@ def _ruling(cell: str, *, banning: bool = False) -> bool | None:
     return (label in YES) != banning if label in YES or label in NO else None
 
 
-def _from_free_text(rows: list[_Row], name: str, allow: bool) -> _Found:
+def _from_free_text(rows: list[_ListLine], name: str, allow: bool) -> _Found:
     items = [[_BULLET.sub("", cell) for cell in row.cells if re.search(r"[^\d\W]", cell)] for row in rows]
     seconds = [cells[1] for cells in items if len(cells) > 1]
     explained = 2 * sum(" " in cell for cell in seconds) > len(seconds) > 1  # a column of words, then one of notes
@@ -170,7 +170,7 @@ def _from_free_text(rows: list[_Row], name: str, allow: bool) -> _Found:
                 yield row, word, allow
 
 
-def _bare_headings(rows: list[_Row], name: str) -> set[int]:
+def _bare_headings(rows: list[_ListLine], name: str) -> set[int]:
     """The numbers of lines such as "Banned", with no colon. In a dictionary they are words like any other."""
     bare = [at for at, row in enumerate(rows[:-1]) if _label(row.text) in BARE_HEADINGS]
     labels = [_label(rows[at].text) for at in bare]

@@ -92,7 +92,7 @@ def test_lines_that_cards_cannot_spell_are_reported():
             "or add a word on the house words page",
         ),
         ("\n# nothing\n42\n", "list.txt: no words were found; write one word on each line"),
-        ("word,status\n", "list.txt: no words were found; write one word on each line"),
+        ("word,status,note\n", "list.txt: no words were found; write one word on each line"),
         ("yeet\n" + "a" * 200_000, "list.txt: line 2 is too long; write one word on each line"),
     ],
     ids=["both", "unclear", "bare", "empty", "header", "long"],
