@@ -18,7 +18,7 @@ from vision.observation import Polygon
 
 BACKDROP = 24  # pixels a side: far too coarse to show a face or a card
 SAME_COLOUR = 0.22  # the most that a patch's logarithm may differ, once the light is evened out
-SAME_PLACE = 0.55  # the share of patches that must match; cards and people account for the rest
+LEAST_MATCHING = 0.55  # the share of patches that must match; cards and people account for the rest
 SMALLEST_AREA = 0.02  # of the picture
 
 
@@ -66,7 +66,7 @@ class CameraProfile:
             return False
         change = np.log(backdrop_of(image) + 12.0) - np.log(self.backdrop + 12.0)
         change -= np.median(change, axis=(0, 1))
-        return bool((np.abs(change).max(axis=2) < SAME_COLOUR).mean() >= SAME_PLACE)
+        return bool((np.abs(change).max(axis=2) < SAME_COLOUR).mean() >= LEAST_MATCHING)
 
     def to_json(self) -> dict[str, Any]:
         plane = self.plane

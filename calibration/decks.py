@@ -14,7 +14,7 @@ from vision.reading.reader import Reader
 
 CARDS_COMPARED = 8
 CLEAR_LEAD = 2  # how many more cards must look like a deck's than unlike them
-LONGEST_NAME = 60
+LONGEST_DECK_NAME = 60
 
 
 class Decks:
@@ -50,7 +50,7 @@ class Decks:
 
     def teach(self, name: str, examples: Sequence[Example]) -> DeckProfile:
         """Adds to the deck of that name, or begins one."""
-        name = " ".join(name.split())[:LONGEST_NAME]
+        name = " ".join(name.split())[:LONGEST_DECK_NAME]
         if not name:
             raise VisionError("profiles.needs_name")
         if not any(example.letter for example in examples):
@@ -95,7 +95,7 @@ class Decks:
 
     def rename(self, deck_id: str, name: str) -> None:
         deck = self._find(deck_id)
-        renamed = replace(deck, name=" ".join(name.split())[:LONGEST_NAME])
+        renamed = replace(deck, name=" ".join(name.split())[:LONGEST_DECK_NAME])
         if self.in_use is deck:
             self._use(renamed)
         self.shelf.save(renamed)

@@ -14,9 +14,11 @@ USUAL_FOCAL = 0.8  # in long sides of the picture; webcams and phones lie betwee
 FOCAL_SPREAD = 0.25  # this and the other spreads are standard deviations of logarithms
 SIDE_SPREAD = 0.08
 SKEW_SPREAD = 0.08
-USUAL_ASPECT, ASPECT_SPREAD = 1.35, 0.25  # tiles are square; playing cards reach 1.6
+USUAL_ELONGATION, ELONGATION_SPREAD = 1.35, 0.25  # tiles are square; playing cards reach 1.6
 LEAST_CONFIDENCE = 0.5
-STEPS = 8
+FITTING_STEPS = 8
+WORST_RECTANGLE = 4.0  # the cost of its fit, in squared standard errors
+STEEPEST_RECTANGLE = 70.0  # degrees of tilt
 
 
 @dataclass(frozen=True)
@@ -50,13 +52,13 @@ def plane_of_cards(cards: Sequence[FoundCard], size: Size) -> Estimate | None:
     outlines = [card.outline for card in cards if len(card.outline) == 4 and card.confidence >= LEAST_CONFIDENCE]
     if not outlines:
         return None
-    return _fit(np.array(outlines), size, aspect_spread=ASPECT_SPREAD, precision=1.0)[0]
+    return _fit(np.array(outlines), size, aspect_spread=ELONGATION_SPREAD, precision=1.0)[0]
 
 
 def plane_of_rectangle(corners: Sequence[Point], size: Size) -> Plane | None:
     """None where no usual camera could see a rectangle in that shape."""
     estimate, cost = _fit(np.array([corners]), size, aspect_spread=10.0, precision=3.0)
-    return estimate.plane if cost < 4 and estimate.plane.tilt < 70 else None
+    return estimate.plane if cost < WORST_RECTANGLE and estimate.plane.tilt < STEEPEST_RECTANGLE else None
 
 
 def _fit(outlines: np.ndarray, size: Size, aspect_spread: float, precision: float) -> tuple[Estimate, float]:
@@ -72,7 +74,7 @@ def _fit(outlines: np.ndarray, size: Size, aspect_spread: float, precision: floa
     grid = np.array([(*lean, math.log(USUAL_FOCAL)) for lean in leans])
     guess = grid[costs(grid).argmin()]
     nudges = np.diag([0.5, 0.5, 0.01])
-    for _ in range(STEPS):
+    for _ in range(FITTING_STEPS):
         here, *nudged = misfits(np.vstack([guess, guess + nudges]))
         weights = 1 / np.sqrt(1 + here**2 / 4)
         slopes = ((nudged - here) / nudges.diagonal()[:, None] * weights).T
@@ -102,7 +104,7 @@ def _misfits(guesses: np.ndarray, outlines: np.ndarray, size: Size, aspect_sprea
             (heights - height) / SIDE_SPREAD,
             gain * np.cos(np.angle(down * np.conj(across))) / SKEW_SPREAD,
             *(gain**2 * taper / (4 * SKEW_SPREAD) for taper in tapers),
-            (height - width - math.log(USUAL_ASPECT)) / aspect_spread,
+            (height - width - math.log(USUAL_ELONGATION)) / aspect_spread,
             (guesses[:, 2:] - math.log(USUAL_FOCAL)) / FOCAL_SPREAD,
             100 * (depth - rays[..., 2]).max(axis=2),  # nothing on a table lies above its horizon
         ]

@@ -1,15 +1,14 @@
 """The folder of saved profiles: one JSON file each, with a format and a version."""
 
 import json
-import os
 import secrets
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 from vision.cards import Image
 from vision.errors import VisionError
+from vision.sources.files import write_whole
 from vision.sources.pictures import decode_picture
 
 VERSION = 1
@@ -57,17 +56,10 @@ class Shelf(Generic[P]):
         self.profiles[profile.id] = profile
         if self._folder is None:
             return
-        draft = self._folder / f"{profile.id}.part"
+        stored = {"format": self._format, "version": VERSION, **profile.to_json()}
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with draft.open("w", encoding="utf-8") as file:
-                json.dump({"format": self._format, "version": VERSION, **profile.to_json()}, file, indent=1)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self._folder / f"{profile.id}.json")
+            write_whole(self._folder / f"{profile.id}.json", json.dumps(stored, indent=1).encode())
         except OSError as error:
-            with suppress(OSError):
-                draft.unlink()
             raise VisionError("profiles.not_saved", folder=self._folder, cause=error.strerror) from None
 
     def delete(self, profile_id: str) -> None:

@@ -9,18 +9,20 @@ from vision.cards import FoundCard, Image
 
 Circle = tuple[float, float, float]  # x, y and radius, in shares of the picture's width, height and width
 
-SMALL = 240  # pixels across
+THUMBNAIL_WIDTH = 240  # pixels across
 WASHED_OUT = 238
 SMALLEST_GLARE = 0.0015  # of the picture
 SOFT_EDGE = 0.5  # glare fades gradually: the ring around it keeps this much of its extra light. Paper's does not
-RING = 1.5  # how far glare reaches, in radii of its washed-out heart
+GLARE_REACH = 1.5  # how far glare reaches, in radii of its washed-out heart
+LARGEST_GLARE = 0.4  # of the picture; more than that is a white table
+ABOVE_THE_TABLE = 25  # grey levels by which glare must be lighter than the picture's median
 SOFTENING = 0.06  # of a letter's height
 
 
 def _small(image: Image) -> Image:
-    height = max(1, round(SMALL * image.shape[0] / image.shape[1]))
-    samples = cv2.resize(image, (2 * SMALL, 2 * height), interpolation=cv2.INTER_LINEAR)
-    return cv2.resize(samples, (SMALL, height), interpolation=cv2.INTER_AREA)
+    height = max(1, round(THUMBNAIL_WIDTH * image.shape[0] / image.shape[1]))
+    samples = cv2.resize(image, (2 * THUMBNAIL_WIDTH, 2 * height), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(samples, (THUMBNAIL_WIDTH, height), interpolation=cv2.INTER_AREA)
 
 
 def brightness(image: Image, cards: Sequence[FoundCard]) -> float:
@@ -47,7 +49,7 @@ def blur(image: Image, cards: Sequence[FoundCard]) -> float:
 def glare(image: Image, cards: Sequence[FoundCard]) -> tuple[Circle, ...]:
     """Washed-out places that are not cards, largest first."""
     light = cv2.cvtColor(_small(image), cv2.COLOR_BGR2GRAY)
-    height, zoom = len(light), SMALL / image.shape[1]
+    height, zoom = len(light), THUMBNAIL_WIDTH / image.shape[1]
     table = np.ones_like(light)
     for card in cards:
         if card.outline:
@@ -60,11 +62,17 @@ def glare(image: Image, cards: Sequence[FoundCard]) -> tuple[Circle, ...]:
         patch = (labels == label).astype(np.uint8)
         near, far = (cv2.dilate(patch, np.ones((side, side), np.uint8)) for side in (3, 7))
         ring = light[far > near]
-        if (patch & table).sum() < SMALLEST_GLARE * light.size or not ring.size or patch.mean() > 0.4:
+        if (patch & table).sum() < SMALLEST_GLARE * light.size or not ring.size or patch.mean() > LARGEST_GLARE:
             continue
-        if usual < WASHED_OUT - 25 and np.median(ring) - usual > SOFT_EDGE * (255 - usual):
+        if usual < WASHED_OUT - ABOVE_THE_TABLE and np.median(ring) - usual > SOFT_EDGE * (255 - usual):
             x, y = centres[label]
-            spots.append((float(x / SMALL), float(y / height), float(RING * np.sqrt(far.sum() / np.pi) / SMALL)))
+            spots.append(
+                (
+                    float(x / THUMBNAIL_WIDTH),
+                    float(y / height),
+                    float(GLARE_REACH * np.sqrt(far.sum() / np.pi) / THUMBNAIL_WIDTH),
+                )
+            )
     return tuple(spots[:3])
 
 

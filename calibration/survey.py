@@ -16,6 +16,7 @@ from vision.reading.reader import Reader
 STEEP = 30.0  # degrees; a gentler lean is read as well without straightening
 SETTLED = 4.0  # degrees; a plane that would change by less is good enough
 MOST_LOOKS = 3
+NO_WORSE = 0.9  # the share of its worth that a look must keep under a new plane
 BOLDNESS = 1.12  # the reader draws outlines a little squarer than they are, so an estimate falls this much short
 GUESS, STEEPEST_GUESS = 2.5, 56.0  # degrees of doubt and of tilt: one or two cards may just be of an odd shape
 LEAST_TO_CROP = 6  # cards; fewer do not show where the game lies
@@ -98,7 +99,7 @@ def survey(
         if (plane, mirrored) == (best.plane, best.mirrored):
             break
         again = look(reader, image, plane, mirrored, layout, around(best.cards, best.size) if plane else None)
-        if again.reading.mirrored or again.worth < 0.9 * best.worth:
+        if again.reading.mirrored or again.worth < NO_WORSE * best.worth:
             break
         best = again
     return best

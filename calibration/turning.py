@@ -6,10 +6,10 @@ import numpy as np
 from vision.cards import Image
 
 Orientation = tuple[bool, int | None]  # whether to swap the axes, then OpenCV's code for a flip
-TURNS: tuple[Orientation, ...] = tuple((swap, flip) for swap in (False, True) for flip in (None, 0, 1, -1))
+ORIENTATIONS: tuple[Orientation, ...] = tuple((swap, flip) for swap in (False, True) for flip in (None, 0, 1, -1))
 
 GLIMPSE = 48
-FAINT, PLAIN = 3, 25  # differences of grey level
+FAINT_CHANGE, PLAIN_CHANGE = 3, 25  # differences of grey level
 CLEARLY = 8  # places that favour a turn, for each that does not
 
 
@@ -23,7 +23,7 @@ class Steadier:
     """Compares each frame with the last, so the picture that it gives on does not change at all."""
 
     def __init__(self) -> None:
-        self._turn = TURNS[0]
+        self._turn = ORIENTATIONS[0]
         self._glimpse: np.ndarray | None = None
         self._shape: tuple[int, ...] = ()
 
@@ -37,16 +37,18 @@ class Steadier:
 
     def _best_turn(self, glimpse: np.ndarray, shape: tuple[int, ...]) -> Orientation:
         last = self._glimpse
-        fitting = [turn for turn in TURNS if (shape[::-1] if turn[0] else shape) == self._shape]
+        fitting = [turn for turn in ORIENTATIONS if (shape[::-1] if turn[0] else shape) == self._shape]
         if last is None or not fitting:
-            return TURNS[0]
+            return ORIENTATIONS[0]
 
-        if self._turn in fitting and cv2.norm(turned(glimpse, self._turn), last, cv2.NORM_INF) < PLAIN:
+        if self._turn in fitting and cv2.norm(turned(glimpse, self._turn), last, cv2.NORM_INF) < PLAIN_CHANGE:
             return self._turn
         differences = {turn: cv2.absdiff(turned(glimpse, turn), last).astype(int) for turn in fitting}
         best, second = sorted(fitting, key=lambda turn: differences[turn].sum())[:2]
         # Counted by place, so that an arm that happens to mirror itself cannot outvote the table.
         gains = differences[self._turn if self._turn in fitting else second] - differences[best]
-        if (gains > FAINT).sum() > CLEARLY * (gains < -FAINT).sum() + CLEARLY and gains.sum() > differences[best].sum():
+        if (gains > FAINT_CHANGE).sum() > CLEARLY * (
+            gains < -FAINT_CHANGE
+        ).sum() + CLEARLY and gains.sum() > differences[best].sum():
             return best
-        return self._turn if self._turn in fitting else TURNS[0]
+        return self._turn if self._turn in fitting else ORIENTATIONS[0]

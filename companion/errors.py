@@ -1,10 +1,7 @@
-"""The error that the application raises for input that it cannot use."""
+"""The error that the application raises."""
+
+from vision.errors import CodedError
 
 
-class BadInput(Exception):
-    """A message code with its values; `companion.messages` turns it into a sentence."""
-
-    def __init__(self, code: str, /, **values: object) -> None:
-        super().__init__(code, values)
-        self.code = code
-        self.values = values
+class BadInput(CodedError):
+    """A tap, a command or a file that cannot be used."""

@@ -13,9 +13,8 @@ from typing import cast
 from babel.messages import Catalog, Message
 from babel.messages.pofile import read_po
 
-from companion.errors import BadInput
 from companion.games import catalog
-from vision.errors import VisionError
+from vision.errors import CodedError
 
 ENGLISH = "en"
 LOCALES = Path(__file__).with_name("locales")
@@ -37,10 +36,10 @@ def say(code: str, language: str = ENGLISH, /, **values: object) -> str:
     return wording.format_map(values)
 
 
-def explain(error: BadInput | VisionError, language: str = ENGLISH) -> str:
+def explain(error: CodedError, language: str = ENGLISH) -> str:
     """One line that names the cause. A value that is itself an error is explained in place."""
     values = {
-        name: explain(value, language) if isinstance(value, BadInput | VisionError) else value
+        name: explain(value, language) if isinstance(value, CodedError) else value
         for name, value in error.values.items()
     }
     return " ".join(say(error.code, language, **values).splitlines())

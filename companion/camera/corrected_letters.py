@@ -9,7 +9,7 @@ from vision.cards import FoundCard, Image
 from vision.errors import VisionError
 from vision.signs import UNREAD
 
-PAIR = re.compile(r"[A-Z?_]{2}")
+LETTER_PAIR = re.compile(r"[A-Z?_]{2}")
 TURNS_KEPT = 30
 PATCH_REACH = 3.0  # letter heights to each side of a card's letter
 MOST_CORRECTED = 2  # when more letters of one turn differ, the camera had the wrong cards, not the wrong letters
@@ -35,12 +35,12 @@ class CorrectedLetters:
         if self._revision < 0:
             with self._pipeline.calibrator() as calibrator:
                 calibrator.decks.forget_corrections()  # another game may have another deck
-        seen = {one.id: one for one in followed.sight.observation.cards} if followed.evidence else {}
+        seen = {one.id: one for one in followed.frame.observation.cards} if followed.evidence else {}
         for evidence in followed.evidence:
             # What a card was first read as is what a correction is measured against.
             is_corrected = any(turn == evidence.turn for turn, _ in self._taught)
             if not is_corrected and all(card in seen and not seen[card].covered for card in evidence.cards):
-                self._samples[evidence.turn] = tuple(cut(followed.sight.image, seen[id].card) for id in evidence.cards)
+                self._samples[evidence.turn] = tuple(cut(followed.frame.image, seen[id].card) for id in evidence.cards)
         for turn in list(self._samples)[:-TURNS_KEPT]:
             del self._samples[turn]
         if game.revision != self._revision or followed.evidence:
@@ -71,7 +71,7 @@ class CorrectedLetters:
 
 def corrected_letters(step: Step, samples: tuple[Sample, ...]) -> dict[int, str]:
     """Where a person's letters differ from the camera's, if it is plain which card is which."""
-    if not any(pin.startswith("card") for pin in step.entry.pinned):
+    if not any(part.startswith("card") for part in step.entry.pinned):
         return {}
     read, true = [sample.card.letter for sample in samples], [card.face for card in step.cards]
     if len(read) != len(true):
@@ -85,7 +85,7 @@ def with_pairs_corrected(read: list[str], step: Step) -> list[str]:
     """Where a card bears several characters, a corrected pair is found by what it was read as, if only one was."""
     true, row = list(read), "".join(letter if len(letter) == 1 else UNREAD for letter in read)
     for card in step.cards:
-        for was, now in zip(PAIR.findall(card.read), PAIR.findall(card.face), strict=False):
+        for was, now in zip(LETTER_PAIR.findall(card.read), LETTER_PAIR.findall(card.face), strict=False):
             if was != now and 0 <= (start := row.find(was)) == row.rfind(was):
                 true[start : start + len(was)] = now
     return true

@@ -14,16 +14,16 @@ class LivePicture:
         self._encoded: dict[str, tuple[SeenFrame, bytes]] = {}  # the latest of each kind
 
     def of_game(self, followed: Followed) -> bytes:
-        sight, in_play = followed.sight, set(followed.in_play)
-        return self._once("game", sight, lambda: live_picture(sight.image, sight.observation, in_play, sight.shown))
+        frame, in_play = followed.frame, set(followed.in_play)
+        return self._once("game", frame, lambda: live_picture(frame.image, frame.observation, in_play, frame.shown))
 
-    def for_aiming(self, sight: SeenFrame, *, whole: bool) -> bytes:
+    def for_aiming(self, frame: SeenFrame, *, whole: bool) -> bytes:
         if whole:
-            return self._once("whole", sight, lambda: aiming_picture(sight.image, sight.shown))
-        return self._once("frosted", sight, lambda: frosted(aiming_picture(sight.image, sight.shown)))
+            return self._once("whole", frame, lambda: aiming_picture(frame.image, frame.shown))
+        return self._once("frosted", frame, lambda: frosted(aiming_picture(frame.image, frame.shown)))
 
-    def _once(self, kind: str, sight: SeenFrame, draw: Callable[[], Image]) -> bytes:
+    def _once(self, kind: str, frame: SeenFrame, draw: Callable[[], Image]) -> bytes:
         with self._lock:
-            if kind not in self._encoded or self._encoded[kind][0] is not sight:
-                self._encoded[kind] = sight, as_jpeg(draw())
+            if kind not in self._encoded or self._encoded[kind][0] is not frame:
+                self._encoded[kind] = frame, as_jpeg(draw())
             return self._encoded[kind][1]

@@ -22,7 +22,7 @@ class SeenFrame:
     image: Image  # straightened and turned back; all places are in its pixels
     shown: Polygon  # the part of the image that is not filler
     observation: Observation
-    fresh: bool = False  # card ids and places have nothing to do with those of earlier sights
+    fresh: bool = False  # card ids and places have nothing to do with those of earlier frames
 
 
 class Pipeline:
@@ -87,6 +87,6 @@ class Pipeline:
 class Followed:
     """What came of a frame."""
 
-    sight: SeenFrame
+    frame: SeenFrame
     in_play: tuple[int, ...]
     evidence: tuple[TurnCards, ...]

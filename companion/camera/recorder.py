@@ -28,14 +28,14 @@ class Recorder:
             shots = tuple(self._shots)
         return shots[next((index for index, shot in enumerate(shots) if shot.calm), 0) :]
 
-    def add(self, sight: SeenFrame, revision: int) -> None:
-        seen = sight.observation
-        if seen.arm_in_view or seen.has_news or sight.fresh:
+    def add(self, frame: SeenFrame, revision: int) -> None:
+        seen = frame.observation
+        if seen.arm_in_view or seen.has_news or frame.fresh:
             self._stirred = seen.time
         is_new = seen.time <= self._stirred + AFTERMATH or not self._shots
-        jpeg = as_jpeg(sight.image) if is_new else self._shots[-1].jpeg
+        jpeg = as_jpeg(frame.image) if is_new else self._shots[-1].jpeg
         with self._lock:
-            if sight.fresh:
+            if frame.fresh:
                 self._shots.clear()
                 self._bytes = 0
             self._shots.append(Shot(seen.time, jpeg, revision, calm=not seen.arm_in_view))

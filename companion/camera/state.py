@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from calibration.advice import Advice
-from companion.errors import BadInput
 from companion.referee.contract import Message
-from vision.errors import VisionError
+from vision.errors import CodedError
 
 
 class Status(StrEnum):
@@ -35,7 +34,7 @@ class CameraState:
     trouble: Message | None = None  # why it is lost
 
 
-def notice_of(cause: BadInput | VisionError | Advice) -> Message:
+def notice_of(cause: CodedError | Advice) -> Message:
     """A fault that lasts, as a message that screens show for as long as it does."""
     values = ((name, value if isinstance(value, int) else str(value)) for name, value in cause.values.items())
     return Message(cause.code, tuple(values))

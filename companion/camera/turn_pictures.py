@@ -44,7 +44,7 @@ class TurnPictures:
             self._closed = True
 
     def update(self, followed: Followed, game: Game) -> None:
-        if followed.sight.fresh:
+        if followed.frame.fresh:
             self._wanted.clear()
         for evidence in followed.evidence:
             self._wanted[turn_picture(evidence.turn)] = Wanted(evidence.cards, TURN_SIDE)
@@ -61,12 +61,12 @@ class TurnPictures:
 
     def _take(self, name: str, wanted: Wanted, followed: Followed) -> bool:
         """Says whether a better picture may yet be had."""
-        seen = followed.sight.observation
+        seen = followed.frame.observation
         present = [one for one in seen.cards if one.id in wanted.cards]
         showing = [one.card for one in present if not one.covered]
         if len(showing) > wanted.showing:
             wanted.showing = len(showing)
-            picture = cards_alone(followed.sight.image, showing, seen, {*followed.in_play, *wanted.cards}, wanted.side)
+            picture = cards_alone(followed.frame.image, showing, seen, {*followed.in_play, *wanted.cards}, wanted.side)
             self._save(name, picture)
         return wanted.showing < len(present)
 

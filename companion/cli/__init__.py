@@ -6,9 +6,8 @@ from importlib import import_module
 
 import click
 
-from companion.errors import BadInput
 from companion.messages import explain
-from vision.errors import VisionError
+from vision.errors import CodedError
 
 COMMANDS = ("serve", "read", "judge", "score", "replay", "print", "doctor")
 BAD_INPUT = 2
@@ -40,7 +39,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         sys.exit(companion.main(sys.argv[1:] or ["serve"], "companion", standalone_mode=False))
-    except (BadInput, VisionError) as error:
+    except CodedError as error:
         complain(explain(error))
         sys.exit(BAD_INPUT)
     except click.ClickException as error:

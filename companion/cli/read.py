@@ -13,11 +13,11 @@ from companion.games import catalog
 from companion.messages import explain, say
 from vision.annotation import annotated
 from vision.cards import Image
-from vision.errors import VisionError
+from vision.errors import CodedError, VisionError
 from vision.layout import Arrangement
 from vision.reading import tesseract
 from vision.reading.reader import Reader
-from vision.sources.pictures import Picture, open_picture
+from vision.sources.pictures import DecodedPicture, open_picture
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 
@@ -53,7 +53,7 @@ def command(files: tuple[str, ...], game: str, engine: str, annotate: Path | Non
             found = found.with_cards(second_look(found.cards, reader.crops(picture.image, found.cards)))
             if target:
                 _save(annotated(picture.image, found), target)
-        except (BadInput, VisionError) as error:
+        except CodedError as error:
             complain(explain(error))
             status = BAD_INPUT
         else:
@@ -87,7 +87,7 @@ def _save(image: Image, target: Path) -> None:
         raise BadInput("reading.cannot_write", name=target, cause=error.strerror) from error
 
 
-def _json_line(file: str, picture: Picture, found: Arrangement) -> str:
+def _json_line(file: str, picture: DecodedPicture, found: Arrangement) -> str:
     cards = [
         {
             "letter": card.letter,

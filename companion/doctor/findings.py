@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from companion.errors import BadInput
 from companion.messages import explain, say
-from vision.errors import VisionError
+from vision.errors import CodedError
 
 
 class Level(Enum):
@@ -29,7 +28,7 @@ def warning(name: str, remedy: str = "", /, **values: object) -> Finding:
     return Finding(Level.WARNING, say(f"doctor.{name}", **values), remedy and say(f"doctor.{remedy}", **values))
 
 
-def failure(level: Level, error: BadInput | VisionError, remedy: str = "") -> Finding:
+def failure(level: Level, error: CodedError, remedy: str = "") -> Finding:
     return Finding(level, explain(error), remedy and say(f"doctor.{remedy}"))
 
 

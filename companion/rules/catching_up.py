@@ -37,7 +37,7 @@ def catch_up(draft: Draft, command: CatchUp) -> None:
 
 def split(draft: Draft, entry_id: str, cuts: tuple[int, ...]) -> None:
     """The last part keeps the entry, and with it any challenge."""
-    step = draft.game.steps[draft.game.index(entry_id)]
+    step = draft.game.step(entry_id)
     if not cuts or not isinstance(step.move, Play) or not all(0 < cut < len(step.cards) for cut in cuts):
         raise BadInput("games.no_cut")
     player, start = step.player, 0
@@ -50,7 +50,7 @@ def split(draft: Draft, entry_id: str, cuts: tuple[int, ...]) -> None:
 
 
 def merge(draft: Draft, entry_id: str) -> None:
-    first = draft.game.steps[draft.game.index(entry_id)]
+    first = draft.game.step(entry_id)
     if not (second := mergeable_with(draft.game, first)):
         raise BadInput("games.no_next_play")
     draft.emit(Removed(first.id))
@@ -94,6 +94,5 @@ def _append(draft: Draft, move: Move, misfit: Misfit = Misfit.REFUSE, source: So
 def _relay(draft: Draft, play: Step, player: str, cards: tuple[Card, ...]) -> None:
     """Gives a play this player and these cards, for good."""
     assert isinstance(play.move, Play)
-    pinned = tuple(sorted({*play.entry.pinned, "cards", "player"}))
     move = replace(play.move, player=player, cards=cards)
-    draft.amend(replace(play.entry, move=move, pinned=pinned, allowed=False, doubted=False))
+    draft.amend(replace(play.entry, move=move, allowed=False, doubted=False).with_pinned("cards", "player"))

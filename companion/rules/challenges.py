@@ -67,8 +67,7 @@ def _settled(draft: Draft, play: Step, move: Challenge) -> tuple[Entry, Challeng
 
 def _record(draft: Draft, play: Step, settled: Entry) -> None:
     if draft.command.source is Source.PERSON:
-        pinned = tuple(sorted({*play.entry.pinned, "cards", "word"}))  # the verdict is about the cards as they showed
-        settled = replace(settled, pinned=pinned)
+        settled = settled.with_pinned("cards", "word")  # the verdict is about the cards as they showed
     if (settled.valid, settled.ruling.word) != (play.valid, play.word) and draft.command.at is not None:
         settled = replace(settled, at=draft.command.at)
     if settled != play.entry:

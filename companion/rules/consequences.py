@@ -117,7 +117,7 @@ class _Replay:
 
 def _in_order(entry: Entry) -> Entry:
     """The camera must not move the turn back."""
-    return entry if entry.source is Source.PERSON else replace(entry, pinned=tuple(sorted({*entry.pinned, IN_ORDER})))
+    return entry if entry.source is Source.PERSON else entry.with_pinned(IN_ORDER)
 
 
 def _readings(spans: list[Span]) -> list[str]:

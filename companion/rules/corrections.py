@@ -24,7 +24,7 @@ from companion.rules.moves import (
     counts_of,
     renamed,
 )
-from companion.rules.overrides import checked, corrected, seen_again, under_persons_counts
+from companion.rules.overrides import called_right, corrected, seen_again, under_persons_counts
 from companion.rules.seating import Seating
 from companion.rules.setup import clean_players
 from companion.rules.state import Step
@@ -92,7 +92,7 @@ def lift(draft: Draft, entry_id: str) -> None:
 
 def recount(draft: Draft, hands: Counts, agreed: bool, before: str) -> None:
     game = draft.game
-    index = game.index(before) if before else len(game.steps)
+    index = game.index_before(before)
     move = completed(Confirm(hands, agreed=False), game, game.position_before(index))
     assert isinstance(move, Confirm)
     last = next((step for step in reversed(game.steps[:index]) if not isinstance(step.move, Trade | Seating)), None)
@@ -106,27 +106,27 @@ def recount(draft: Draft, hands: Counts, agreed: bool, before: str) -> None:
 
 def set_card(draft: Draft, entry_id: str, index: int, face: str) -> None:
     game = draft.game
-    move = _step(draft, entry_id).move
+    move = draft.game.step(entry_id).move
     if not isinstance(move, Start | Play | Flip) or not 0 <= index < len(move.cards):
         raise BadInput("games.no_such_card")
     card = game.rules.retyped(move.cards[index], face)
     amend(draft, entry_id, replace(move, cards=(*move.cards[:index], card, *move.cards[index + 1 :])))
-    _pin(draft, entry_id, f"card {index}")
+    _keep_from_camera(draft, entry_id, f"card {index}")
 
 
 def set_player(draft: Draft, entry_id: str, player: str) -> None:
-    move = _step(draft, entry_id).move
+    move = draft.game.step(entry_id).move
     if isinstance(move, Start):
         amend(draft, entry_id, replace(move, first=player))
     elif isinstance(move, Turn | Trade | Challenge | Out):
         amend(draft, entry_id, replace(move, player=player))
     else:
         raise BadInput("games.cannot_become")
-    _pin(draft, entry_id, "player")
+    _keep_from_camera(draft, entry_id, "player")
 
 
 def name_word(draft: Draft, entry_id: str, word: str, accepted: bool | None) -> None:
-    play, word = _step(draft, entry_id), clean_word(word)
+    play, word = draft.game.step(entry_id), clean_word(word)
     if not isinstance(play.move, Play):
         raise BadInput("games.not_a_play")
     by_person = draft.command.source is Source.PERSON
@@ -138,23 +138,23 @@ def name_word(draft: Draft, entry_id: str, word: str, accepted: bool | None) -> 
     draft.amend(corrected(play.entry, move) if by_person else replace(play.entry, move=move), afresh=True)
     if challenge:
         entry = replace(challenge.entry, move=Challenge(challenge.player, accepted))
-        challenges.settle_again(draft, entry, _step(draft, entry_id))
+        challenges.settle_again(draft, entry, draft.game.step(entry_id))
 
 
 def resolve(draft: Draft, entry_id: str, misfit: Misfit) -> None:
-    step = _step(draft, entry_id)
+    step = draft.game.step(entry_id)
     if step.fault and misfit is Misfit.SKIPPED_DREW:
         fill_skipped_turns(draft, draft.game.index(entry_id), step.move)
     elif step.fault and misfit is Misfit.ALLOW:
         draft.amend(replace(step.entry, allowed=True))
     if step.fault:
-        _pin(draft, entry_id, "player")
+        _keep_from_camera(draft, entry_id, "player")
 
 
 def doubt(draft: Draft, entry_id: str, doubted: bool) -> None:
-    old = _step(draft, entry_id).entry
-    called_right = draft.command.source is Source.PERSON and not doubted
-    if (entry := checked(old) if called_right else replace(old, doubted=doubted)) != old:
+    old = draft.game.step(entry_id).entry
+    is_right = draft.command.source is Source.PERSON and not doubted
+    if (entry := called_right(old) if is_right else replace(old, doubted=doubted)) != old:
         draft.emit(Amended(entry))
 
 
@@ -167,7 +167,7 @@ def fill_skipped_turns(draft: Draft, index: int, move: Move) -> int:
     while player != move.player:
         entry = Entry(draft.new_id(), draft.game.rules.idle_turn(player), Source.INFERRED, draft.command.at)
         agreed = draft.command.source is Source.PERSON
-        draft.emit(Entered(replace(entry, pinned=("action", "player")) if agreed else entry, before))
+        draft.emit(Entered(entry.with_pinned("action", "player") if agreed else entry, before))
         player, count = position.after(player), count + 1
     return count
 
@@ -188,15 +188,11 @@ def reseat(draft: Draft, names: tuple[str, ...]) -> None:
         draft.emit(Reworked(entries))
 
 
-def _step(draft: Draft, entry_id: str) -> Step:
-    return draft.game.steps[draft.game.index(entry_id)]
-
-
-def _pin(draft: Draft, entry_id: str, pin: str) -> None:
+def _keep_from_camera(draft: Draft, entry_id: str, part: str) -> None:
     """A person who confirms what the camera said has set it, too."""
-    entry = _step(draft, entry_id).entry
-    if draft.command.source is Source.PERSON and entry.source is not Source.PERSON and pin not in entry.pinned:
-        draft.amend(replace(entry, pinned=tuple(sorted((*entry.pinned, pin)))))
+    entry = draft.game.step(entry_id).entry
+    if draft.command.source is Source.PERSON and entry.source is not Source.PERSON:
+        draft.amend(entry.with_pinned(part))
 
 
 def _challenged_by(draft: Draft, step: Step) -> Step | None:

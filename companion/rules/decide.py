@@ -34,7 +34,7 @@ from companion.rules.consequences import follow_through
 from companion.rules.draft import Draft
 from companion.rules.events import Entered, Entry, Event, HeaderChanged, Redone, Source, Undone
 from companion.rules.moves import Challenge, Confirm, Count, Out, Turn
-from companion.rules.setup import checked
+from companion.rules.setup import checked_header
 from companion.rules.state import Game
 from companion.words import Judge
 
@@ -82,7 +82,7 @@ def decide(game: Game, command: Command, judge: Judge) -> tuple[Event, ...]:
             corrections.doubt(draft, entry_id, doubted)
         case Reseat(players):
             corrections.reseat(draft, players)
-        case ChangeHouseRules(house) if (header := checked(replace(game.header, house=house))) != game.header:
+        case ChangeHouseRules(house) if (header := checked_header(replace(game.header, house=house))) != game.header:
             if house.rounds < min(game.position.round, game.header.house.rounds):
                 raise BadInput("games.rounds_begun", round=game.position.round)
             draft.emit(HeaderChanged(header))
@@ -107,7 +107,7 @@ def _overruled(game: Game, command: Command) -> bool:
         return False
     if any(entry.id == command.id for entry in game.dismissed) or (command.before and not game.find(command.before)):
         return True
-    position = game.position_before(game.index(command.before)) if command.before else game.position
+    position = game.position_before(game.index_before(command.before))
     if isinstance(command.move, Challenge):
         play = position.open_play and game.find(position.open_play.id)
         if not play or game.challenge_of(play) or contradicts_the_table(play, command.move):
@@ -121,7 +121,7 @@ def _enter(draft: Draft, command: Enter) -> None:
         raise BadInput("games.bad_id", id=command.id)
     if command.id and game.find(command.id):
         return
-    index = game.index(command.before) if command.before else len(game.steps)
+    index = game.index_before(command.before)
     move = completed(command.move, game, game.position_before(index))
     if command.misfit is Misfit.SKIPPED_DREW:
         index += corrections.fill_skipped_turns(draft, index, move)
@@ -131,7 +131,7 @@ def _enter(draft: Draft, command: Enter) -> None:
     source = Source.INFERRED if command.inferred else command.source
     entry = Entry(command.id or draft.new_id(), move, source, command.at, doubted=command.doubted)
     if command.checked:
-        entry = overrides.checked(entry)
+        entry = overrides.called_right(entry)
     if isinstance(move, Challenge):
         challenge(draft, entry, index, command.misfit)
         return

@@ -17,7 +17,7 @@ from companion.rules import events
 from companion.rules.header import Header
 from companion.rules.moves import ACTIONS
 
-EVENTS = {
+STORED_EVENTS = {
     "entered": events.Entered,
     "amended": events.Amended,
     "removed": events.Removed,
@@ -26,8 +26,8 @@ EVENTS = {
     "undone": events.Undone,
     "redone": events.Redone,
 }
-MOVES = {name: move for move, name in ACTIONS.items()}
-_NAMES: dict[type, str] = {kind: name for table in (EVENTS, MOVES) for name, kind in table.items()}
+STORED_MOVES = {name: move for move, name in ACTIONS.items()}
+_NAMES: dict[type, str] = {kind: name for table in (STORED_EVENTS, STORED_MOVES) for name, kind in table.items()}
 
 
 def encode(value: Any) -> Any:
@@ -47,7 +47,7 @@ def decode_header(data: object) -> Header:
 
 
 def decode_event(data: object) -> events.Event:
-    return _decode_named(EVENTS, data, "event")
+    return _decode_named(STORED_EVENTS, data, "event")
 
 
 def _decode_named(table: dict[str, Any], data: object, where: str) -> Any:
@@ -60,7 +60,7 @@ def _decode(kind: Any, data: Any, where: str) -> Any:
     arguments = get_args(kind)
     if isinstance(kind, UnionType):
         if NoneType not in arguments:
-            return _decode_named(MOVES, data, where)
+            return _decode_named(STORED_MOVES, data, where)
         return None if data is None else _decode(arguments[0], data, where)
     if get_origin(kind) is tuple:
         kinds = arguments[:1] * len(data) if arguments[-1] is ... and isinstance(data, list) else arguments

@@ -1,6 +1,6 @@
 """The log's vocabulary. Events enter, amend and remove the entries of a score sheet; none holds a total."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from companion.rules.header import Header
@@ -31,8 +31,9 @@ class Ruling:
     others: tuple[Word, ...] = ()  # the other allowed words, best first
 
 
-CHECKED = "checked"  # the pin of an entry that a person called right
-IN_ORDER = "order"  # the pin of a turn whose player follows from a person's correction
+# In `Entry.pinned`
+CHECKED = "checked"  # a person called the whole entry right
+IN_ORDER = "order"  # a turn's player follows from a person's correction
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,12 @@ class Entry:
     at: float | None = None  # when it was first shown as it now stands
     ruling: Ruling = Ruling()
     allowed: bool = False  # the table let it stand although it breaks a rule
-    pinned: tuple[str, ...] = ()  # what a person corrected: "action", "player", "word", "cards", or one: "card 2"
+    pinned: tuple[str, ...] = ()  # the parts that a person set: "action", "player", "word", "cards", or "card 2"
     doubted: bool = False  # the camera is unsure of this entry, or of what happened just after it
+
+    def with_pinned(self, *parts: str) -> "Entry":
+        """The camera may no longer change these parts."""
+        return replace(self, pinned=tuple(sorted({*self.pinned, *parts})))
 
     @property
     def by_person(self) -> bool:

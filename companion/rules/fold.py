@@ -36,7 +36,7 @@ def _edited(game: Game, edit: Edit) -> tuple[Game, list[Entry]]:
     if isinstance(edit, HeaderChanged):
         return Game(edit.header), [step.entry for step in game.steps]
     if isinstance(edit, Entered):
-        index = game.index(edit.before) if edit.before else len(game.steps)
+        index = game.index_before(edit.before)
         return Game(game.header, game.steps[:index]), [edit.entry, *(step.entry for step in game.steps[index:])]
     changes = _changes(edit)
     index, unmet = len(game.steps), set(changes)
@@ -64,7 +64,7 @@ def _apply(game: Game, event: Event) -> Game:
     else:
         assert isinstance(event, Edit)
         sheet = _replayed(game, event)
-        if not _only_places(game, event):
+        if not only_places(game, event):
             undo, redo = undo if same_command else _undo_levels(game, event, sheet), ()
     removes = event.source is Source.PERSON and (
         isinstance(event, Undone | Redone) or len(sheet.steps) < len(game.steps)
@@ -103,10 +103,12 @@ def _with_doubts(sheet: Sheet, game: Game) -> Sheet:
     return replace(sheet, steps=tuple(steps))
 
 
-def _only_places(game: Game, edit: Edit) -> bool:
-    if not isinstance(edit, Amended) or edit.source is Source.PERSON:
+def only_places(game: Game, event: Event) -> bool:
+    """Whether the camera only noted where a turn's cards lie."""
+    if not isinstance(event, Amended) or event.source is Source.PERSON:
         return False
-    return essence(edit.entry.move) == essence(game.steps[game.index(edit.entry.id)].move)
+    old = game.find(event.entry.id)
+    return old is not None and essence(old.move) == essence(event.entry.move)
 
 
 def _undo_levels(game: Game, edit: Edit, sheet: Sheet) -> tuple[Sheet, ...]:

@@ -22,24 +22,24 @@ from companion.rules.state import Game
 def corrected(entry: Entry, move: Move) -> Entry:
     """The entry with a person's move. Whatever differs is pinned, and the cards keep what the camera knew of them."""
     old, new = cards_of(essence(entry.move)), cards_of(essence(move))
-    pins = {f"card {index}" for index, (was, now) in enumerate(zip(old, new, strict=False)) if was != now}
+    pinned = {f"card {index}" for index, (was, now) in enumerate(zip(old, new, strict=False)) if was != now}
     changes = {
         "action": type(move) is not type(entry.move),
         "player": player_of(move) != player_of(entry.move),
         "cards": len(old) != len(new),
         "word": _word(move) != _word(entry.move),
     }
-    pins |= {name for name, changed in changes.items() if changed}
-    if not isinstance(move, Turn) and essence(move) != essence(entry.move) and not pins:
-        pins.add("action")
+    pinned |= {name for name, changed in changes.items() if changed}
+    if not isinstance(move, Turn) and essence(move) != essence(entry.move) and not pinned:
+        pinned.add("action")
     if isinstance(move, Start | Play | Flip):
         move = replace(move, cards=_with_places(move.cards, cards_of(entry.move)))
-    return replace(entry, move=move, pinned=tuple(sorted(pins.union(entry.pinned))), doubted=entry.doubted and not pins)
+    return replace(entry, move=move, doubted=entry.doubted and not pinned).with_pinned(*pinned)
 
 
-def checked(entry: Entry) -> Entry:
+def called_right(entry: Entry) -> Entry:
     """The entry once a person has called all of it right."""
-    return replace(entry, pinned=tuple(sorted({*entry.pinned, "action", "player", "cards", CHECKED})), doubted=False)
+    return replace(entry, doubted=False).with_pinned("action", "player", "cards", CHECKED)
 
 
 def under_persons_counts(game: Game, index: int, seen: Confirm) -> Confirm:
@@ -55,20 +55,20 @@ def under_persons_counts(game: Game, index: int, seen: Confirm) -> Confirm:
 
 def seen_again(entry: Entry, seen: Move, source: Source) -> Entry:
     """The entry with as much of the camera's move as a person left open."""
-    old, pins = entry.move, {"player" if pin == IN_ORDER else pin for pin in entry.pinned}
+    old, pinned = entry.move, {"player" if part == IN_ORDER else part for part in entry.pinned}
     if not entry.by_person:
         return replace(entry, move=_with_word(seen, old), source=source)
     typed = entry.source is Source.PERSON
-    if type(seen) is not type(old) and (typed or pins != {"player"} or not isinstance(seen, Turn)):
+    if type(seen) is not type(old) and (typed or pinned != {"player"} or not isinstance(seen, Turn)):
         return entry
     if not isinstance(seen, Turn | Start):
         return entry
     if isinstance(seen, Start):
-        seen = replace(seen, first=old.first) if isinstance(old, Start) and (typed or "action" in pins) else seen
-    elif typed or "player" in pins:
+        seen = replace(seen, first=old.first) if isinstance(old, Start) and (typed or "action" in pinned) else seen
+    elif typed or "player" in pinned:
         seen = replace(seen, player=player_of(old))
     if isinstance(seen, Start | Play | Flip):
-        seen = replace(seen, cards=_merged(cards_of(old), seen.cards, pins | {"cards"} if typed else pins))
+        seen = replace(seen, cards=_merged(cards_of(old), seen.cards, pinned | {"cards"} if typed else pinned))
     return replace(entry, move=_with_word(seen, old))
 
 
@@ -82,13 +82,13 @@ def _with_word(seen: Move, old: Move) -> Move:
     return seen
 
 
-def _merged(old: tuple[Card, ...], seen: tuple[Card, ...], pins: set[str]) -> tuple[Card, ...]:
-    if "cards" in pins or any(f"card {index}" in pins for index in range(len(seen), len(old))):
+def _merged(old: tuple[Card, ...], seen: tuple[Card, ...], pinned: set[str]) -> tuple[Card, ...]:
+    if "cards" in pinned or any(f"card {index}" in pinned for index in range(len(seen), len(old))):
         if len(old) != len(seen):
             return old
-        pins = {f"card {index}" for index in range(len(old))}
+        pinned = {f"card {index}" for index in range(len(old))}
     return tuple(
-        replace(card, face=old[index].face, slot=old[index].slot) if f"card {index}" in pins else card
+        replace(card, face=old[index].face, slot=old[index].slot) if f"card {index}" in pinned else card
         for index, card in enumerate(seen)
     )
 

@@ -21,10 +21,10 @@ LIMITS = {"rounds": (1, 50), "hand": (1, 50), "deck": (1, MOST_CARDS), "seconds"
 def new_header(game: str, players: Iterable[str], **house_rules: Any) -> Header:
     """House rules are fields of `HouseRules`; one that is left out or None gets the game's default."""
     chosen = {name: value for name, value in house_rules.items() if value is not None}
-    return checked(Header(game, tuple(players), replace(catalog.find(game).rules.defaults, **chosen), EDITION))
+    return checked_header(Header(game, tuple(players), replace(catalog.find(game).rules.defaults, **chosen), EDITION))
 
 
-def checked(header: Header) -> Header:
+def checked_header(header: Header) -> Header:
     """The header with its names tidied, or BadInput."""
     house = header.house
     house = replace(

@@ -131,6 +131,13 @@ class Game:
                 return index
         raise BadInput("games.no_such_entry")
 
+    def index_before(self, entry_id: str) -> int:
+        """Where a new entry goes: before that one or, with no id, at the end."""
+        return self.index(entry_id) if entry_id else len(self.steps)
+
+    def step(self, entry_id: str) -> Step:
+        return self.steps[self.index(entry_id)]
+
     @property
     def last_turn(self) -> Step | None:
         """The latest turn of the current round."""

@@ -88,7 +88,7 @@ class CurrentGame:
         game = self.session.game
         self.view = self._view_of(followed)
         self.pictures.update(followed, game)
-        self.recorder.add(followed.sight, before)
+        self.recorder.add(followed.frame, before)
         if self._corrected:
             self._corrected.update(followed, game)
 
@@ -100,10 +100,10 @@ class CurrentGame:
         self.followed = None
 
     def _view_of(self, followed: Followed) -> CardsInView:
-        cards = {one.id: one for one in followed.sight.observation.cards}
-        turns = {} if followed.sight.fresh else self._turns
+        cards = {one.id: one for one in followed.frame.observation.cards}
+        turns = {} if followed.frame.fresh else self._turns
         turns |= {card: evidence.turn for evidence in followed.evidence for card in evidence.cards}
         self._turns = {card: turn for card, turn in turns.items() if card in cards}
         in_play = (cards[card] for card in followed.in_play if card in cards)
         seen = tuple(SeenCard(one.card, turns.get(one.id, ""), one.covered) for one in in_play)
-        return CardsInView(followed.sight.observation.size, seen)
+        return CardsInView(followed.frame.observation.size, seen)

@@ -74,7 +74,7 @@ def status_of(current: CurrentGame, camera: CameraState) -> Status:
     if current.session.question and camera.status is not Status.LOST:
         return Status.QUESTION
     followed = current.followed
-    if camera.status is Status.WATCHING and followed and followed.sight.observation.arm_in_view:
+    if camera.status is Status.WATCHING and followed and followed.frame.observation.arm_in_view:
         return Status.ARM
     return camera.status
 

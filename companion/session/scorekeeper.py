@@ -23,9 +23,9 @@ from companion.rules.commands import (
 )
 from companion.rules.decide import decide
 from companion.rules.events import Amended, Entered, Event, Source
-from companion.rules.fold import fold
+from companion.rules.fold import fold, only_places
 from companion.rules.header import Header
-from companion.rules.moves import Finish, Trade, essence
+from companion.rules.moves import Finish, Trade
 from companion.rules.seating import Seating
 from companion.rules.state import Game
 from companion.session.snapshot import News
@@ -100,7 +100,7 @@ class Scorekeeper:
             self._requests.add(command.request)
         if command.source is Source.PERSON and not isinstance(command, Recount):  # a count may well go up and down
             self._taps.append((before.revision, wish(command)))
-        if seen := [event for event in events if not is_unseen(event, before)]:
+        if seen := [event for event in events if not only_places(before, event)]:
             self._shown_since = after.revision
             self._amended |= {event.entry.id: after.revision for event in seen if isinstance(event, Amended)}
             self._announce(events, before)
@@ -130,7 +130,7 @@ class Scorekeeper:
         for event in events:
             if isinstance(event, Entered) and not event.before:
                 self._add_news(event.entry.id)
-            elif isinstance(event, Amended) and event.source is not Source.PERSON and not is_unseen(event, before):
+            elif isinstance(event, Amended) and event.source is not Source.PERSON and not only_places(before, event):
                 last = self.game.last_turn
                 if last and last.id == event.entry.id:  # the camera saw the rest of the turn
                     self._add_news(last.id)
@@ -142,11 +142,3 @@ class Scorekeeper:
 
 def wish(command: Command) -> Command:
     return replace(command, request="", at=None, revision=None)
-
-
-def is_unseen(event: Event, before: Game) -> bool:
-    """The camera only noted where a turn's cards lie."""
-    if not isinstance(event, Amended) or event.source is Source.PERSON:
-        return False
-    old = before.find(event.entry.id)
-    return old is not None and essence(old.move) == essence(event.entry.move)

@@ -71,10 +71,10 @@ class Session:
             if self._referee is None:
                 self._pipeline.forget()
             position = self.game.position  # leftover cards are laid out, and a round begins, anywhere in the picture
-            sight = self._pipeline.follow(
+            seen_frame = self._pipeline.follow(
                 frame, self._plugin, self._call.in_play, wide=not position.playing, missed=missed
             )
-            return self._see(sight)
+            return self._see(seen_frame)
         return None
 
     def submit(self, command: Command) -> None:
@@ -130,15 +130,15 @@ class Session:
             if self._referee is not None:
                 self._carry_out(self._referee.finish(self.game), self._now)
 
-    def _see(self, sight: SeenFrame) -> Followed:
+    def _see(self, seen_frame: SeenFrame) -> Followed:
         with self.lock:
             self._referee = self._referee or Referee(self.game, self.keeper.judge)
             self._referee.judge = self.keeper.judge  # another one once the house words or the languages change
             if self._refused:
-                self._carry_out(self._referee.refused(self.game, self._refused.pop()), sight.observation.time)
-            self._carry_out(self._referee.observe(self.game, sight.observation), sight.observation.time)
+                self._carry_out(self._referee.refused(self.game, self._refused.pop()), seen_frame.observation.time)
+            self._carry_out(self._referee.observe(self.game, seen_frame.observation), seen_frame.observation.time)
             evidence, self._evidence = tuple(self._evidence), []
-            return Followed(sight, self._call.in_play, evidence)
+            return Followed(seen_frame, self._call.in_play, evidence)
 
     def _carry_out(self, call: Call, at: float) -> None:
         self._call, self.question = call, call.question

@@ -37,7 +37,7 @@ PLAYERS_TABLE = """CREATE TABLE players (
         colour INTEGER NOT NULL,
         listed INTEGER NOT NULL)"""
 MIGRATIONS = (FIRST_TABLES, (PLAYERS_TABLE,))  # from an empty file to format 1, from 1 to 2, and so on
-FORMAT = len(MIGRATIONS)
+DATABASE_FORMAT = len(MIGRATIONS)
 PRAGMAS = (
     # Not WAL: this way the games are always one file to copy, and network folders work.
     "journal_mode = TRUNCATE",
@@ -96,7 +96,7 @@ class Database:
             for statement in chain(*MIGRATIONS[version:]):
                 connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            connection.execute(f"PRAGMA user_version = {FORMAT}")
+            connection.execute(f"PRAGMA user_version = {DATABASE_FORMAT}")
 
     def _examine(self, connection: sqlite3.Connection) -> int:
         """Its format, or 0 if it is empty. A damaged, newer or other program's file is refused unchanged."""
@@ -104,8 +104,8 @@ class Database:
             connection.execute(query).fetchone()[0]
             for query in ("PRAGMA application_id", "PRAGMA user_version", "SELECT count(*) FROM sqlite_master")
         )
-        if version > FORMAT:
-            raise StoreError("store.newer", file=self.file, found=version, known=FORMAT)
+        if version > DATABASE_FORMAT:
+            raise StoreError("store.newer", file=self.file, found=version, known=DATABASE_FORMAT)
         if application == version == tables == 0:
             return 0
         if application != APPLICATION_ID:

@@ -83,7 +83,7 @@ def cell(value: object) -> object:
     return value
 
 
-FORMATS: dict[str, tuple[str, Callable[[Game, str], bytes]]] = {
+EXPORT_FORMATS: dict[str, tuple[str, Callable[[Game, str], bytes]]] = {
     "txt": ("text/plain; charset=utf-8", as_record),
     "csv": ("text/csv; charset=utf-8", as_table),
     "json": ("application/json", as_report),
@@ -91,9 +91,9 @@ FORMATS: dict[str, tuple[str, Callable[[Game, str], bytes]]] = {
 
 
 def export(game: Game, started: float, suffix: str) -> Download:
-    if suffix not in FORMATS:
-        raise BadInput("store.no_such_format", known=", ".join(FORMATS))
-    media_type, write = FORMATS[suffix]
+    if suffix not in EXPORT_FORMATS:
+        raise BadInput("store.no_such_format", known=", ".join(EXPORT_FORMATS))
+    media_type, write = EXPORT_FORMATS[suffix]
     return Download(f"{file_stem(game, started)}.{suffix}", media_type, write(game, write_record(game, started)))
 
 

@@ -37,11 +37,11 @@ class HouseWords:
 
     def add(self, allowed: Iterable[str] = (), banned: Iterable[str] = ()) -> None:
         """A word that is already listed takes its new verdict."""
-        rows = [(checked(word), True) for word in allowed] + [(checked(word), False) for word in banned]
+        rows = [(checked_word(word), True) for word in allowed] + [(checked_word(word), False) for word in banned]
         self._change("INSERT OR REPLACE INTO house_words VALUES (?, ?)", rows)
 
     def remove(self, words: Iterable[str]) -> None:
-        self._change("DELETE FROM house_words WHERE spelling = ?", [(checked(word),) for word in words])
+        self._change("DELETE FROM house_words WHERE spelling = ?", [(checked_word(word),) for word in words])
 
     def judge(self, languages: Sequence[str] = ("en",), abbreviations: bool = True) -> Judge:
         """A judge that knows the house words. It is the same object until they change."""
@@ -65,7 +65,7 @@ class HouseWords:
             self._judges.clear()
 
 
-def checked(word: str) -> str:
+def checked_word(word: str) -> str:
     spelling = spell(word)
     if not fits_on_cards(spelling) or len(spelling) > LONGEST_HOUSE_WORD:
         raise BadInput("store.not_a_word", word=word[:LONGEST_HOUSE_WORD])

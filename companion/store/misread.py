@@ -18,14 +18,14 @@ from companion.rules.events import Amended, Entered, Event, Removed, Source, Und
 from companion.rules.fold import fold
 from companion.rules.header import Header
 from companion.rules.record.writing import write_record
-from companion.rules.setup import checked
+from companion.rules.setup import checked_header
 from companion.rules.state import Game, Step
 from companion.store.export import Download, file_stem
 from vision.sources.pictures import decode_picture
 from vision.sources.source import Frame
 
 KIND = "table-companion-misread"
-FORMAT = 1
+MISREAD_FORMAT = 1
 MANIFEST = "misread.json"
 MOST_MANIFEST_BYTES = 8_000_000  # unpacked; five minutes of frames and a long game are a tenth of this
 MOST_FRAME_BYTES = 64_000_000
@@ -87,7 +87,7 @@ class Misread:
         numbers = {jpeg: number for number, jpeg in enumerate(dict.fromkeys(self.pictures))}
         manifest = {
             "kind": KIND,
-            "format": FORMAT,
+            "format": MISREAD_FORMAT,
             "version": version("table-companion"),
             "header": encode(self.header),
             "events": [encode(event) for event in self.events],
@@ -141,20 +141,20 @@ class MisreadFile:
             if manifest["kind"] != KIND:
                 raise ValueError(manifest["kind"])
             found = manifest["format"]
-            if found <= FORMAT:
+            if found <= MISREAD_FORMAT:
                 self.header = decode_header(manifest["header"])
                 self.events: Sequence[Event] = [
                     decode_event(event) for event in manifest["events"][: manifest["events_before_frames"]]
                 ]
-                checked(self.header)
+                checked_header(self.header)
                 fold(Game(self.header), self.events)
                 self._frames = [(float(one["at"]), str(one["file"])) for one in manifest["frames"]]
                 if not all(earlier <= later for (earlier, _), (later, _) in pairwise([(0, ""), *self._frames])):
                     raise ValueError("time goes back")
         except (LookupError, TypeError, OverflowError, ValueError, RecursionError, BadInput) as error:
             raise BadInput("session.not_a_misread", file=path) from error
-        if found > FORMAT:
-            raise BadInput("store.newer", file=path, found=found, known=FORMAT)
+        if found > MISREAD_FORMAT:
+            raise BadInput("store.newer", file=path, found=found, known=MISREAD_FORMAT)
 
     def frames(self) -> Iterator[Frame]:
         for name, group in groupby(self._frames, key=lambda frame: frame[1]):

@@ -1,1 +1,1 @@
-"""The dashboard: server-rendered pages over one `Host`, and the server that lets phones reach them."""
+"""The dashboard: server-rendered pages over one `Service`, and the server that lets phones reach them."""

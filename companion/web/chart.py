@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from companion.web.public_game import PublicGame, PublicPlay
 
-WIDTH, HEIGHT = 480, 250
+CHART_WIDTH, CHART_HEIGHT = 480, 250
 LEFT, RIGHT, TOP, BOTTOM = 40, 430, 16, 220
 LABEL_HEIGHT = 26
 MOST_TICKS = 5

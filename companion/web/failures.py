@@ -3,24 +3,22 @@
 from flask import Flask, Response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from companion.errors import BadInput
 from companion.messages import explain
 from companion.textfiles import MEGABYTE
 from companion.web.language import language, t
 from companion.web.replies import fetched
-from vision.errors import VisionError
+from vision.errors import CodedError
 
 TOO_LARGE = 413
 SENTENCES = {404: "web.not-found", TOO_LARGE: "web.too-large", 500: "web.our-fault"}
 
 
 def install(app: Flask) -> None:
-    app.register_error_handler(BadInput, _bad_input)
-    app.register_error_handler(VisionError, _bad_input)
+    app.register_error_handler(CodedError, _bad_input)
     app.register_error_handler(HTTPException, _http_error)
 
 
-def _bad_input(error: BadInput | VisionError) -> Response:
+def _bad_input(error: CodedError) -> Response:
     sentence = explain(error, language())
     return _tell(sentence[:1].upper() + sentence[1:], 400)
 

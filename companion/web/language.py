@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from babel import Locale
+from babel.lists import format_list
 from flask import Flask, g, request
 
 from companion.messages import ENGLISH, say, screen_languages
@@ -36,9 +37,7 @@ def t(code: str, /, **values: object) -> str:
 
 
 def listed(items: list[str] | tuple[str, ...]) -> str:
-    if len(items) < 2:
-        return "".join(items)
-    return t("web.and", first=", ".join(items[:-1]), last=items[-1])
+    return format_list(items, locale="en_GB" if language() == ENGLISH else language())  # no comma before "and"
 
 
 def install(app: Flask) -> None:

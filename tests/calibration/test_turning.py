@@ -2,11 +2,11 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.turning import TURNS, Steadier, turned
+from calibration.turning import ORIENTATIONS, Steadier, turned
 from tests.support.calibration import table
 
 
-@pytest.mark.parametrize("turn", TURNS[1:])
+@pytest.mark.parametrize("turn", ORIENTATIONS[1:])
 @pytest.mark.parametrize("letters", ["FGJPRSAKE", "F"])
 def test_a_flip_or_turn_in_mid_game_leaves_the_picture_as_it_was(turn, letters):
     image, steadier = table(letters)[0], Steadier()

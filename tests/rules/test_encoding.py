@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from companion.errors import BadInput
-from companion.rules.encoding import EVENTS, MOVES, decode_event, decode_header, encode
+from companion.rules.encoding import STORED_EVENTS, STORED_MOVES, decode_event, decode_header, encode
 from companion.rules.fold import fold
 from companion.rules.report import report
 from companion.rules.state import Game
@@ -22,8 +22,8 @@ def test_a_kept_log_opens_and_is_written_the_same(log):
 
 def test_the_kept_logs_hold_every_kind_of_event_and_move():
     events = [event for log in KEPT for event in log["events"]]
-    assert {event["type"] for event in events} == set(EVENTS)
-    assert {event["entry"]["move"]["type"] for event in events if "entry" in event} == set(MOVES)
+    assert {event["type"] for event in events} == set(STORED_EVENTS)
+    assert {event["entry"]["move"]["type"] for event in events if "entry" in event} == set(STORED_MOVES)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from companion.camera import recorder
 from companion.rules.commands import Remove, SetCard, Undo
 from companion.rules.moves import Draw, Play
-from companion.store.misread import FORMAT, MANIFEST, MisreadFile
+from companion.store.misread import MANIFEST, MISREAD_FORMAT, MisreadFile
 from tests.support.folders import refused
 from tests.support.scripted import cards, seen
 
@@ -81,7 +81,7 @@ def test_the_frames_of_a_preview_go_with_their_game(evening, saved):
 
 def test_a_newer_format_is_refused_politely(saved):
     with refused("store.newer"):
-        MisreadFile(rewritten(saved, {"format": FORMAT + 1, "header": "unheard of"}))
+        MisreadFile(rewritten(saved, {"format": MISREAD_FORMAT + 1, "header": "unheard of"}))
 
 
 @pytest.mark.parametrize(

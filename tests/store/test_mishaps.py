@@ -10,7 +10,7 @@ import pytest
 from companion.messages import explain
 from companion.rules.record.reading import read_record
 from companion.store import DATABASE, Store
-from companion.store.database import FORMAT
+from companion.store.database import DATABASE_FORMAT
 from companion.store.faults import StoreError
 from companion.store.log import Origin
 from tests.support.folders import RECORD, contents, folder_of_an_ordinary_user, full_disk, refused
@@ -139,7 +139,7 @@ def test_one_damaged_game_spoils_no_other_and_can_be_deleted(tmp_path, damage):
 
 def test_a_newer_format_is_refused_and_left_as_it_is(tmp_path):
     used_folder(tmp_path)
-    execute(tmp_path, f"PRAGMA user_version = {FORMAT + 1}")
+    execute(tmp_path, f"PRAGMA user_version = {DATABASE_FORMAT + 1}")
     before = (tmp_path / DATABASE).read_bytes()
     with refused("store.newer") as caught:
         Store(tmp_path)

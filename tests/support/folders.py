@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.errors import BadInput
-from vision.errors import VisionError
+from vision.errors import CodedError
 
 NOBODY = 65534
 
@@ -25,7 +24,7 @@ Ann play O
 
 @contextmanager
 def refused(code):
-    with pytest.raises((BadInput, VisionError)) as caught:
+    with pytest.raises(CodedError) as caught:
         yield caught
     assert caught.value.code == code
 

@@ -18,8 +18,8 @@ def test_no_two_cards_of_a_redrawn_spiral_overlap():
 
 
 def test_the_stacked_row_lights_the_word_and_draws_only_what_shows():
-    telling = PublicGame(typed("game otto / language nl / players A, B / start ON-KA / A play AB3-ST@-2 BON"))
-    glyphs = telling.view.glyphs(telling.board())
+    public = PublicGame(typed("game otto / language nl / players A, B / start ON-KA / A play AB3-ST@-2 BON"))
+    glyphs = public.view.glyphs(public.board())
     assert "".join(glyph.text.lower() if glyph.lit else glyph.text for glyph in glyphs) == "AbonSTKA"
 
 
@@ -43,7 +43,7 @@ def test_leftover_hands_are_told_apart_by_the_table_between_them():
 
 
 def test_the_chart_ends_on_the_final_scores_and_keeps_tied_labels_apart():
-    telling = PublicGame(typed("game wordspiel / players A, B, C, D / rounds 1 / hand 2 / start F / A play UN"))
-    assert running_scores(telling)[-1] == {"A": 0, "B": 2, "C": 2, "D": 2}
-    heights = [line.label_y for line in chart_of(telling).lines]
+    public = PublicGame(typed("game wordspiel / players A, B, C, D / rounds 1 / hand 2 / start F / A play UN"))
+    assert running_scores(public)[-1] == {"A": 0, "B": 2, "C": 2, "D": 2}
+    heights = [line.label_y for line in chart_of(public).lines]
     assert all(below - above >= LABEL_HEIGHT for above, below in pairwise(heights))

@@ -55,8 +55,8 @@ class RecordingPipeline(Pipeline):
     def follow(
         self, frame: Frame, game: Plugin, in_play: Collection[int], *, wide: bool, missed: bool = False
     ) -> SeenFrame:
-        sight = super().follow(frame, game, in_play, wide=wide, missed=missed)
-        seen = sight.observation
+        seen_frame = super().follow(frame, game, in_play, wide=wide, missed=missed)
+        seen = seen_frame.observation
         if (
             seen.has_news
             or seen.shift
@@ -66,7 +66,7 @@ class RecordingPipeline(Pipeline):
         ):
             cards = tuple(replace(one, card=replace(one.card, outline=())) for one in seen.cards)
             self.observations.append(replace(seen, cards=cards))
-        return sight
+        return seen_frame
 
 
 def recorded(frames: Iterable[Frame], header: Header) -> tuple[Observation, ...]:

@@ -35,7 +35,7 @@ def cut(pdf: bytes, grid: Grid, paper: str) -> list[np.ndarray]:
 @cache
 def otto_cards(language: str = "en", paper: str = "a4") -> dict[str, Sprite]:
     """Sprites by face, with their windows cut out."""
-    cards = cut(otto.pdf(language, paper), otto.GRID, paper)
+    cards = cut(otto.pdf(language, paper), otto.SHEET_GRID, paper)
     for card in cards:
         card[..., 3][OTTO_WINDOW] = 0
     return {face: Sprite(card, DOTS) for face, card in zip(faces("otto", language), cards, strict=False)}
@@ -44,7 +44,7 @@ def otto_cards(language: str = "en", paper: str = "a4") -> dict[str, Sprite]:
 @cache
 def otto_back(blank: bool) -> Sprite:
     """Bare paper, or the pattern of a deck that was printed on both sides."""
-    card = cut(otto.pdf(backs=True), otto.GRID, "a4")[otto.GRID.cards]
+    card = cut(otto.pdf(backs=True), otto.SHEET_GRID, "a4")[otto.GRID.cards]
     if blank:
         card[:] = 255
     card[..., 3][OTTO_WINDOW] = 0
@@ -53,5 +53,5 @@ def otto_back(blank: bool) -> Sprite:
 
 @cache
 def letter_cards(language: str = "en", paper: str = "a4") -> dict[str, Sprite]:
-    cards = cut(letters.pdf(language, paper), letters.GRID, paper)
+    cards = cut(letters.pdf(language, paper), letters.SHEET_GRID, paper)
     return {letter: Sprite(card, DOTS) for letter, card in zip(faces("wordspiel", language), cards, strict=False)}

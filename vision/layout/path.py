@@ -9,8 +9,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-NEIGHBOURS = 14
-BEAM = 96
+NEIGHBOURS_TRIED = 14
+PATHS_KEPT = 96
 STEP_SPREAD = 0.22  # of the logarithm of a step over the steps before it
 STEP_MEMORY = 0.72
 MISSED_COSTS = np.array([0.0, 4.0, 7.5, 10.5])  # of a step over no, one, two or three cards that were not found
@@ -53,7 +53,7 @@ class _Beam:
         order = np.argsort(outlook)
         count = self.used.shape[1]
         ending = (self.cards[order, -2] * count + self.cards[order, -1]) * 2 + self.hand[order]
-        keep = order[np.sort(np.unique(ending, return_index=True)[1])[:BEAM]]
+        keep = order[np.sort(np.unique(ending, return_index=True)[1])[:PATHS_KEPT]]
         return _Beam(*(getattr(self, field.name)[keep] for field in fields(self)))
 
 
@@ -98,7 +98,7 @@ def _links(points: np.ndarray, baselines: np.ndarray, rewards: np.ndarray) -> tu
     offsets = points[None, :] - points[:, None]
     distances = np.maximum(abs(offsets), 1e-3)
     np.fill_diagonal(distances, np.inf)
-    target = np.argsort(distances, axis=1)[:, : min(NEIGHBOURS, len(points) - 1)]
+    target = np.argsort(distances, axis=1)[:, : min(NEIGHBOURS_TRIED, len(points) - 1)]
     length = np.take_along_axis(distances, target, axis=1)
     heading = np.exp(1j * np.angle(np.take_along_axis(offsets, target, axis=1)))
     usual = 1.05 * np.median(length[target[:, :8], 0], axis=1)

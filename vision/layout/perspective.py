@@ -8,7 +8,7 @@ import numpy as np
 from vision.cards import FoundCard
 
 USUAL_ASPECT = 0.7  # a card's width over its height
-STEEPEST = 0.4  # the squeeze of a view 60 degrees from vertical, and a little more
+STEEPEST_SQUEEZE = 0.4  # the squeeze of a view 60 degrees from vertical, and a little more
 
 
 def centres(cards: Sequence[FoundCard]) -> np.ndarray:
@@ -41,7 +41,7 @@ class Perspective:
         down = corners[:, 3] - corners[:, 0] + corners[:, 2] - corners[:, 1]
         leaning = np.mean((across**2 + down**2) / np.maximum(abs(across) ** 2 + abs(down) ** 2, 1e-9))
         squeeze = leaning / (1 + np.sqrt(max(0.0, 1 - abs(leaning) ** 2)))
-        return cls(complex(squeeze * min(1.0, STEEPEST / max(abs(squeeze), 1e-9))))
+        return cls(complex(squeeze * min(1.0, STEEPEST_SQUEEZE / max(abs(squeeze), 1e-9))))
 
     def flatten(self, points: np.ndarray) -> np.ndarray:
         return points - self.squeeze * np.conj(points)

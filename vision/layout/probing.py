@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from vision.cards import NO_LETTER, SURE, FoundCard
 from vision.layout.arrangement import Reread
 
-NUDGES = (0, 0.2, -0.2, 0.2j, -0.2j)  # in letter heights: nobody lays a card exactly where it is expected
+PROBE_NUDGES = (0, 0.2, -0.2, 0.2j, -0.2j)  # in letter heights: nobody lays a card exactly where it is expected
 
 
 def card_at(point: complex, like: FoundCard) -> FoundCard:
@@ -18,7 +18,7 @@ def second_look(guess: FoundCard, reread: Reread | None, known: Iterable[FoundCa
     """The letter at about this place, if most looks agree on it and it is none of the known cards."""
     if reread is None:
         return None
-    looks = reread([card_at(complex(guess.x, guess.y) + nudge * guess.size, guess) for nudge in NUDGES])
+    looks = reread([card_at(complex(guess.x, guess.y) + nudge * guess.size, guess) for nudge in PROBE_NUDGES])
     best = max(looks, key=lambda card: card.confidence * (card.letter != NO_LETTER))
     agreed = sum(card.letter == best.letter for card in looks) > len(looks) / 2
     apart = all(math.dist(best.centre, card.centre) > 0.6 * guess.size for card in known)

@@ -10,7 +10,7 @@ import numpy as np
 from vision.cards import FoundCard, Point, Reading
 
 GAPS = 1.9  # the table that a card takes up in a spiral, over its own area
-MIDDLE = 4  # places taken by the deck and the bare table around it
+MIDDLE_PLACES = 4  # places taken by the deck and the bare table around it
 LONGEST_OVAL = 1.25  # people will stretch a spiral this much to stay in view
 SURE_PILE = 0.5
 SLOT_PITCH = 1.3  # of a row, in heights of its letters
@@ -34,7 +34,7 @@ def room_for_spiral(reading: Reading, shown: Sequence[Point]) -> Room:
     piles = [(pile.x, pile.y) for pile in reading.piles if pile.confidence >= SURE_PILE]
     if piles:
         places = np.vstack([places, min(piles, key=lambda pile: math.dist(pile, middle))])
-    counts = np.maximum(0, _largest_ovals(places, corners) / (area * GAPS) - MIDDLE).astype(int)
+    counts = np.maximum(0, _largest_ovals(places, corners) / (area * GAPS) - MIDDLE_PLACES).astype(int)
     return Room(int(counts[-1] if piles else counts.max()), int(counts.max()))
 
 

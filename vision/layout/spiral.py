@@ -11,7 +11,7 @@ from vision.layout.path import likeliest_path
 from vision.layout.perspective import Perspective, centres
 from vision.layout.probing import card_at, second_look
 
-MOST_CARDS = 200  # twice the longest chain; past this, the least sure cards are taken for strays
+MOST_CANDIDATES = 200  # twice the longest chain; past this, the least sure cards are taken for strays
 CARD_REWARD = 4.8
 DOUBT_COST = 4.0
 HOLE = 1.6  # a step this many times those beside it has room for a card that was not found
@@ -20,7 +20,7 @@ UNEVEN = 1.5  # and more where the steps are uneven anyway
 
 
 def arrange_spiral(reading: Reading, reread: Reread | None = None) -> Arrangement:
-    cards = sorted(reading.cards, key=lambda card: -card.confidence)[:MOST_CARDS]
+    cards = sorted(reading.cards, key=lambda card: -card.confidence)[:MOST_CANDIDATES]
     if not cards:
         return Arrangement()
     perspective = Perspective.under(cards)

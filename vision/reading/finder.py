@@ -13,8 +13,8 @@ from vision.reading.labels import FACE, FINDER_SIZE, FINDER_STRIDE, KINDS, LARGE
 from vision.reading.network import MODELS, load_network
 
 STEP = 2.5  # between the levels of the pyramid
-FAINTEST = 0.2
-MOST_SPOTS = 2500  # from one level; a page of print must not take minutes
+FAINTEST_SPOT = 0.2
+MOST_SPOTS_A_LEVEL = 2500  # from one level; a page of print must not take minutes
 BLOCK = 32  # sides are padded to a multiple of this
 WIDEST = 1600  # pixels that the finder looks at along a side
 _LOG = ((np.log(np.arange(256) + 12.0) - 4.7) * 1.6).astype(np.float32)
@@ -55,7 +55,7 @@ class Finder:
     def __init__(self, models: Path = MODELS) -> None:
         self._network = load_network(models / "finder.onnx")
 
-    def find(self, image: Image, levels: list[float], faintest: float = FAINTEST) -> list[Spot]:
+    def find(self, image: Image, levels: list[float], faintest: float = FAINTEST_SPOT) -> list[Spot]:
         """The spots at those zooms, strongest first, each once."""
         height, width = image.shape[:2]
         spots, smaller = [], image
@@ -80,7 +80,7 @@ class Finder:
             *((kind, heat[kind]) for kind in (PILE, FACE)),
         ):
             rows, columns = np.nonzero((plane >= faintest) & (plane == cv2.dilate(plane, np.ones((3, 3), np.uint8))))
-            for k in np.argsort(-plane[rows, columns])[:MOST_SPOTS]:
+            for k in np.argsort(-plane[rows, columns])[:MOST_SPOTS_A_LEVEL]:
                 row, column = rows[k], columns[k]
                 log_size, dx, dy = planes[labels.OF_CARD if first >= PILE else labels.OF_GLYPH, row, column].tolist()
                 if not 0.75 * SMALLEST < (size := FINDER_SIZE * np.exp(log_size)) < 1.3 * LARGEST:

@@ -14,8 +14,8 @@ from vision.errors import VisionError
 
 VOTE = 2.0  # agreeing multiplies a reading's odds by this, and another letter divides them
 COPIES = 3  # Tesseract reads words, and drops many a lone letter
-LINE = 64
-PATIENCE_S = 60
+LINE_PIXELS = 64
+TIMEOUT_S = 60
 _LOOKALIKES = str.maketrans("0l1|", "OIII")
 
 
@@ -45,14 +45,14 @@ def name_crops(crops: np.ndarray) -> list[tuple[str, float]]:
     """A letter and Tesseract's confidence for each crop; NO_LETTER where its answer is not one letter."""
     if not len(crops):
         return []
-    page = np.full((LINE * len(crops), 80 * COPIES + 40), 255, np.uint8)
+    page = np.full((LINE_PIXELS * len(crops), 80 * COPIES + 40), 255, np.uint8)
     for k, crop in enumerate(crops):
         word = np.tile(_ink(crop), COPIES)
-        page[k * LINE : (k + 1) * LINE, 20 : 20 + word.shape[1]] = word
+        page[k * LINE_PIXELS : (k + 1) * LINE_PIXELS, 20 : 20 + word.shape[1]] = word
     os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # its own threads slow it down many times over
     try:
         words = pytesseract.image_to_data(
-            page, config="--psm 6", output_type=pytesseract.Output.DICT, timeout=PATIENCE_S
+            page, config="--psm 6", output_type=pytesseract.Output.DICT, timeout=TIMEOUT_S
         )
     except (OSError, RuntimeError, SystemExit) as error:
         raise VisionError("reading.no_tesseract") from error
@@ -61,7 +61,7 @@ def name_crops(crops: np.ndarray) -> list[tuple[str, float]]:
         *(words.get(key, []) for key in ("text", "top", "height", "conf")), strict=True
     ):
         if text := str(text).strip():
-            k = min((top + height // 2) // LINE, len(crops) - 1)
+            k = min((top + height // 2) // LINE_PIXELS, len(crops) - 1)
             lines[k], confidences[k] = lines[k] + text.translate(_LOOKALIKES).upper(), max(float(confidence), 1) / 100
     return [_checked(line, confidence) for line, confidence in zip(lines, confidences, strict=True)]
 

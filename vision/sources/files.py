@@ -1,6 +1,7 @@
-"""Opens a file that a user named, or says why not; and keeps its decoder quiet."""
+"""Opens a file that a user named, or says why not; writes one safely; and keeps a decoder quiet."""
 
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedReader
@@ -24,6 +25,20 @@ def open_file(path: Path) -> BufferedReader:
         file.close()
         raise VisionError("sources.empty", name=path)
     return file
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A crash leaves the old file or the new one, which only this user can read."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(".part", dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
 
 
 @contextmanager

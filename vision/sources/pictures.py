@@ -23,7 +23,7 @@ from vision.sources.files import native_warnings_dropped, open_file
 MOST_PIXELS = 260_000_000
 MOST_BYTES = 800_000_000
 WORKING_PIXELS = 16_000_000  # a larger picture is shrunk by a whole factor, to this or less
-FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF")
+PICTURE_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF")
 EXIF_ORIENTATION = 0x0112
 # What Pillow's and libheif's decoders raise on a damaged file.
 DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, TypeError, IndexError, KeyError, struct.error)
@@ -35,7 +35,7 @@ logging.getLogger("PIL").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class DecodedPicture:
     image: Image  # upright, and no larger than WORKING_PIXELS
     width: int  # of the full picture, upright
     height: int
@@ -50,12 +50,12 @@ def load_picture(path: Path | str) -> Image:
     return open_picture(path).image
 
 
-def open_picture(path: Path | str) -> Picture:
+def open_picture(path: Path | str) -> DecodedPicture:
     with open_file(Path(path)) as file:
         return _decode(file if file.seekable() else io.BytesIO(file.read(MOST_BYTES + 1)), str(path))
 
 
-def decode_picture(data: bytes, name: str) -> Picture:
+def decode_picture(data: bytes, name: str) -> DecodedPicture:
     """`name` is what an error calls the picture."""
     return _decode(io.BytesIO(data), name)
 
@@ -75,7 +75,7 @@ def _opened(file: BinaryIO, name: str) -> Iterator[PIL.Image.Image]:
     if size > MOST_BYTES:
         raise VisionError("sources.too_many_bytes", name=name, limit=MOST_BYTES // 10**6)
     try:
-        with PIL.Image.open(file, formats=FORMATS) as picture:
+        with PIL.Image.open(file, formats=PICTURE_FORMATS) as picture:
             width, height = picture.size
             if width * height > MOST_PIXELS:
                 limit = MOST_PIXELS // 10**6
@@ -89,20 +89,20 @@ def _opened(file: BinaryIO, name: str) -> Iterator[PIL.Image.Image]:
         raise VisionError("sources.broken_picture", name=name) from None
 
 
-def _decode(file: BinaryIO, name: str) -> Picture:
+def _decode(file: BinaryIO, name: str) -> DecodedPicture:
     with _opened(file, name) as picture:
         width, height = picture.size
         if picture.format == "HEIF":
-            return Picture(_decode_heif(file), width, height)
+            return DecodedPicture(_decode_heif(file), width, height)
         factor = _shrinking(width, height)
         picture.draft(None, (max(1, width // factor), max(1, height // factor)))  # JPEG then decodes at that size
         with native_warnings_dropped() if picture.format == "TIFF" else nullcontext():
             picture.load()
         image, orientation = _shrunk_pixels(picture), _orientation(picture)
-    if orientation >= 5:
+    if orientation in (5, 6, 7, 8):
         image, width, height = cv2.transpose(image), height, width
     flip = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}.get(orientation)
-    return Picture(image if flip is None else cv2.flip(image, flip), width, height)
+    return DecodedPicture(image if flip is None else cv2.flip(image, flip), width, height)
 
 
 def _shrinking(width: int, height: int) -> int:

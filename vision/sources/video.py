@@ -9,6 +9,7 @@ from vision.sources.files import open_file
 from vision.sources.pyav import av
 
 USUAL_RATE = 30.0
+LEAST_RATE, GREATEST_RATE = 0.1, 1000  # frames a second; a file that claims another rate is mistaken
 PIXELS_FOR_ONE_CORE = 70_000_000  # a second; 1080p at 30 frames is 62 million
 TEXT_CODEC = "ansi"  # FFmpeg plays a text file as a film of a terminal
 NO_NETWORK = {"protocol_whitelist": "file"}  # a playlist may name addresses
@@ -66,7 +67,7 @@ class VideoFile(FFmpegSource):
         if video is None or video.codec_context.name == TEXT_CODEC:
             return None
         rate = float(video.average_rate or 0)
-        self._interval = 1 / (rate if 0.1 <= rate <= 1000 else USUAL_RATE)
+        self._interval = 1 / (rate if LEAST_RATE <= rate <= GREATEST_RATE else USUAL_RATE)
         self.seconds = video.frames * self._interval or (container.duration or 0) / av.time_base
         if video.width * video.height / self._interval > PIXELS_FOR_ONE_CORE:
             video.codec_context.thread_type, video.codec_context.thread_count = "AUTO", 0

@@ -15,7 +15,7 @@ COLOUR_STEP = 0.06  # of the brightness
 MOVING = 20  # grey levels between two frames
 FORGETTING = 0.05  # for each frame, of a change too slow or too faint to be noticed
 SQUARE = np.ones((3, 3), np.uint8)
-BLOCK = np.ones((5, 5), np.uint8)
+BLOCK_KERNEL = np.ones((5, 5), np.uint8)
 DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 LOG_UNIT = 60
 LOGARITHM = (np.log(np.arange(256) + 3.0) * LOG_UNIT).round().astype(np.int16)
@@ -97,8 +97,8 @@ class Backdrop:
         found = solid(rough)
         shaded = cv2.bitwise_not(cv2.inRange(ratio, np.array(FAINT[0]), np.array(FAINT[1])))
         # The rim of a shadow that sways is thin, and must not tie a card to the edge of the picture.
-        shaded = cv2.morphologyEx(shaded, cv2.MORPH_OPEN, BLOCK) | (shaded & grown(found))
-        self._hidden = cv2.morphologyEx(found | shaded, cv2.MORPH_CLOSE, BLOCK)
+        shaded = cv2.morphologyEx(shaded, cv2.MORPH_OPEN, BLOCK_KERNEL) | (shaded & grown(found))
+        self._hidden = cv2.morphologyEx(found | shaded, cv2.MORPH_CLOSE, BLOCK_KERNEL)
         return Difference(found, self._hidden)
 
     def adapt(self, small: Image, hidden: np.ndarray, frames: int) -> None:

@@ -11,7 +11,7 @@ from typing import Protocol
 from vision.cards import NO_LETTER, Box, FoundCard, FoundPile, Image, Point, Reading
 from vision.observation import Shift, TableCard, shifted
 from vision.watching.overlooked import overlooked
-from vision.watching.patches import ALIKE, Patch
+from vision.watching.patches import LEAST_CORRELATION, Patch
 from vision.watching.surface import shows_table
 from vision.watching.tracker import Contents, Look, around, averaged, carried, overlap
 
@@ -160,7 +160,7 @@ class LooseCards:
             near = look.whole or any(box[0] <= x <= box[2] and box[1] <= y <= box[3] for box in reach)
             if near and look.covered.share(place, width / 4) < 0.3:
                 likeness, offset = one.patch.find(look.image)
-                if likeness < ALIKE or abs(offset) > IN_PLACE:
+                if likeness < LEAST_CORRELATION or abs(offset) > IN_PLACE:
                     changed.add(key)
         return changed
 

@@ -12,8 +12,8 @@ from vision.layout.probing import card_at, second_look
 from vision.watching.surface import looks_like_a_card
 from vision.watching.tracker import Look, Region
 
-ROOM = 0.25  # card widths: the radius that an unexplained patch must have
-BESIDE = 2.0  # card widths from a known card
+LEAST_RADIUS = 0.25  # card widths: the radius that an unexplained patch must have
+NEAR_A_CARD = 2.0  # card widths from a known card
 MOST = 3
 
 
@@ -30,7 +30,7 @@ def overlooked(
     for x, y in _unexplained(changed, [*places, *vacated], width / changed.scale):
         place = x * changed.scale, y * changed.scale
         neighbour = min(cards, key=lambda card: math.dist(card.centre, place))
-        if math.dist(neighbour.centre, place) < BESIDE * width:
+        if math.dist(neighbour.centre, place) < NEAR_A_CARD * width:
             guess = card_at(complex(*place), neighbour)
             seen = second_look(guess, reread, [*cards, *found])
             if seen and 0.7 < seen.size / neighbour.size < 1.4:
@@ -57,7 +57,7 @@ def _unexplained(changed: Region, places: Sequence[Point], unit: float) -> Itera
     for _ in range(MOST):
         room = cv2.distanceTransform(rest, cv2.DIST_L2, 3)
         _, radius, _, peak = cv2.minMaxLoc(room)
-        if radius < ROOM * unit:
+        if radius < LEAST_RADIUS * unit:
             return
         roomy = np.argwhere(room > 0.8 * radius)[:, ::-1]
         x, y = roomy[np.hypot(*(roomy - peak).T) < 0.6 * unit].mean(axis=0) - 0.5

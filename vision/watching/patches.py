@@ -12,9 +12,9 @@ import numpy as np
 from vision.cards import Image
 from vision.observation import Shift, shifted
 
-PIXELS = 20  # to a slot
-WIDTH, HEIGHT, SEARCH = 18, 28, 5
-ALIKE = 0.8  # correlation
+SLOT_PIXELS = 20  # to a slot
+PATCH_WIDTH, PATCH_HEIGHT, SEARCH = 18, 28, 5
+LEAST_CORRELATION = 0.8  # correlation
 MOVED = 0.05  # slots, against the characters around it
 
 
@@ -40,13 +40,13 @@ class Patch:
         """The best correlation near its place, and how many slots away that is."""
         scores = cv2.matchTemplate(_sample(image, self.centre, self.across, SEARCH), self.pixels, cv2.TM_CCOEFF_NORMED)
         y, x = (int(along) for along in np.unravel_index(scores.argmax(), scores.shape))
-        return float(scores[y, x]), complex(_peak(scores[y], x) - SEARCH, _peak(scores[:, x], y) - SEARCH) / PIXELS
+        return float(scores[y, x]), complex(_peak(scores[y], x) - SEARCH, _peak(scores[:, x], y) - SEARCH) / SLOT_PIXELS
 
 
 def unmoved(patches: Mapping[int, Patch], image: Image) -> dict[int, float]:
     """The slots whose print has stayed, with its correlation. A shift that neighbours share is the camera's."""
     found = {slot: patch.find(image) for slot, patch in patches.items()}
-    alike = {slot: shift for slot, (score, shift) in found.items() if score > ALIKE}
+    alike = {slot: shift for slot, (score, shift) in found.items() if score > LEAST_CORRELATION}
     stayed = {}
     for slot, shift in alike.items():
         around = np.array([alike[other] for other in sorted(alike, key=lambda other: abs(other - slot))[:11]])
@@ -56,8 +56,8 @@ def unmoved(patches: Mapping[int, Patch], image: Image) -> dict[int, float]:
 
 
 def _sample(image: Image, centre: complex, across: complex, margin: int) -> np.ndarray:
-    fine = max(1, round(abs(across) / PIXELS))  # sampled finer and then shrunk, which averages the noise away
-    size, step = (WIDTH + 2 * margin, HEIGHT + 2 * margin), across / PIXELS / fine
+    fine = max(1, round(abs(across) / SLOT_PIXELS))  # sampled finer and then shrunk, which averages the noise away
+    size, step = (PATCH_WIDTH + 2 * margin, PATCH_HEIGHT + 2 * margin), across / SLOT_PIXELS / fine
     corner = centre - step * complex(size[0] * fine - 1, size[1] * fine - 1) / 2
     to_image = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
     flags, large = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (size[0] * fine, size[1] * fine)

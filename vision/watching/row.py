@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vision.cards import NO_LETTER, Box, FoundCard, Reading
+from vision.cards import NO_LETTER, SURE, Box, FoundCard, Reading
 from vision.layout import ROW
 from vision.layout.arrangement import Arrangement
 from vision.layout.row import arrange_row, slot_places
@@ -29,7 +29,6 @@ FEWEST = 3  # characters that make a row
 COVERED = 0.15  # of the square around a character
 IDENTICAL = 0.96  # above this correlation, another reading is a misreading
 REMEMBERED_LOOKS = 5
-SURE = 0.9
 
 
 @dataclass(frozen=True)

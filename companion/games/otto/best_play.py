@@ -8,7 +8,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from companion.errors import BadInput
-from companion.games.otto.row import PAIR_OFFSETS, WIDTH, characters, first_apart, showing
+from companion.games.otto.row import CHARACTER_OFFSETS, WIDTH, characters, first_apart, showing
 from companion.games.otto.scoring import span_at, spans, sum_of
 from companion.rules.moves import Card
 from companion.rules.position import Hint, Hints
@@ -20,8 +20,7 @@ MOST_IN_A_HINT = 4
 MOST_STEPS = 60_000  # about a second; with a large hand, plays of many cards may be missed
 RUDE_LENGTHS = range(3, 13)
 OLD = -1  # the source of a character that shows already
-OFFSETS = tuple(offset + within for offset in PAIR_OFFSETS for within in (0, 1))
-CARD_BITS = sum(1 << offset for offset in OFFSETS)  # a bit for each slot that a card covers
+CARD_BITS = sum(1 << offset for offset in CHARACTER_OFFSETS)  # a bit for each slot that a card covers
 
 Laid = tuple[tuple[int, int], ...]  # a card's index in the hand, and its slot counted from the word's first
 
@@ -39,7 +38,7 @@ def best_plays(
     """One play for each word: most points first, then most cards laid, then the commonest word."""
     if len(hand) > MOST_HELD:
         raise BadInput("games.out_of_range", name="hand", value=len(hand), least=1, most=MOST_HELD)
-    search, best, least = _Search(table, hand, judge, best_mark), dict[str, Hint](), 0
+    search, best, least = _BestPlaySearch(table, hand, judge, best_mark), dict[str, Hint](), 0
     passes = (2, len(hand)) if len(hand) <= MOST_IN_A_HINT else (2, 3, MOST_IN_A_HINT)  # the last may be cut short
     for count in dict.fromkeys(passes):
         for stem, start in search.stems(count):
@@ -71,7 +70,7 @@ def _slots_of(card: int, sources: tuple[int, ...]) -> int:
     return sum(1 << slot + WIDTH for slot, source in enumerate(sources) if source == card)
 
 
-class _Search:
+class _BestPlaySearch:
     def __init__(self, table: Sequence[Card], hand: Sequence[Card], judge: Judge, best_mark: bool) -> None:
         self.table, self.hand, self.judge, self.best_mark = tuple(table), hand, judge, best_mark
         self.row = showing(table)
@@ -87,7 +86,7 @@ class _Search:
         """Words of at most this many new cards, each with its first slot."""
         openings = defaultdict(list)  # what comes before a word's first old character fits anywhere
         for stem in self._grown(_Stem("", (), ()), None, count):
-            if not any(len(stem.pattern) - at in OFFSETS for _, at in stem.laid):
+            if not any(len(stem.pattern) - at in CHARACTER_OFFSETS for _, at in stem.laid):
                 openings[stem.pattern].append(stem)
         for slot, character in self.old.items():
             for pattern in [pattern for pattern in openings if character in self.following(pattern)]:
@@ -112,7 +111,7 @@ class _Search:
             if not (following := self.following(pattern)):
                 continue
             slot = len(pattern)
-            covering = [(card, at) for card, at in laid if slot - at in OFFSETS]
+            covering = [(card, at) for card, at in laid if slot - at in CHARACTER_OFFSETS]
             old = None if covering or start is None else self.old.get(start + slot)
             if old and old in following:
                 stems.append(_Stem(pattern + old, (*sources, OLD), laid, kept | 1 << slot + WIDTH))
@@ -150,7 +149,7 @@ class _Search:
     def hint(self, stem: _Stem, start: int) -> Hint | None:
         """The play, if some order of its cards shows the word and keeps to the rules."""
         for order in permutations(stem.laid):
-            on_top = {at + offset: card for card, at in order for offset in OFFSETS}
+            on_top = {at + offset: card for card, at in order for offset in CHARACTER_OFFSETS}
             if any(on_top.get(index, OLD) != source for index, source in enumerate(stem.sources)):
                 continue
             cards = tuple(Card(self.hand[card].face, start + at) for card, at in order)

@@ -17,7 +17,7 @@ from vision.watching.row import RowTracker
 
 LAYOUT, TRACKER, MODEL = ROW, RowTracker, OttoModel
 
-ENDLESS = 1 << 30  # pixels: no part of the row counts as out of the picture
+ENDLESS_SIDE = 1 << 30  # pixels: no part of the row counts as out of the picture
 
 
 def move_in_photo(game: Game, arrangement: Arrangement) -> Start | Play:
@@ -27,7 +27,9 @@ def move_in_photo(game: Game, arrangement: Arrangement) -> Start | Play:
     if not cards:
         raise BadInput("session.photo_empty")
     position, model = game.position, OttoModel(game.header, judge_for(game.header), fitted())
-    evidence = Evidence("photo", Observation(0, (ENDLESS, ENDLESS), cards), frozenset(one.id for one in cards))
+    evidence = Evidence(
+        "photo", Observation(0, (ENDLESS_SIDE, ENDLESS_SIDE), cards), frozenset(one.id for one in cards)
+    )
     player, before = Player(model), Hypothesis(game.steps, game.position_before(0), None)
 
     def cost(change: Change[Stack]) -> float:

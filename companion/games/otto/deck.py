@@ -8,7 +8,7 @@ from companion.printing.document import Document
 from companion.printing.paper import Grid
 from companion.printing.sheets import draw_sheets
 
-GRID = Grid(CARD_WIDTH, CARD_HEIGHT, columns=2, rows=6)
+SHEET_GRID = Grid(CARD_WIDTH, CARD_HEIGHT, columns=2, rows=6)
 
 
 def pdf(language: str = "en", paper: str = "a4", backs: bool = False) -> bytes:
@@ -16,6 +16,6 @@ def pdf(language: str = "en", paper: str = "a4", backs: bool = False) -> bytes:
     cards = faces("otto", language)
     title = say("otto.sheet-title", language)
     document = Document(paper, title)
-    draw_sheets(document, GRID, cards, draw_card, title=title, language=language, backs=backs)
+    draw_sheets(document, SHEET_GRID, cards, draw_card, title=title, language=language, backs=backs)
     draw_rule_sheet(document, language)
     return document.finish()

@@ -12,6 +12,7 @@ from vision.signs import GAP
 
 WIDTH = 6  # slots: two characters, a window of two, two characters
 PAIR_OFFSETS = (0, 4)
+CHARACTER_OFFSETS = tuple(offset + within for offset in PAIR_OFFSETS for within in (0, 1))
 
 _PAIR = r"([A-Z?_]{2})(?:[X*]?([23]))?"
 _CARD = re.compile(rf"{_PAIR}-{_PAIR}(?:@([-+]?[0-9]{{1,4}}))?")

@@ -9,27 +9,34 @@ from itertools import permutations, product
 
 import numpy as np
 
-from companion.games.otto.row import PAIR_OFFSETS, Pair, Row, Strip, showing, strip_of, touching_slots
+from companion.games.otto.row import (
+    CHARACTER_OFFSETS,
+    PAIR_OFFSETS,
+    Pair,
+    Row,
+    Strip,
+    showing,
+    strip_of,
+    touching_slots,
+)
 from companion.referee.evidence import Evidence
+from companion.referee.model import Cards
 from companion.referee.weights import Cues, Weights, together
 from companion.rules.moves import Card
 from vision.observation import TableCard
 from vision.signs import UNREAD
 
-OFFSETS = tuple(offset + within for offset in PAIR_OFFSETS for within in (0, 1))
 ANY_LETTER = 2.7  # the cost of a new card having this very character
 MISREAD = 8.0  # at most, where the print has changed
-UNRANKED = 0.05  # of a reading's doubt, for any one other character
+UNLISTED_SHARE = 0.05  # of a reading's doubt, for any one other character
 REREAD = 1.0  # where it has not
-MARKS = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
+MARK_SHARES = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
 # How often a look misses a mark: one in full view, and one that may be half covered. Imagining one is rarer.
 MARK_MISSED, HALF_MARK_MISSED, MARK_IMAGINED = 0.06, 0.45, 0.004
 SMALL = 17.0  # pixels: under letters smaller than this, marks are missed like half-covered ones
 CONVINCING_LOOKS, CONVINCING = 3, 0.6
 BEAM = 10
 MOST_ORDERED = 3  # more new cards than this are taken to lie left to right
-
-Cards = tuple[Card, ...]
 
 
 @dataclass(frozen=True)
@@ -79,7 +86,9 @@ class Sight:
         card = self.slots[number].card
         if UNREAD in (character, card.letter or UNREAD):
             return ANY_LETTER
-        return -math.log(dict(card.ranked).get(character, 0.0) + UNRANKED * (1 - card.confidence) + math.exp(-MISREAD))
+        return -math.log(
+            dict(card.ranked).get(character, 0.0) + UNLISTED_SHARE * (1 - card.confidence) + math.exp(-MISREAD)
+        )
 
     def old(self, number: int, character: str | None, *, uncovered: bool) -> Cues:
         """That the slot shows this older character, or the table. It was `uncovered` if a card was lifted off it."""
@@ -160,9 +169,9 @@ def covers(sight: Sight, row: Row, now: Row, weights: Weights, most: int) -> lis
     for _ in range(most):
         grown = {}
         for cost, places in beam:
-            taken = {place + offset for place in places for offset in OFFSETS}
-            for place in {number - offset for number in wanted - taken for offset in OFFSETS}:
-                saved = sum(gain(place + offset) for offset in OFFSETS if place + offset not in taken)
+            taken = {place + offset for place in places for offset in CHARACTER_OFFSETS}
+            for place in {number - offset for number in wanted - taken for offset in CHARACTER_OFFSETS}:
+                saved = sum(gain(place + offset) for offset in CHARACTER_OFFSETS if place + offset not in taken)
                 if saved > -3:
                     grown[tuple(sorted((*places, place)))] = cost + 3 - saved
         beam = sorted((cost, places) for places, cost in grown.items())[:BEAM]
@@ -195,14 +204,14 @@ def _faces(
 ) -> list[tuple[str, Cues]]:
     """What one new card may be, the likeliest first. What other new cards hide of it stays unread, or is looked up."""
     pairs = [sight.own(row, card, place + offset) for offset in PAIR_OFFSETS]
-    marks = [{mark: sight.mark(own, mark, row) for mark in MARKS} for own in pairs]
+    marks = [{mark: sight.mark(own, mark, row) for mark in MARK_SHARES} for own in pairs]
     read = [
         "".join(sight.character(n) if n in own else UNREAD for n in (place + at, place + at + 1))
         for own, at in zip(pairs, PAIR_OFFSETS, strict=True)
     ]
     found: list[tuple[str, Cues]] = []
-    for left, right in product(*([1] if not own else MARKS for own in pairs)):
-        prior = -math.log(MARKS[left] * MARKS[right])
+    for left, right in product(*([1] if not own else MARK_SHARES for own in pairs)):
+        prior = -math.log(MARK_SHARES[left] * MARK_SHARES[right])
         cues = {"letter": ANY_LETTER * sum(map(len, pairs)), "mark": prior + marks[0][left] + marks[1][right]}
         found.append((str(Strip(Pair(read[0], left), Pair(read[1], right))), cues | {"not_in_deck": float(bool(deck))}))
     for face in {*deck, *(one.face for one in lifted)}:
@@ -269,7 +278,7 @@ def _again(sight: Sight, row: Row, card: int, first: int, pair: Pair) -> Pair:
         characters += sight.character(number) if sure and convinced else old
     if not plain or any(len(sight.slots[number].factors) < 2 for number in plain):
         return Pair(characters, pair.mark)
-    costs = {mark: sight.mark(plain, mark, row) for mark in MARKS}
+    costs = {mark: sight.mark(plain, mark, row) for mark in MARK_SHARES}
     best = min(costs, key=costs.__getitem__)
     # Another card may have come to lie over a mark, and over neither of its characters.
     is_sure = costs[pair.mark] - costs[best] > 3 and (best > 1 or card == max(one.card for one in row.values()))

@@ -21,10 +21,10 @@ from vision.signs import BUTTERFLY, UNREAD
 
 CLOSEUP_SLOTS = 12
 ON_TWO_CARDS = 8  # characters, at most
-MARKS = (1, 2, 3)
+FACTORS = (1, 2, 3)
 MARK_FIELDS = ("left_mark", "right_mark")
 CHARACTERS = 4  # on a card
-PAIR = re.compile(r"[A-Z?_]{0,2}")
+PARTLY_TYPED_PAIR = re.compile(r"[A-Z?_]{0,2}")
 LENGTHS = range(3, 13)  # of the words for which a place is offered
 MOST_OFFERED = 8
 
@@ -73,14 +73,16 @@ class OttoView(GameView):
 
         return [
             *(Key(letter, face_with(lettered(letter))) for letter in ascii_uppercase + BUTTERFLY),
-            *(Key(f"x{mark}", face_with(replace(pair, mark=mark))) for mark in MARKS if mark != pair.mark),
+            *(Key(f"x{mark}", face_with(replace(pair, mark=mark))) for mark in FACTORS if mark != pair.mark),
             Key("←", f"{card.face}@{card.slot - 1}"),
             Key("→", f"{card.face}@{card.slot + 1}"),
         ]
 
     def typed_cards(self) -> str:
         """A pair that is still being typed has unread characters, so that the preview can follow each key."""
-        if not all(PAIR.fullmatch(capitals(pair)) for side in ("left", "right") for pair in fields.texts(side)):
+        if not all(
+            PARTLY_TYPED_PAIR.fullmatch(capitals(pair)) for side in ("left", "right") for pair in fields.texts(side)
+        ):
             raise BadInput("otto.not-a-pair")
         columns = (fields.texts(name) for name in ("left", "left_mark", "right", "right_mark", "slot"))
         return " ".join(

@@ -11,8 +11,8 @@ from vision.watching.loose import LooseCards
 LAYOUT, TRACKER, MODEL = SPIRAL, LooseCards, WordSpielModel
 
 # What each card adds to the fit between the logged chain and the photographed one.
-SAME, MISREAD, MISSED_OR_STRAY = 1.0, -0.7, -1.0
-ENOUGH = 3  # cards by which the end of a longer chain is recognised
+FIT_SAME, FIT_MISREAD, FIT_MISSED_OR_STRAY = 1.0, -0.7, -1.0
+CARDS_TO_RECOGNISE = 3  # cards by which the end of a longer chain is recognised
 
 
 def move_in_photo(game: Game, found: Arrangement) -> Move:
@@ -29,7 +29,7 @@ def move_in_photo(game: Game, found: Arrangement) -> Move:
     cuts = [(fit, chain[end:]) for chain in (seen, seen[::-1]) for end, fit in enumerate(fits(known, chain))]
     # Of equal fits the first is taken: the order that the layout found, and the most new cards.
     fit, new = max(cuts, key=lambda cut: cut[0])
-    if fit < min(ENOUGH, len(known) * 0.4):
+    if fit < min(CARDS_TO_RECOGNISE, len(known) * 0.4):
         raise BadInput("session.photo_differs", seen="".join(seen), known="".join(known[-len(seen) :]))
     if not new:
         raise BadInput("session.photo_nothing_new")
@@ -38,10 +38,10 @@ def move_in_photo(game: Game, found: Arrangement) -> Move:
 
 def fits(known: list[str], seen: list[str]) -> list[float]:
     """How well the logged chain fits if it ends after 0, 1, 2... of the cards seen. Its start may be out of view."""
-    row = [MISSED_OR_STRAY * count for count in range(len(seen) + 1)]
+    row = [FIT_MISSED_OR_STRAY * count for count in range(len(seen) + 1)]
     for logged in known:
         above, row = row, [0.0]
         for index, read in enumerate(seen):
-            paired = above[index] + (SAME if read == logged else MISREAD)
-            row.append(max(paired, max(above[index + 1], row[index]) + MISSED_OR_STRAY))
+            paired = above[index] + (FIT_SAME if read == logged else FIT_MISREAD)
+            row.append(max(paired, max(above[index + 1], row[index]) + FIT_MISSED_OR_STRAY))
     return row

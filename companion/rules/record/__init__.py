@@ -2,7 +2,7 @@
 
 from companion.rules.header import EDITION, SWITCHES
 
-FORMAT = EDITION  # a record's format is the edition of the rules that it is played by
+RECORD_FORMAT = EDITION  # a record's format is the edition of the rules that it is played by
 RULE_NAMES = {name.replace("_", "-"): name for name in SWITCHES}
 EMPTY_FIELD = "-"
 PLAIN_WORD = "word"  # the reason that goes without saying

@@ -8,7 +8,7 @@ from typing import Any
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.rules.header import SWITCHES, Header
-from companion.rules.record import FORMAT, RULE_NAMES
+from companion.rules.record import RECORD_FORMAT, RULE_NAMES
 from companion.rules.record.lines import Line, Quoted, blamed, listed_names, malformed, number_in
 from companion.rules.record.move_lines import actor_of
 from companion.rules.record.names import Names
@@ -38,7 +38,7 @@ class Heading:
     players: tuple[str, ...] = ()
     house: dict[str, Any] = field(default_factory=dict)
     own_rules: dict[str, int] = field(default_factory=dict)  # who has cards or seconds of their own, on which line
-    edition: int = FORMAT
+    edition: int = RECORD_FORMAT
     date: datetime | None = None
 
     def read(self, line: Line) -> None:
@@ -49,7 +49,7 @@ class Heading:
             case "game" | "players":
                 raise BadInput("records.repeated", keyword=keyword)
             case "format":
-                self.edition = max(1, number_in(rest, f"format {FORMAT}"))
+                self.edition = max(1, number_in(rest, f"format {RECORD_FORMAT}"))
             case "date":
                 self.date = _date(line)
             case "language" | "languages":
@@ -119,7 +119,7 @@ def _game_line(lines: list[Line]) -> Line:
     for line in lines:
         if line.keyword == "format" and len(line.words) == 2 and line.words[1][0].isdigit():
             with blamed(line.number):
-                if (version := number_in(line.words[1:], "format 1")) > FORMAT:
+                if (version := number_in(line.words[1:], "format 1")) > RECORD_FORMAT:
                     raise BadInput("records.newer", version=version)
     candidates = [line for line in lines if line.keyword == "game" and len(line.words) == 2]
     for line in candidates:

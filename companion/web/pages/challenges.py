@@ -77,7 +77,7 @@ def what_now(public: PublicGame, step: Step) -> str:
 
 
 def _step(game: Game, play: str) -> Step:
-    return game.steps[game.index(play)]
+    return game.step(play)
 
 
 def _challenge_of(play: str) -> Step:

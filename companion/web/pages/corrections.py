@@ -51,7 +51,7 @@ def unsettled() -> str:
 @pages.get("/<entry>")
 def sheet(entry: str) -> str:
     game = current_game()
-    public, step = PublicGame(game), game.steps[game.index(entry)]
+    public, step = PublicGame(game), game.step(entry)
     card, at = fields.optional_number("card"), fields.optional_number("at") or 0
     keys = []
     if card is not None:

@@ -7,12 +7,13 @@ from calibration.lens import is_within
 from calibration.lesson import Lesson
 from calibration.survey import survey
 from companion.errors import BadInput
+from companion.games import catalog
+from companion.web import fields
 from companion.web.access import host_only
 from companion.web.context import service
 from companion.web.language import t
 from companion.web.pages.setup import game_is_on, picture_of
 from companion.web.replies import go, jpeg
-from vision.layout import ROW, SPIRAL
 from vision.sources.pictures import decode_picture
 
 pages = Blueprint("setup_decks", __name__, url_prefix="/setup/decks")
@@ -21,7 +22,8 @@ pages = Blueprint("setup_decks", __name__, url_prefix="/setup/decks")
 def with_lesson(template: str, calibrator: Calibrator) -> str:
     lesson, deck = calibrator.lesson, calibrator.decks.in_use
     name = request.form.get("name", (deck and deck.name) or calibrator.decks.unused_name(t("setup.first-name")))
-    return render_template(template, cards=list(lesson.cards.values()), missing=lesson.missing, name=name)
+    games = [game for game in catalog.GAMES if game.has("camera")]
+    return render_template(template, cards=list(lesson.cards.values()), missing=lesson.missing, name=name, games=games)
 
 
 def take_fixes(lesson: Lesson) -> None:
@@ -44,7 +46,7 @@ def look() -> str:
     image = decode_picture(photo.read(), photo.filename).image if photo and photo.filename else None
     if image is None and game_is_on():
         raise BadInput("setup.teach-in-game")
-    layout = ROW if "row" in request.form else SPIRAL
+    layout = catalog.find(fields.text("game") or catalog.NAMES[0]).part("camera").LAYOUT
     with service().calibrator() as calibrator:
         take_fixes(calibrator.lesson)
         seen = survey(calibrator.reader, picture_of(calibrator) if image is None else image, layout)

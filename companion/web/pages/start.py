@@ -9,7 +9,7 @@ from companion.games import catalog
 from companion.rules.commands import ChangeHouseRules
 from companion.rules.header import Header
 from companion.rules.rules import Rules
-from companion.rules.setup import LIMITS, MOST_PLAYERS, checked, new_header
+from companion.rules.setup import LIMITS, MOST_PLAYERS, checked_header, new_header
 from companion.web import fields
 from companion.web.context import current_game, service, snapshot, submit, taps
 from companion.web.language import word_language
@@ -20,7 +20,7 @@ rules_pages = taps(Blueprint("rules", __name__, url_prefix="/table/rules"))
 pages.register_blueprint(rules_pages)
 
 NUMBERS = ("rounds", "hand", "seconds", "deck")
-SWITCHES = ("secret_bluffs", "hints", "no_abbreviations", "challenge_penalty", "best_mark", "scores_only")
+SWITCHES_IN_ORDER = ("secret_bluffs", "hints", "no_abbreviations", "challenge_penalty", "best_mark", "scores_only")
 PER_PLAYER = ("own_hands", "own_seconds")
 # The others would change turns that have been played.
 CHANGEABLE = ("rounds", "seconds", "languages", "secret_bluffs", "hints", "no_abbreviations")
@@ -28,7 +28,7 @@ CHANGEABLE = ("rounds", "seconds", "languages", "secret_bluffs", "hints", "no_ab
 
 @pages.context_processor
 def house_rule_fields() -> dict[str, object]:
-    return {"NUMBERS": NUMBERS, "SWITCHES": SWITCHES, "LIMITS": LIMITS}
+    return {"NUMBERS": NUMBERS, "SWITCHES": SWITCHES_IN_ORDER, "LIMITS": LIMITS}
 
 
 @pages.get("/new")
@@ -82,7 +82,7 @@ def aim() -> Response:
 def play_again() -> Response:
     if fields.text("table") not in ("", snapshot().game_id):  # somebody has just done so
         return go(url_for("table.show"))
-    return _start(checked(service().archive.players.renamed(current_game().rematch)))
+    return _start(checked_header(service().archive.players.renamed(current_game().rematch)))
 
 
 @rules_pages.get("")
@@ -106,7 +106,7 @@ def _start(header: Header) -> Response:
 
 
 def _house_rules(rules: Rules, offered: tuple[str, ...]) -> dict[str, Any]:
-    chosen: dict[str, Any] = {name: bool(fields.text(name)) for name in SWITCHES}
+    chosen: dict[str, Any] = {name: bool(fields.text(name)) for name in SWITCHES_IN_ORDER}
     chosen |= {name: fields.number(name) for name in NUMBERS if fields.text(name)}
     if languages := fields.texts("languages"):
         chosen["languages"] = tuple(languages)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from companion.web.server.private_files import write_private
 
-FORMAT = 2
+INVITATION_FORMAT = 2
 SECRET_BYTES = 16
 NIGHT_ENDS = 5  # o'clock
 SHORTEST = timedelta(hours=6)
@@ -51,4 +51,4 @@ def load_invitation(path: Path) -> Invitation:
 
 
 def save_invitation(invitation: Invitation, path: Path) -> None:
-    write_private(path, json.dumps({"format": FORMAT} | asdict(invitation)).encode())
+    write_private(path, json.dumps({"format": INVITATION_FORMAT} | asdict(invitation)).encode())
