@@ -45,7 +45,7 @@ def test_every_page_is_black_and_white_and_within_a_printers_reach(make, count, 
 def test_the_scale_check_measures_what_it_says_and_backs_lie_behind_every_card(paper):
     pdf = otto.pdf("en", paper, backs=True)
     front, back = pages(pdf)[:2]
-    left, top, right, bottom = (round(edge * DOTS) for edge in otto.GRID.bounds(paper))
+    left, top, right, bottom = (round(edge * DOTS) for edge in otto.SHEET_GRID.bounds(paper))
     longest = max(len(run) for row in ink(front[bottom:]) for run in row.tobytes().split(b"\0"))
     assert longest / DOTS == pytest.approx(100, abs=0.6)
     assert "100 mm" in page_text(pdf, 0)

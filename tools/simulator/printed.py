@@ -44,7 +44,7 @@ def otto_cards(language: str = "en", paper: str = "a4") -> dict[str, Sprite]:
 @cache
 def otto_back(blank: bool) -> Sprite:
     """Bare paper, or the pattern of a deck that was printed on both sides."""
-    card = cut(otto.pdf(backs=True), otto.SHEET_GRID, "a4")[otto.GRID.cards]
+    card = cut(otto.pdf(backs=True), otto.SHEET_GRID, "a4")[otto.SHEET_GRID.cards]
     if blank:
         card[:] = 255
     card[..., 3][OTTO_WINDOW] = 0
