@@ -1,14 +1,16 @@
-"""What the cards on the table have shown of their deck, with no lesson: its case, its prints and its cards' size."""
+"""What the cards on the table have shown of their deck, with no lesson: its case, its sizes and its papers."""
 
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 
 from vision.cards import SURE
 from vision.reading import labels
-from vision.reading.grouping import PLAIN_FACE
+from vision.reading.grouping import LIKELY
 from vision.reading.labels import LABELS
-from vision.reading.namer import Glyph, Pose
+from vision.reading.namer import Glyph
+from vision.reading.peers import PLAIN_FACE, Peers
 
 _SMALL = [LABELS.index(letter) for letter in labels.SMALL_LETTERS]
 _CAPITAL = [LABELS.index(letter.upper()) for letter in labels.SMALL_LETTERS]
@@ -30,7 +32,7 @@ def _case(small: str) -> np.ndarray:
 CASES = np.array([_case(""), _case("".join(labels.SMALL_LETTERS)), _case("aemnu")])  # capitals, small, unicase
 CASE_SHARES = np.array([0.93, 0.06, 0.01])  # of decks
 TELLING = 0.8  # the chance, by both networks, from which a glyph tells of its deck's case
-ODD_SIZE = 0.28  # the logarithm of a ratio
+REMEMBERED = 60  # cards
 MOST_TOLD = 3.0  # log-odds, by one letter
 
 
@@ -38,7 +40,7 @@ class SeenDeck:
     def __init__(self) -> None:
         self._cases: dict[int, np.ndarray] = {}  # by label, so that a card seen for minutes counts once
         self._belief = CASE_SHARES
-        self.prints: dict[int, Glyph] = {}  # the latest sure glyph of each letter
+        self.peers = Peers([], are_cards=False)
 
     def in_one_case(self, glyphs: list[Glyph]) -> list[Glyph]:
         """With small letters as their capitals. The deck's case tells d from P upside down, n from U, and l from I."""
@@ -51,24 +53,28 @@ class SeenDeck:
         self._belief = np.exp(belief - np.logaddexp.reduce(belief))
         return list(map(self._as_capital, glyphs))
 
+    @property
+    def is_small(self) -> bool:
+        """Whether it prints small letters."""
+        return bool(self._belief[1] > 0.5)
+
     def height_of(self, letter: str) -> float:
         """Of its ink, in heights of a capital."""
-        return _HEIGHTS.get(letter, 1.0) if self._belief[1] > 0.5 else 1.0
+        return _HEIGHTS.get(letter, 1.0) if self.is_small else 1.0
 
     def learn(self, cards: list[Glyph]) -> None:
-        self.prints |= {card.best: card for card in cards if card.chance > SURE and card.faced > PLAIN_FACE}
+        sure = [card for card in cards if card.chance > SURE and card.faced > PLAIN_FACE and card.odds > LIKELY]
+        if sure:
+            self.peers = Peers([*self.elsewhere(sure), *sure][-REMEMBERED:], are_cards=True)
 
-    def at_its_size(self, card: Glyph) -> Pose | None:
-        """How to look at a card's letter again, if it was read at another size than this deck's."""
-        if len(self.prints) < 3 or card.is_index >= 0.5:
-            return None
-        size = float(np.median([known.size for known in self.near(card.pose.centre)]))
-        size *= self.height_of("O") ** 0.5  # between a short letter and a tall one
-        return replace(card.upright, size=size) if abs(np.log(card.pose.size / size)) > ODD_SIZE else None
+    def elsewhere(self, glyphs: list[Glyph]) -> list[Glyph]:
+        """The sure cards of earlier readings that lay where none of these does."""
+        places = np.array([glyph.pose.centre for glyph in glyphs]).reshape(-1, 2)
+        return [card for card in self.peers.cards if (np.hypot(*(places - card.pose.centre).T) > card.size / 2).all()]
 
-    def near(self, place: np.ndarray, count: int = 3) -> list[Glyph]:
-        """The nearest sure cards, since sizes change across a slanting picture."""
-        return sorted(self.prints.values(), key=lambda card: np.linalg.norm(card.pose.centre - place))[:count]
+    def letter_size(self, place: np.ndarray) -> float:
+        """In pixels, at that place; in a deck of small letters, between a short one and a tall one."""
+        return median(card.size for card in self.peers.near(place)) * self.height_of("O") ** 0.5
 
     def _as_capital(self, glyph: Glyph) -> Glyph:
         joint = glyph.joint * (self._belief @ CASES)[:, None]
@@ -76,4 +82,4 @@ class SeenDeck:
         joint[_CAPITAL] += joint[_SMALL]
         joint[_SMALL] = 0
         folded = replace(glyph, joint=joint / joint.sum())
-        return replace(folded, short=self.height_of(folded.label))
+        return folded.but(short=self.height_of(folded.label), stroke=folded.label in ("I", "L" * self.is_small))

@@ -1,5 +1,7 @@
 """Settles M or W, N or Z and their like by the way the neighbouring cards face."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from vision.cards import SURE
@@ -8,12 +10,13 @@ from vision.reading.namer import BIN, Glyph
 
 NEIGHBOURS = 3
 AGREEING = 50  # degrees
+TURN_ALIKE, SMALL_TURN_ALIKE = "HIMNOSWXZ", "BDLPQU"  # they look like a letter upside down too
 FLOOR = 0.004  # even at the tidiest table a card may lie the other way round
 
 
-def _is_pointer(glyph: Glyph) -> bool:
+def _is_pointer(glyph: Glyph, turn_alike: str) -> bool:
     """Whether it shows beyond doubt which way is up."""
-    if glyph.chance < SURE or glyph.label in tuple("HIMNOSWXZ"):
+    if glyph.chance < SURE or glyph.label in tuple(turn_alike):
         return False
     apart = (np.arange(ANGLE_BINS) * BIN - glyph.turn + 180) % 360 - 180
     return bool(glyph.joint[glyph.best, abs(apart) < 35].sum() > SURE)
@@ -25,11 +28,11 @@ def _shows_axis(glyph: Glyph) -> bool:
     return bool(glyph.found > 0.6 and glyph.joint[1:, abs(apart) < 35].sum() > SURE)
 
 
-def facing_like_neighbours(glyphs: list[Glyph], *, in_line: bool) -> list[Glyph]:
+def facing_like_neighbours(glyphs: list[Glyph], beside: Sequence[Glyph], *, in_line: bool, small: bool) -> list[Glyph]:
     """Neighbours count as far as cards agree with theirs: fully in a spiral or row, not among spilt tiles."""
-    pointers = [glyph for glyph in glyphs if _is_pointer(glyph)]
+    pointers = [glyph for glyph in (*glyphs, *beside) if _is_pointer(glyph, TURN_ALIKE + SMALL_TURN_ALIKE * small)]
     period = 360 if pointers else 180  # degrees
-    if not (pointers := pointers or [glyph for glyph in glyphs if _shows_axis(glyph)]):
+    if not glyphs or not (pointers := pointers or [glyph for glyph in glyphs if _shows_axis(glyph)]):
         return glyphs
     places = np.array([glyph.pose.centre for glyph in pointers])
     angles = np.array([glyph.upright.angle for glyph in pointers])

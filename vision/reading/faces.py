@@ -1,65 +1,103 @@
-"""Cards that were found by their shape and not by their letter: read after all, or reported as unread."""
+"""Cards that are found by their shape and their place, and not by their letter: read after all, or left unread."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from vision.reading.deck import SeenDeck
 from vision.reading.finder import Spot
-from vision.reading.grouping import ENDLESS, PLAIN_FACE, holds, presence
+from vision.reading.grouping import CERTAIN, ENOUGH, LIKELY, holds, presence
 from vision.reading.labels import BLANK, LABELS, PILE_WIDTHS
 from vision.reading.namer import Glyph
+from vision.reading.peers import BESIDE, PLAIN_FACE, Peers, cards_apart
+from vision.reading.scan import Scan
+from vision.reading.words import outside_print
 
 FAINTEST_FACE = 0.33  # the finder's score
-USUAL_LETTER, SMALLEST_LETTER = 0.5, 0.19  # card widths
-OFF_MIDDLE = 0.35  # card widths from the middle of a face to its letter
+GRANTED = 0.7  # as the finder's score, to a letter that was looked for where a card should be
+
+# In card widths.
+LETTER_HEIGHTS = (0.19, 1.2)
+OFF_MIDDLE = 0.35  # from the middle of a face to its letter
+ONE_CARD = 0.45  # two places that are nearer are on one card
+TO_A_CORNER = 0.65  # from the middle of a card, with room for an outline that falls short
 SAME_WIDTH = 0.28  # the logarithm of the ratio up to which a card is of the deck
-FARTHEST = 5  # card widths from the nearest card that was read
-SURE_FACE = 0.76  # the finder's score, plus 0.35 of the namer's chance of any card at all
+
+SEARCHED = 2.6  # cards from the nearest that was read; farther off, only a plain face gets a look
+
+# What the namer's chance and the finder's score of the face must add up to.
+BOTH_ON_A_LETTER, BOTH_ON_A_CARD, BOTH_ON_A_STRAY = 1.0, 1.17, 1.5
+
+MOSTLY = 0.6  # the namer's chance, which a letter needs however plain its card
+ON_ITS_PAPER = -0.5  # log-odds by the sure cards, from which an illegible letter is on one of the deck's cards
+MOST_PLACES = 40  # in one picture
+_BLANK = LABELS.index(BLANK)
 
 
 def with_faces(glyphs: list[Glyph], faces: list[Spot]) -> list[Glyph]:
     """Gives each face to the likeliest letter in its middle, and leaves out print that is too small for its card."""
+    if not glyphs or not faces:
+        return glyphs
     places, sizes = np.array([glyph.pose.centre for glyph in glyphs]), np.array([glyph.pose.size for glyph in glyphs])
-    odds, is_main = np.array(list(map(presence, glyphs))), np.array([glyph.is_index < 0.5 for glyph in glyphs])
-    scores, is_small_print = np.zeros(len(glyphs)), np.zeros(len(glyphs), bool)
-    for face in faces if glyphs else ():
-        width = PILE_WIDTHS * face.size
-        apart, share = np.linalg.norm(places - face.centre, axis=1) / width, sizes / width
-        if (fitting := (apart < OFF_MIDDLE) & (share > SMALLEST_LETTER) & (share < 1.2) & is_main).any():
-            owner = np.where(fitting, odds - 10 * apart, -np.inf).argmax()
-            scores[owner] = max(scores[owner], face.score)
-        if face.score > PLAIN_FACE:
-            is_small_print |= (apart < 0.5) & (share < SMALLEST_LETTER) & is_main
-    kept = np.flatnonzero(~is_small_print | (scores > FAINTEST_FACE))
-    return [replace(glyphs[k], faced=float(scores[k])) for k in kept]
-
-
-def bare_faces(faces: list[Spot], cards: list[Glyph]) -> list[Spot]:
-    """Those that are none of these cards."""
-    places = np.array([(card.pose.centre, card.corners.mean(axis=0)) for card in cards]).reshape(-1, 2)
-    return [
-        face
-        for face in faces
-        if face.score > FAINTEST_FACE
-        and not (np.linalg.norm(places - face.centre, axis=1) < 0.4 * PILE_WIDTHS * face.size).any()
-        and not any(holds(card, face.centre, 0.8) for card in cards)
+    odds, is_main = np.array(list(map(presence, glyphs))), np.array([glyph.is_main for glyph in glyphs])
+    x, y, width, score = np.array([(face.x, face.y, PILE_WIDTHS * face.size, face.score) for face in faces]).T[
+        ..., None
     ]
+    apart, share = np.hypot(places[:, 0] - x, places[:, 1] - y) / width, sizes / width
+    fitting = (apart < OFF_MIDDLE) & (share > LETTER_HEIGHTS[0]) & (share < LETTER_HEIGHTS[1]) & is_main
+    scores = np.zeros(len(glyphs))
+    np.maximum.at(
+        scores, np.where(fitting, odds - 10 * apart, -np.inf).argmax(axis=1), score[:, 0] * fitting.any(axis=1)
+    )
+    is_small_print = ((score > PLAIN_FACE) & (apart < 0.5) & (share < LETTER_HEIGHTS[0])).any(axis=0) & is_main
+    kept = np.flatnonzero(~is_small_print | (scores > FAINTEST_FACE) | (odds > CERTAIN))
+    return [glyphs[k].but(faced=float(scores[k])) for k in kept]
 
 
-def letter_place(face: Spot, deck: SeenDeck) -> Spot:
-    """Where its letter would be."""
-    sizes = [card.size for card in deck.near(face.centre)] or [USUAL_LETTER * PILE_WIDTHS * face.size]
-    return replace(face, size=float(np.median(sizes)))
+def overlooked(scan: Scan, faces: list[Spot], cards: list[Glyph]) -> tuple[list[Glyph], list[Glyph]]:
+    """The deck's other cards, read and unread. Each face that is none of `cards` gets a look at the deck's size."""
+    peers = scan.deck.peers
+    places = [replace(face, size=scan.deck.letter_size(face.centre)) for face in _bare(faces, cards, peers)]
+    looks = [look.but(found=GRANTED, faced=look.found) for look in scan.named(places) if _fits(look, peers)]
+    letters = [letter.but(odds=presence(letter) + peers.support(letter)) for letter in scan.settled(looks, cards)]
+    if len(peers.cards) == 1:  # it may be part of a word itself
+        letters = outside_print(scan.pyramid, letters)
+    read: list[Glyph] = []
+    for letter in sorted(letters, key=lambda letter: -letter.odds):
+        is_letter = letter.is_main and letter.chance > max(MOSTLY, BOTH_ON_A_LETTER - letter.faced)
+        needed = ENOUGH if _is_beside(letter, cards + read, peers) else LIKELY
+        if is_letter and letter.odds > needed and _is_free(letter, cards + read):
+            read.append(letter)
+    unread: list[Glyph] = []
+    for look in sorted(looks, key=lambda look: cards_apart(look.middle, peers.near(look.middle))):
+        known, is_on_its_paper = cards + read + unread, look.is_main and peers.support(look) > ON_ITS_PAPER
+        chance = 1 - look.chances[0] if is_on_its_paper else look.chances[_BLANK]
+        needed = BOTH_ON_A_CARD if _is_beside(look, known, peers) else BOTH_ON_A_STRAY
+        if chance + look.faced > needed and _is_free(look, known):
+            unread.append(look)
+    return read, unread
 
 
-def is_of_deck(face: Spot, look: Glyph, deck: SeenDeck) -> bool:
-    """Whether it is a face-up card of the deck on the table, and no coaster, card back or card of another game."""
-    if not (known := deck.near(face.centre)) or look.endless > ENDLESS:
-        return False
-    width = float(np.median([card.width for card in known]))
-    misfit = abs(np.log(look.width / width) + np.log(PILE_WIDTHS * face.size / width)) / 2
-    is_near = np.linalg.norm(known[0].pose.centre - face.centre) < FARTHEST * width
-    # Many a thing passes for an I, and little else for a blank card.
-    named = 1 - look.chances[0] + (look.chances[LABELS.index(BLANK)] - look.chances[LABELS.index("I")]) / 2
-    return bool(is_near and misfit < SAME_WIDTH and face.score + 0.35 * named > SURE_FACE)
+def _bare(faces: list[Spot], cards: list[Glyph], peers: Peers) -> list[Spot]:
+    """Those that are none of these cards, and are plain or lie near one."""
+    taken = np.array([(card.pose.centre, card.middle) for card in cards]).reshape(-1, 2)
+    bare = []
+    for face in faces:
+        (nearest,) = peers.near(face.centre, 1)
+        is_free = (np.hypot(*(taken - face.centre).T) > ONE_CARD * nearest.width).all()
+        if is_free and (face.score > PLAIN_FACE or cards_apart(face.centre, [nearest]) < SEARCHED):
+            bare.append(face)
+    return bare[:MOST_PLACES]
+
+
+def _is_beside(look: Glyph, cards: list[Glyph], peers: Peers) -> bool:
+    return cards_apart(look.middle, cards + peers.near(look.middle)) < BESIDE
+
+
+def _fits(look: Glyph, peers: Peers) -> bool:
+    return min(abs(np.log(look.width / card.width)) for card in peers.near(look.middle)) < SAME_WIDTH
+
+
+def _is_free(look: Glyph, cards: list[Glyph]) -> bool:
+    """A faint face near another card is mostly the corner of that."""
+    scale = 2 * (ONE_CARD if look.faced > PLAIN_FACE else TO_A_CORNER)
+    return not any(holds(card, place, scale) for card in cards for place in (look.pose.centre, look.middle))

@@ -1,7 +1,9 @@
 """Decides which glyphs are cards: each card once, by its main letter or else by a corner index."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import cv2
 import numpy as np
@@ -10,14 +12,18 @@ from vision.cards import SURE
 from vision.reading.crops import axes
 from vision.reading.labels import PAIRS
 from vision.reading.namer import Glyph, Pose
+from vision.reading.peers import BESIDE, PLAIN_FACE, SAME_SIZE, Peers, cards_apart
 
-PLAIN_FACE = 0.45  # the finder's score
-ONE_STROKE = 1.0  # log-odds against an I, which a scratch or the gap between two fingers passes for
-OTHER_WIDTH = 0.4  # the logarithm of the ratio from which a card is not of its neighbours' deck
+ONE_STROKE = 1.0  # log-odds against an I or l, which a scratch or the gap between two fingers passes for
+FEW, OF_THE_SIZE = 6, 0.5  # with fewer sure cards, a letter of the expected size gets these log-odds at least
 ENDLESS, NO_EDGE = 0.75, 2.5  # past that share, these log-odds speak for a scratch on the table or print on a box
-NO_FACE = 1.5  # log-odds against a letter with no card around it, where the others have one
+LONGEST_REACH = 2.0  # card widths from a card's middle to its corner
 FARTHEST_INDEX = 3.8  # heights of its card's main letter
+CLEAR_OF, TO_A_CORNER = 0.6, 1.0  # cards from a card's middle: to where it ends, and to its index at most
+MAY_BE = 0.02  # the chance from which a card may bear the letter of an index
+MAIN_LETTER_DECK = 3  # sure cards that were read by their main letters
 TYPESET = 1.25  # letter heights from one letter of a printed word to the next
+TWO_CARDS = 1.05  # letter heights; the letters of a pair on one card stand closer
 PAIR_LENGTHS = (1.25, 3.8)  # letter heights; in a fan, the next card's index may follow
 UNLIKELY, ENOUGH, LIKELY, CERTAIN = -3.5, 0.0, 3.0, 4.8  # log-odds that a card lies there
 
@@ -31,18 +37,19 @@ def presence(glyph: Glyph) -> float:
     # A smudge gets a little of every letter; a real one is at worst one of two.
     named = _logit(glyph.chance_of_two, 4.5)
     is_bare = glyph.is_index < 0.3 and glyph.faced < PLAIN_FACE
-    against = ONE_STROKE * (glyph.label == "I") + NO_EDGE * (glyph.endless > ENDLESS and is_bare)
+    against = ONE_STROKE * glyph.stroke + NO_EDGE * (glyph.endless > ENDLESS and is_bare)
     return named + 1.2 * _logit(glyph.found, 2.0) - 1.1 - against
 
 
 def holds(card: Glyph, place: np.ndarray, scale: float = 1.0) -> bool:
-    middle = card.corners.mean(axis=0)
-    outline = (middle + (card.corners - middle) * scale).astype(np.float32)
+    if math.dist(place, card.middle) > LONGEST_REACH * scale * card.width:
+        return False
+    outline = (card.middle + (card.corners - card.middle) * scale).astype(np.float32)
     return cv2.pointPolygonTest(outline, tuple(place.tolist()), False) >= 0
 
 
 def _distance(first: Glyph, second: Glyph) -> float:
-    return float(np.hypot(*(first.pose.centre - second.pose.centre)))
+    return math.dist(first.pose.centre, second.pose.centre)
 
 
 def distinct(glyphs: list[Glyph]) -> list[Glyph]:
@@ -63,8 +70,7 @@ def pair_places(glyph: Glyph, length: float) -> list[Pose]:
         return []
     sides = {0.5 - pair.index(glyph.label) for pair in PAIRS if glyph.label in tuple(pair)}
     sides |= {-side for side in sides if glyph.label in tuple("HINS")}  # it may have been read upside down
-    pose = glyph.upright
-    return [replace(pose, centre=pose.centre + axes(pose.size, pose.angle)[:, 0] * side) for side in sorted(sides)]
+    return [glyph.upright.along(side) for side in sorted(sides)]
 
 
 def is_half_of(half: Glyph, pair: Glyph) -> bool:
@@ -97,38 +103,26 @@ def outside_words(glyphs: list[Glyph]) -> list[Glyph]:
     return [glyph for glyph, in_word in zip(glyphs, printed, strict=True) if not in_word or presence(glyph) > CERTAIN]
 
 
-def of_one_deck(glyphs: list[Glyph], letter_size: float | None = None) -> list[Glyph]:
-    """Those that are likely enough, given that one deck's letters have one size and few colours of paper."""
+def of_one_deck(
+    glyphs: list[Glyph], seen_before: Sequence[Glyph] = (), letter_size: float | None = None
+) -> list[Glyph]:
+    """Those that are likely enough beside the sure ones among them, and the sure cards of earlier readings."""
     sure = [glyph for glyph in glyphs if presence(glyph) > LIKELY and glyph.chance > 0.5]
     faced = [glyph for glyph in sure if glyph.faced > PLAIN_FACE]
-    if are_cards := len(faced) >= max(2, len(sure) / 3):  # or letters on a box would vouch for each other
-        sure = faced
-    places = np.array([glyph.pose.centre for glyph in sure]).reshape(-1, 2)
-    sizes = np.log([glyph.size for glyph in sure])
-    papers = np.array([glyph.paper for glyph in sure]).reshape(-1, 3)
+    are_cards = len(faced) + len(seen_before) >= max(2, len(sure) / 3)  # or letters on a box would vouch for each other
+    peers = Peers([*faced, *seen_before] if are_cards else sure, are_cards=are_cards)
     kept = []
     for glyph in glyphs:
-        distances = np.linalg.norm(places - glyph.pose.centre, axis=1) / glyph.pose.size
-        others = [k for k in distances.argsort() if distances[k] > 0]
-        support = -2.0 if glyph.faced > 0.5 or (glyph.is_index >= 0.5 and glyph.chance > 0.7) else -3.0
-        if others:
-            misfits = abs(np.log(glyph.size) - sizes[others[:6]])
-            misfit = np.sort(misfits)[len(misfits) // 3]
-            tints = papers[others] - glyph.paper
-            oddness = (np.ptp(tints, axis=1) + 0.4 * abs(tints.mean(axis=1))).min()  # shadows change brightness most
-            support = 1.5 - 9 * max(0, misfit - 0.2) - 3 * np.clip(distances[others[0]] / 5 - 1, 0, 1)
-            support = max(support - 4 * np.clip((oddness - 0.12) / 0.25, 0, 1), -2.0 * len(others))
-        if letter_size and glyph.chance > 0.5 and abs(np.log(glyph.size / letter_size)) < 0.22:
-            support = max(support, 0.5)  # a small region has too few neighbours to go by
-        if are_cards and glyph.faced < PLAIN_FACE:
-            owners = [
-                k for k in others[:2] if presence(sure[k]) > presence(glyph)
-            ]  # of which it may be a rule or a dot
-            support -= NO_FACE * (not glyph.faced) + 9 * any(holds(sure[k], glyph.pose.centre, 0.9) for k in owners)
-        if are_cards and others:
-            support -= 3 * (min(abs(np.log(glyph.width / sure[k].width)) for k in others[:3]) > OTHER_WIDTH)
-        if presence(glyph) + support > ENOUGH:
-            kept.append(glyph)
+        support = peers.support(glyph)
+        if letter_size and len(peers.cards) < FEW and glyph.chance > 0.5:
+            support = max(support, OF_THE_SIZE) if abs(np.log(glyph.size / letter_size)) < SAME_SIZE else support
+        is_ornament = (
+            are_cards
+            and glyph.faced < PLAIN_FACE
+            and any(presence(card) > presence(glyph) and holds(card, glyph.pose.centre, 0.9) for card in faced)
+        )
+        if not is_ornament and (odds := presence(glyph) + support) > ENOUGH:
+            kept.append(glyph.but(odds=odds))
     return kept
 
 
@@ -162,6 +156,19 @@ def _is_owner(card: Glyph, index: Glyph) -> bool:
     return index.pose.size < 0.85 * card.pose.size and (is_near or holds(card, index.pose.centre, 1.3 if alike else 1))
 
 
+def with_stray_indexes(cards: list[Glyph], indexes: list[Glyph]) -> tuple[list[Glyph], list[Glyph]]:
+    """In a deck with main letters, an index is mostly that of a card beside it. Those that are left are never sure."""
+    cards, strays = list(cards), list[Glyph]()
+    for index in indexes:
+        apart = [cards_apart(index.pose.centre, [card]) for card in cards]
+        owners = [k for k in np.argsort(apart) if apart[k] < TO_A_CORNER and cards[k].chances[index.best] > MAY_BE]
+        if owners:
+            cards[owners[0]] = _with_vote(cards[owners[0]], index)
+        elif CLEAR_OF < min(apart, default=np.inf) < BESIDE and all(index.best != other.best for other in strays):
+            strays.append(index.but(odds=ENOUGH))
+    return cards, strays
+
+
 def _is_two_cards(pair: Glyph, glyphs: list[Glyph]) -> bool:
     """A Q card that is overlapped by a U card looks like QU, but each of its halves is a sure card by itself."""
     if pair.label not in PAIRS:
@@ -172,7 +179,10 @@ def _is_two_cards(pair: Glyph, glyphs: list[Glyph]) -> bool:
         if _distance(pair, glyph) < 0.9 * pair.pose.size and glyph.is_index < 0.2 and presence(glyph) > LIKELY
     ]
     first, second = ([half for half in halves if half.label == letter] for letter in pair.label)
-    return bool(first and second and _distance(first[0], second[0]) > 1.05 * first[0].pose.size)
+    return any(
+        (one.faced and other.faced) or _distance(one, other) > TWO_CARDS * one.pose.size
+        for one, other in product(first, second)
+    )
 
 
 def _is_made_of_cards(glyph: Glyph, sure: list[Glyph]) -> bool:
@@ -181,7 +191,7 @@ def _is_made_of_cards(glyph: Glyph, sure: list[Glyph]) -> bool:
     return sum(_distance(card, glyph) < 1.2 * glyph.pose.size for card in smaller) >= 3
 
 
-def one_to_a_card(glyphs: list[Glyph], letter_size: float | None = None) -> list[Glyph]:
+def one_to_a_card(glyphs: list[Glyph], seen_before: Sequence[Glyph], letter_size: float | None = None) -> list[Glyph]:
     sure = [glyph for glyph in glyphs if glyph.is_index < 0.3 and presence(glyph) > LIKELY]
     glyphs = [glyph for glyph in glyphs if presence(glyph) > UNLIKELY and not _is_made_of_cards(glyph, sure)]
     glyphs = distinct([glyph for glyph in glyphs if not _is_two_cards(glyph, glyphs)])
@@ -200,7 +210,7 @@ def one_to_a_card(glyphs: list[Glyph], letter_size: float | None = None) -> list
         )
 
     indexes = [replace(glyph, is_index=max(glyph.is_index, 0.5)) for glyph in glyphs if is_index(glyph)]
-    mains = of_one_deck(outside_words([glyph for glyph in glyphs if not is_index(glyph)]), letter_size)
+    mains = of_one_deck(outside_words([glyph for glyph in glyphs if not is_index(glyph)]), seen_before, letter_size)
     alone: list[Glyph] = []
     for index in (index for index in indexes if presence(index) > -2):
         if owners := [k for k, card in enumerate(mains) if _is_owner(card, index)]:

@@ -1,6 +1,7 @@
 """Names the glyph at a place: a first look finds how it lies, and a second reads it upright."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,7 @@ BEYOND_DOUBT = 0.985  # a glyph with this chance gets no further look
 AROUND = slice(10, 39, 2)  # of a crop: more paper than ink
 SAME_PAPER = 0.13  # the logarithm of a ratio of colours
 ASKEW = 14  # degrees off square beyond which a look is taken again
+_ALONG_SIDES = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
 FURTHER = ((1, 1.1), (-1, 0.91), (2, 1.0))  # turns in bins, and zooms, of the further looks at a doubtful glyph
 
 
@@ -26,6 +28,10 @@ class Pose:
     centre: np.ndarray
     size: float
     angle: float
+
+    def along(self, heights: float) -> "Pose":
+        """That many letter heights to its right."""
+        return replace(self, centre=self.centre + axes(self.size, self.angle)[:, 0] * heights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +47,14 @@ class Glyph:
     found: float = 1.0  # the finder's score
     faced: float = 0.0  # the same for a face-up card around it
     short: float = 1.0  # a small letter's height over its capital's
+    stroke: bool = False  # its letter is a single line, as I and l are
+    odds: float = np.inf  # the log-odds that a card lies there, once the other cards have weighed in
+
+    def but(self, **scores: float) -> "Glyph":
+        """With other scores. What was worked out from the look itself is kept, which `replace` would drop."""
+        changed = copy(self)
+        vars(changed).update(scores)
+        return changed
 
     @property
     def size(self) -> float:
@@ -54,8 +68,21 @@ class Glyph:
     @cached_property
     def width(self) -> float:
         """Of its card: the shorter sides."""
-        sides = np.linalg.norm(self.corners - np.roll(self.corners, 1, axis=0), axis=1)
-        return max(1.0, float((sides[:2] + sides[2:]).min() / 2))
+        return max(1.0, float(np.hypot(*self._sides).min()))
+
+    @cached_property
+    def middle(self) -> np.ndarray:
+        """Of its card."""
+        return self.corners.sum(axis=0) / 4
+
+    @cached_property
+    def across_and_down(self) -> np.ndarray:
+        """From pixels to its card's widths and heights."""
+        return self._sides.T / (np.square(self._sides).sum(axis=0)[:, None] + 1)
+
+    @cached_property
+    def _sides(self) -> np.ndarray:
+        return self.corners.T @ _ALONG_SIDES
 
     @cached_property
     def chances(self) -> np.ndarray:
@@ -70,7 +97,7 @@ class Glyph:
     def label(self) -> str:
         return LABELS[self.best]
 
-    @property
+    @cached_property
     def chance(self) -> float:
         return float(self.chances[self.best])
 
@@ -88,9 +115,9 @@ class Glyph:
         before, at, after = triples[peak]
         return (peak + (after - before) / (before + at + after + 1e-12)) * BIN
 
-    @property
+    @cached_property
     def upright(self) -> Pose:
-        return replace(self.pose, angle=(self.pose.angle + self.turn) % 360)
+        return Pose(self.pose.centre, self.pose.size, (self.pose.angle + self.turn) % 360)
 
     @property
     def outline(self) -> np.ndarray:

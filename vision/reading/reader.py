@@ -1,5 +1,6 @@
 """Reads the cards in a picture: any deck, at any angle."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from vision.reading.taught import TaughtLetters
 
 MOST_GLYPHS = 2000
 LEGIBLE = 0.25  # a card whose best letter has a smaller chance is reported as unread
+BENEFIT = 1.5  # log-odds by which a card is likelier than it has to be to be reported at all
 TINY_PX, TINY_IN_LINE_PX = 9, 14  # as the finder saw them; smaller letters get a closer look
 CLOSER_IN_LINE = 0.75  # of the usual scale, since close neighbours run together
 CLOSER_REACH = 10  # letter heights around the letters that were seen
@@ -123,6 +125,7 @@ def _ranked(chances: np.ndarray) -> tuple[tuple[str, float], ...]:
 
 def _card(glyph: Glyph, lettering: Lettering) -> FoundCard:
     ranked = _ranked(np.concatenate([[0], glyph.chances[1:] / (glyph.chances[1:].sum() + 0.5 * glyph.chances[0])]))
+    ranked = tuple((letter, chance / (1 + math.exp(-glyph.odds - BENEFIT))) for letter, chance in ranked)
     if not ranked or ranked[0][1] < LEGIBLE:
         ranked = ((NO_LETTER, 1 - glyph.chance), *ranked)
     x, y = glyph.pose.centre.tolist()
@@ -131,7 +134,7 @@ def _card(glyph: Glyph, lettering: Lettering) -> FoundCard:
 
 
 def _unread_card(glyph: Glyph) -> FoundCard:
-    x, y = glyph.corners.mean(axis=0).tolist()
+    x, y = glyph.middle.tolist()
     outline = tuple((x, y) for x, y in glyph.outline.tolist())
     return FoundCard(((NO_LETTER, 1.0),), x, y, glyph.size, glyph.upright.angle, outline)
 

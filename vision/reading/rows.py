@@ -35,14 +35,10 @@ def characters_among(scan: Scan, glyphs: list[Glyph]) -> list[Glyph]:
     return grouping.of_one_deck(grouping.distinct(likely))
 
 
-def _along(pose: Pose, heights: float) -> Pose:
-    return replace(pose, centre=pose.centre + axes(pose.size, pose.angle)[:, 0] * heights)
-
-
 def _with_pairs_split(scan: Scan, glyphs: list[Glyph]) -> list[Glyph]:
     """Two close characters may look like one card's QU or TH."""
     pairs = [glyph for glyph in glyphs if glyph.label in PAIRS and glyph.chance > 0.3]
-    parts = scan.study([_along(pair.upright, side) for pair in pairs for side in (-HALF, HALF)])
+    parts = scan.study([pair.upright.along(side) for pair in pairs for side in (-HALF, HALF)])
     return [glyph for glyph in glyphs if glyph not in pairs] + [replace(part, found=0.6) for part in parts]
 
 
@@ -58,9 +54,7 @@ def _centred(scan: Scan, glyphs: list[Glyph]) -> list[Glyph]:
         size = float(np.median([sure[k].size for k in distances.argsort()[:3]]))
         fits = 0.7 < glyph.pose.size / size < 1.5 and 0.6 < distances.min() / size < NEAR
         if fits and glyph.chance < SURE and glyph.found > 0.4:
-            looks = scan.namer.look(
-                scan.pyramid, [_along(replace(glyph.upright, size=size), nudge) for nudge in NUDGES]
-            )
+            looks = scan.namer.look(scan.pyramid, [replace(glyph.upright, size=size).along(nudge) for nudge in NUDGES])
             best = max(looks, key=lambda look: look.chance * (len(look.label) == 1))
             glyph = replace(best, found=glyph.found) if best.chance > glyph.chance else glyph
         settled.append(glyph)

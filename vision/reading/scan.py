@@ -55,16 +55,16 @@ class Scan:
         named = []
         for (spot, _), glyph in zip(hopeful, self.study([glance.upright for _, glance in hopeful]), strict=True):
             is_index = (1 - INDEX_BY_FINDER) * glyph.is_index + INDEX_BY_FINDER * (spot.kind == labels.INDEX)
-            named.append(replace(glyph, found=spot.score, is_index=is_index))
+            named.append(glyph.but(found=spot.score, is_index=is_index))
         return named
 
-    def settled(self, glyphs: list[Glyph]) -> list[Glyph]:
+    def settled(self, glyphs: list[Glyph], beside: Sequence[Glyph] = ()) -> list[Glyph]:
         """With what the deck, the neighbours and the taught letters add to each glyph's own looks."""
         signs = (*(() if self.lettering.in_line else labels.PAIRS), *[BUTTERFLY] * self.lettering.butterflies)
         printed = np.where(np.isin(LABELS, (*labels.CAPITALS, *signs)), 1, 1e-6)[:, None]
         restricted = _in_line if self.lettering.in_line else _on_its_own
         glyphs = [restricted(glyph, glyph.joint * printed) for glyph in self.deck.in_one_case(glyphs)]
-        glyphs = facing_like_neighbours(glyphs, in_line=self.lettering.in_line)
+        glyphs = facing_like_neighbours(glyphs, beside, in_line=self.lettering.in_line, small=self.deck.is_small)
         if not self.taught or not glyphs:
             return glyphs
         crops = plain_crops(self.pyramid, [glyph.upright for glyph in glyphs])

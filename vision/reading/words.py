@@ -1,11 +1,14 @@
 """Tells a letter of a printed word from one on a card, by the ink beside it."""
 
+import math
+
 import cv2
 import numpy as np
 
 from vision.reading.crops import CROP_LETTER, CROP_SIDE, Pyramid
-from vision.reading.grouping import CERTAIN, PLAIN_FACE, UNLIKELY, presence
+from vision.reading.grouping import CERTAIN, UNLIKELY, presence
 from vision.reading.namer import Glyph, plain_crops
+from vision.reading.peers import PLAIN_FACE
 
 # In letter heights.
 LINE, CLEAR = 0.45, (0.62, 0.76)  # from the middle of a line of print to its edge, and to the blank paper along it
@@ -27,7 +30,8 @@ def outside_print(pyramid: Pyramid, glyphs: list[Glyph]) -> list[Glyph]:
     printed = {
         glyph
         for glyph in letters
-        if not any(_is_beside(glyph, card) for card in certain if card.faced > PLAIN_FACE or card is glyph)
+        if glyph not in certain
+        and not any(_is_beside(glyph, card) for card in certain if card.faced > PLAIN_FACE)
         and line_length(pyramid, glyph) > (LONGEST_PAIR if len(glyph.label) == 2 else LONGEST_LETTER)
     }
     sizes = [np.log([glyph.pose.size for glyph in some if glyph.chance > 0.5]) for some in (printed, certain)]
@@ -39,7 +43,7 @@ def outside_print(pyramid: Pyramid, glyphs: list[Glyph]) -> list[Glyph]:
 
 
 def _is_beside(glyph: Glyph, card: Glyph) -> bool:
-    is_near = np.linalg.norm(glyph.pose.centre - card.pose.centre) < 2.5 * card.size
+    is_near = math.dist(glyph.pose.centre, card.pose.centre) < 2.5 * card.size
     return bool(is_near and abs(np.log(glyph.size / card.size)) < 0.25)
 
 

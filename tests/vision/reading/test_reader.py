@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from calibration.survey import read_picture
-from tools.simulator import props, tables, wear
+from tools.simulator import artwork, props, tables, wear
 from tools.simulator.boxed import BoxedDeck
 from tools.simulator.camera import Camera
 from tools.simulator.canvas import Canvas
@@ -93,6 +93,15 @@ def test_two_cards_that_overlap_closely_are_not_one_with_two_letters(reader, pai
     step = max(1.15 * cards.letter_size, 0.5 * (cards.width + cards.letter_size))
     things = [(cards.face(letter), (k - 1.5) * step, 0, 0) for k, letter in enumerate(f"S{pair}A")]
     assert left_to_right(reader.read(table(things).picture)) == list(f"S{pair}A")
+
+
+def test_an_ornament_beside_a_letter_makes_no_pair(reader):
+    for seed in range(12):
+        cards = Deck(np.random.default_rng(seed), motif=artwork.confetti)
+        picture = table([(cards.face(c), 95 * k - 237, 0, 0) for k, c in enumerate("ERSRER")], 0.9, (560, 160)).picture
+        letters = left_to_right(reader.read(cv2.GaussianBlur(picture, (0, 0), 1)))
+        assert "E" in letters
+        assert [letter for letter in letters if len(letter) > 1] == [], seed
 
 
 def test_a_fanned_hand_is_read_by_its_corner_indexes(reader):
