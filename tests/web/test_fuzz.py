@@ -16,7 +16,7 @@ from tests.support.games import RandomTable
 FIELDS = (
     *("player", "holder", "count", "letters", "left", "right", "left_mark", "right_mark", "slot", "card", "at"),
     *("face", "word", "verdict", "keep", "before", "replaces", "counting", "round", "revision", "game", "language"),
-    *("languages", "name", "key", "dealer", "rounds", "hand", "seconds", "deck", "hints", "secret_bluffs", "choice"),
+    *("languages", "name", "key", "dealer", "rounds", "hand", "seconds", "deck", "hints", "open_bluffs", "choice"),
     *("question", "how", "change", "what", "marks", "spread", "page", "source", "paper", "after", "paused", "hold"),
     *("again", "camera", "since", "theme", "owner-0", "own_hands-0", "address"),
     *("cut", "points", "cards", "count-0", "reading", "window", "first", "rematch", "new_name", "colour"),

@@ -49,16 +49,6 @@ def test_the_word_is_told_once_it_can_no_longer_be_challenged(dashboard):
     assert "FUN Counts" in dashboard.read("/table")
 
 
-@pytest.mark.parametrize(("game", "ticked"), [("wordspiel", "1"), ("otto", "")])
-def test_the_start_page_keeps_bluffs_secret_in_wordspiel_and_offers_both_ways(dashboard, game, ticked):
-    choices = re.search(
-        rf'data-game="{game}"[^>]*>\s*<legend>.*?</fieldset>', dashboard.client.get("/new").text, re.DOTALL
-    )[0]
-    assert re.findall(r'name="secret_bluffs" value="(1?)"( checked)?', choices) == [
-        (value, " checked" * (value == ticked)) for value in ("1", "")
-    ]
-
-
 @pytest.mark.parametrize(("line", "secret"), [("", False), ("rule secret-bluffs", True)])
 def test_a_record_keeps_bluffs_secret_only_if_it_says_so(line, secret):
     assert read_record(f"game wordspiel\nplayers Ann, Bob\n{line}")[0].house.secret_bluffs is secret

@@ -20,7 +20,7 @@ rules_pages = taps(Blueprint("rules", __name__, url_prefix="/table/rules"))
 pages.register_blueprint(rules_pages)
 
 NUMBERS = ("rounds", "hand", "seconds", "deck")
-SWITCHES_IN_ORDER = ("secret_bluffs", "hints", "no_abbreviations", "challenge_penalty", "best_mark", "scores_only")
+SWITCHES_IN_ORDER = ("hints", "no_abbreviations", "challenge_penalty", "best_mark", "scores_only")
 PER_PLAYER = ("own_hands", "own_seconds")
 # The others would change turns that have been played.
 CHANGEABLE = ("rounds", "seconds", "languages", "secret_bluffs", "hints", "no_abbreviations")
@@ -107,6 +107,7 @@ def _start(header: Header) -> Response:
 
 def _house_rules(rules: Rules, offered: tuple[str, ...]) -> dict[str, Any]:
     chosen: dict[str, Any] = {name: bool(fields.text(name)) for name in SWITCHES_IN_ORDER}
+    chosen["secret_bluffs"] = not fields.text("open_bluffs")
     chosen |= {name: fields.number(name) for name in NUMBERS if fields.text(name)}
     if languages := fields.texts("languages"):
         chosen["languages"] = tuple(languages)

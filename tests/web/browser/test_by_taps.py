@@ -26,6 +26,7 @@ def test_wordspiel_from_start_to_winner_with_a_computer_and_a_phone_in_step(dash
     computer.tap("New game")
     computer.seat("Bob", "Ann")
     computer.page.get_by_role("radio", name="Bob").check()
+    computer.page.get_by_role("checkbox", name="Help for learners").check()
     computer.house_rule("Rounds", 2)
     computer.house_rule("Cards each", 4)
     computer.tap("Play")

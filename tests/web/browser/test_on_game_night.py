@@ -1,11 +1,16 @@
 """What only a browser can show of the scoreboard, a player's own phone, and entering cards by touch."""
 
+import re
+from dataclasses import replace
+
 import PIL.Image
 import pytest
 from playwright.sync_api import expect
 
+from companion.games import catalog
 from companion.rules.commands import Enter, Misfit
 from companion.rules.moves import Challenge, Draw, Finish
+from companion.rules.setup import new_header
 from tools.browser import PHONE
 
 pytestmark = pytest.mark.needs("chromium")
@@ -81,13 +86,45 @@ def test_four_missed_turns_cost_six_taps(dashboard, screen, game, first, keys, h
     assert phone.page.evaluate("taps") == 6 and not dashboard.game.provisional
 
 
-def test_remembered_players_are_seated_with_a_tap_each_and_bring_their_own_cards(dashboard, screen):
-    dashboard.begin("F", players=("Mum", "Mia"), own_hands=(("Mia", 6),))
+@pytest.mark.parametrize(("game", "title"), [("wordspiel", "WordSpiel"), ("otto", "Otto")])
+def test_remembered_players_are_seated_with_a_tap_each_under_the_games_own_rules(dashboard, screen, game, title):
+    usual = catalog.find(game).rules.defaults
+    dashboard.service.start(new_header(game, ("Mum", "Mia"), own_hands=(("Mia", 6),)))
     phone = screen(dashboard.listen().server.url + "new", PHONE)
+    phone.page.get_by_role("radio", name=title).check()
     for name in ("Mia", "Mum"):
         phone.tap(name)
     phone.tap("Play")
-    phone.sees("6 to Mia and 10 to Mum")
+    phone.sees(f"6 to Mia and {usual.hand} to Mum")
+    assert dashboard.game.header.house == replace(usual, own_hands=(("Mia", 6),))
+    assert dashboard.game.header.house.secret_bluffs is (game == "wordspiel")
+
+
+def test_a_number_that_is_typed_before_the_first_news_arrives_is_kept(dashboard, screen):
+    dashboard.service.start(new_header("wordspiel", ("Mum", "Mia"), scores_only=True))
+    phone = screen("about:blank", PHONE)
+    phone.page.route("**/live?revision=", lambda _: None)  # held up
+    with phone.page.expect_request("**/live?revision="):
+        phone.open(dashboard.listen().server.url)
+    for player, count in (("Mum", "0"), ("Mia", "4")):
+        phone.page.get_by_role("spinbutton", name=player).fill(count)
+    with phone.page.expect_request(re.compile(r"/live\?revision=.")):
+        phone.page.unroute_all()
+    phone.tap("Enter")
+    phone.sees_totals(0, 4)
+    phone.sees("ROUND 2 OF 5")
+
+
+def test_a_long_name_is_not_broken_and_moves_no_button(dashboard, screen):
+    dashboard.begin("F", players=("Al", "Maximiliaan", "Bo")).service.submit(Enter(Draw("Al")))
+    phone = screen(dashboard.listen().server.url, PHONE, locale="nl")
+    heading = phone.page.get_by_role("heading", level=1)
+    phone.tap("Pakken")
+    phone.sees("Bo is aan zet")
+    height = heading.bounding_box()["height"]
+    phone.tap("Ongedaan maken")
+    phone.sees("Maximiliaan is aan zet")
+    assert heading.evaluate("line => [line.offsetHeight, line.scrollWidth - line.clientWidth]") == [round(height), 0]
 
 
 def test_a_players_own_phone_signals_her_turn(dashboard, screen):

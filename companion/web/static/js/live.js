@@ -34,14 +34,22 @@ export async function poll(url) {
 
 const shown = new WeakMap();
 
+/** The page arrives with its parts in it, and someone may be typing in one by the time that they are first sent. */
+function shows(part, html) {
+  if (shown.has(part)) return shown.get(part) === html;
+  return part.innerHTML === Object.assign(document.createElement("template"), { innerHTML: html }).innerHTML;
+}
+
 /** Replaces the contents of each element whose id is a key, if they changed. Keyboard focus stays where it was. */
 export function update(parts) {
   for (const [id, html] of Object.entries(parts)) {
     const part = document.getElementById(id);
-    if (!part || shown.get(part) === html) continue;
+    if (!part) continue;
+    const unchanged = shows(part, html);
+    shown.set(part, html);
+    if (unchanged) continue;
     const focused = [...part.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
     part.innerHTML = html;
-    shown.set(part, html);
     const control = part.querySelectorAll(FOCUSABLE)[focused];
     control?.focus({ preventScroll: true });
     if (control?.type === "number") {

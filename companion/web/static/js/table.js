@@ -1,5 +1,6 @@
 import "./hold.js";
 import { stayAwake } from "./awake.js";
+import { keepFitted } from "./fit.js";
 import { poll, repeat, update } from "./live.js";
 import { chime, speak } from "./sound.js";
 import { edits } from "./taps.js";
@@ -8,6 +9,7 @@ import { showTimer } from "./timer.js";
 const MISSES_BEFORE_OFFLINE = 3;
 const table = document.getElementById("table");
 const { owner } = table.dataset; // a player's own phone keeps quiet but for their turn
+const fit = keepFitted("#headline h1", 0.52);
 let revision = "";
 let heard = Number(table.dataset.heard);
 let alarm = table.dataset.alarm;
@@ -56,6 +58,7 @@ repeat(async () => {
   revision = live.revision;
   if (live.parts) {
     update(live.parts);
+    fit();
     if (owner) signalTurn(live.turn);
     else announce(live);
   }

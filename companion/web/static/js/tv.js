@@ -1,30 +1,17 @@
 import { stayAwake } from "./awake.js";
+import { keepFitted } from "./fit.js";
 import { poll, repeat, update } from "./live.js";
 import { showTimer } from "./timer.js";
 
 const VERDICT_MS = 7000;
 const MISSES_BEFORE_OFFLINE = 3;
-const SMALLEST = 0.2;
 const tv = document.getElementById("tv");
 const verdict = document.getElementById("verdict");
+const fit = keepFitted("h1, h2, .player, .word", 0.2);
 let { challenge } = tv.dataset;
 let revision = "";
 let misses = 0;
 let fading;
-
-const overflows = (line) =>
-  line.scrollWidth > line.clientWidth + 1 || (line.matches(".player") && line.lastChild.offsetHeight > line.clientHeight);
-
-/** A long name or word is set smaller, since nothing may scroll or be cut off. */
-function fit() {
-  for (const line of tv.querySelectorAll("h1, h2, .player, .word")) {
-    line.style.removeProperty("font-size");
-    const full = parseFloat(getComputedStyle(line).fontSize);
-    for (let size = 0.95; overflows(line) && size >= SMALLEST; size -= 0.05) {
-      line.style.fontSize = `${full * size}px`;
-    }
-  }
-}
 
 function flash(latest) {
   if (latest === challenge) return;
@@ -48,6 +35,4 @@ repeat(async () => {
   flash(live.challenge);
   fit();
 });
-addEventListener("resize", fit);
-document.fonts.ready.then(fit);
 stayAwake();
