@@ -22,6 +22,7 @@ from companion.web import fields
 from companion.web.context import current_game, snapshot, submit, taps
 from companion.web.public_game import PublicGame
 from companion.web.replies import done
+from vision.signs import UNREAD
 
 pages = taps(Blueprint("corrections", __name__, url_prefix="/table/entries"))
 
@@ -50,12 +51,19 @@ def unsettled() -> str:
 
 @pages.get("/<entry>")
 def sheet(entry: str) -> str:
+    return correction_sheet(entry, fields.optional_number("card"), fields.optional_number("at"))
+
+
+def correction_sheet(entry: str, card: int | None, at: int | None = None) -> str:
+    """With a `card`, it has keys for that card's character `at`, or else for its first unread one."""
     game = current_game()
     public, step = PublicGame(game), game.step(entry)
-    card, at = fields.optional_number("card"), fields.optional_number("at") or 0
     keys = []
     if card is not None:
-        if not (0 <= card < len(step.cards) and 0 <= at < len(public.view.characters(step.cards[card]))):
+        characters = public.view.characters(step.cards[card]) if 0 <= card < len(step.cards) else ()
+        if at is None:
+            at = characters.index(UNREAD) if UNREAD in characters else 0
+        if not 0 <= at < len(characters):
             abort(404)
         keys = public.view.corrections(step.cards[card], at)
     return render_template(

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from flask import Blueprint, Response, current_app, jsonify, render_template, url_for
 
+from companion.referee.contract import message
 from companion.rules.commands import Redo, Undo
 from companion.rules.events import Source
 from companion.rules.judging import Choice
@@ -15,6 +16,7 @@ from companion.web.announcing import alarm, announcements, status_shown
 from companion.web.context import current_game, service, submit, taps
 from companion.web.game_view import DrawnCharacter
 from companion.web.language import language
+from companion.web.pages import corrections, moves
 from companion.web.pages.players import note_owner
 from companion.web.public_game import PublicGame
 from companion.web.replies import done, go
@@ -22,6 +24,8 @@ from companion.web.verdicts import explain_play
 from companion.words import Judge
 
 pages = taps(Blueprint("table", __name__, url_prefix="/table"))
+
+SOMETHING_ELSE = message("referee.something_else")
 
 MOST_OTHER_WORDS = 5
 PARTS = (
@@ -100,9 +104,16 @@ def pause() -> Response:
 
 
 @pages.post("/answer")
-def answer() -> Response:
-    service().answer(fields.text("question"), fields.number("choice"))
-    return done()
+def answer() -> str | Response:
+    """Whoever says that it was something else gets the sheet on which to say what."""
+    asked, question, choice = context.snapshot().question, fields.text("question"), fields.number("choice")
+    service().answer(question, choice)
+    if not (asked and asked.id == question and asked.choices[choice:] == (SOMETHING_ELSE,)):
+        return done()
+    if not current_game().find(asked.entry):
+        return moves.sheet("catch_up")
+    number = dict(asked.text.values).get("number")
+    return corrections.correction_sheet(asked.entry, int(number) - 1 if number else None)
 
 
 @pages.post("/hold")
