@@ -1,27 +1,31 @@
 """Finds the hands over the cards in each frame, and joins them into visits. Places are in the small frame."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
 from vision.cards import Image
-from vision.watching.backdrop import Difference
+from vision.watching.backdrop import Difference, grown
 from vision.watching.drift import moved
 
 # In card widths
 SMALLEST_HAND = 0.25  # squared
 STEADY = 0.5
 BUSY = 0.6  # squared
-SAME_SHOULDER = 4.0
+SAME_SHOULDER, FAR_SHOULDER = 4.0, 12.0
 DRAWN_BACK = 3.0
+AMONG_THE_CARDS = 2.0  # squared
+SAME_ARM = 0.3  # the share of it that lies where it lay in the frame before
 # How long a hand lies still before its visit is over: among the cards, and if it was never seen on its way
 RESTING_S, APPEARED_S = 3.0, 1.2
 LEAVING_FRAMES = 3
 LONGEST_S = 20.0
 UNSEEN_S = 0.15
 RIM = 2  # pixels
+VOTES = 30  # frames
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,14 @@ class Visit:
 
     @property
     def root(self) -> np.ndarray | None:
-        return next((hand.root for hand in reversed(self.hands) if hand.root is not None), None)
+        """Where the arm has mostly entered the picture. A body that leans in, or another arm, can mislead a frame."""
+        roots = np.array([hand.root for hand in self.hands if hand.root is not None][:VOTES])
+        return roots[np.abs(roots[:, None] - roots).sum(axis=(1, 2)).argmin()] if len(roots) else None
+
+    def overlap(self, hand: Hand) -> float:
+        last, mask = self.hands[-1].points, np.zeros_like(self.swept)
+        mask[last[:, 1], last[:, 0]] = 255
+        return np.count_nonzero(grown(mask)[hand.points[:, 1], hand.points[:, 0]]) / min(len(last), len(hand.points))
 
     def has_travelled(self, unit: float) -> bool:
         return any(math.dist(self.hands[0].tip, hand.tip) > unit for hand in self.hands)
@@ -159,23 +170,14 @@ class Arms:
     def step(self, things: Foreground, area: PlayArea, small: Image, time: float, unit: float) -> list[Visit]:
         """Returns the visits that are over."""
         core = area.core
-        found: dict[Visit, list[Hand]] = {}
-        for hand in sorted(
-            _hands(things, area, small, time, unit), key=lambda hand: (hand.root is None, not hand.moving)
-        ):
-            if visit := self._visit_of(hand, found, unit):
-                found.setdefault(visit, []).append(hand)
-            elif hand.moving or hand.root is not None:
-                self.visits.append(Visit([], np.zeros_like(core)))
-                self.visits[-1].hands.append(hand)
-                found[self.visits[-1]] = [hand]
+        found = self._matched(_hands(things, area, small, time, unit), things, unit)
         for visit in self.visits:
             if visit in found:
                 _extend(visit, found[visit], unit)
             x, y = visit.hands[-1].tip.astype(int).clip(0, np.array(core.shape[::-1]) - 1)
-            visit.engaged = visit.engaged or (
-                bool(core[y, x]) and (visit.root is not None or visit.has_travelled(unit))
-            )
+            across, down = visit.hands[-1].points.T
+            inside = bool(core[y, x]) or np.count_nonzero(core[down, across]) > AMONG_THE_CARDS * unit**2
+            visit.engaged = visit.engaged or (inside and (visit.root is not None or visit.has_travelled(unit)))
             visit.withdrawn = visit.withdrawn + 1 if not core[y, x] and _has_drawn_back(visit, unit) else 0
             visit.rests = visit in found and not visit.withdrawn and _is_at_rest(visit, unit)
             visit.over = visit.rests or time - visit.end > UNSEEN_S or visit.withdrawn > LEAVING_FRAMES
@@ -188,11 +190,43 @@ class Arms:
         over, self.visits = self.visits, []
         return over
 
-    def _visit_of(self, hand: Hand, found: dict[Visit, list[Hand]], unit: float) -> Visit | None:
+    def _matched(self, hands: list[Hand], things: Foreground, unit: float) -> dict[Visit, list[Hand]]:
+        """An arm is known by its shoulder, or else by where it just was. Two that touch are told apart."""
+        found: dict[Visit, list[Hand]] = {}
+        hands.sort(key=lambda hand: (hand.root is None, not hand.moving))
+        by_shoulder = [self._from_there(hand, unit) for hand in hands]
+        for hand, own in zip(hands, by_shoulder, strict=True):
+            free = [one for one in self.visits if one not in found and one not in by_shoulder]
+            is_arm = hand.moving or hand.root is not None
+            there = [one for one in free if is_arm and one.overlap(hand) > SAME_ARM]
+            there.sort(key=lambda one: -len(one.hands))
+            visit = own or next(iter(there), None) or self._afloat(hand, found, unit)
+            if visit and (other := next((one for one in there if _are_two(visit, one, things, unit)), None)):
+                for one, part in _parted(hand, (visit, other), unit):
+                    found.setdefault(one, []).append(part)
+            elif visit:
+                found.setdefault(visit, []).append(hand)
+            elif is_arm:
+                self.visits.append(Visit([hand], np.zeros_like(things.solid)))
+                found[self.visits[-1]] = [hand]
+                by_shoulder[:] = [one or self._from_there(each, unit) for one, each in zip(by_shoulder, hands, strict=True)]
+        return found
+
+    def _from_there(self, hand: Hand, unit: float) -> Visit | None:
         def apart(visit: Visit) -> float:
-            last, root = visit.hands[-1], visit.root
-            if hand.root is not None and root is not None:
-                return math.dist(hand.root, root) / (SAME_SHOULDER * unit)
+            roots = (root for root in (visit.root, visit.hands[-1].root) if root is not None and hand.root is not None)
+            return min((math.dist(hand.root, root) for root in roots), default=math.inf)  # type: ignore[arg-type]
+
+        nearest = min(self.visits, key=apart, default=None)
+        return nearest if nearest and apart(nearest) < SAME_SHOULDER * unit else None
+
+    def _afloat(self, hand: Hand, found: dict[Visit, list[Hand]], unit: float) -> Visit | None:
+        """For a hand or a visit that nothing is seen to join to the edge, as under a sleeve of the table's colour."""
+
+        def apart(visit: Visit) -> float:
+            last = visit.hands[-1]
+            if hand.root is not None and visit.root is not None:
+                return math.inf
             if not hand.moving and hand.root is None:  # a card that was left behind, unless the hand is afloat
                 followed = len(visit.hands) > 2 and (last.root is None or hand.time - last.time < 0.3)
                 joined = [one for one in visit.hands[-8:] if one.root is not None and hand.time - one.time < 0.7]
@@ -203,6 +237,28 @@ class Arms:
 
         nearest = min(self.visits, key=apart, default=None)
         return nearest if nearest and apart(nearest) < 1 else None
+
+
+def _are_two(visit: Visit, other: Visit, things: Foreground, unit: float) -> bool:
+    """They come from different shoulders, and both arms are still there."""
+    if visit.root is None or other.root is None or math.dist(visit.root, other.root) < 1.5 * SAME_SHOULDER * unit:
+        return False
+    lines = (np.linspace(one.root, one.hands[-1].tip, 12)[2:9].astype(int).T for one in (visit, other))  # type: ignore[arg-type]
+    return min(len(visit.hands), len(other.hands)) > 1 and all(things.linked[ys, xs].mean() > 127 for xs, ys in lines)
+
+
+def _parted(hand: Hand, visits: Sequence[Visit], unit: float) -> Iterator[tuple[Visit, Hand]]:
+    """Each point goes to the arm that lay nearest to it."""
+    gaps = []
+    for visit in visits:
+        way, offsets = visit.hands[-1].tip - visit.root, hand.points - visit.root
+        along = (offsets @ way / max(way @ way, 1.0)).clip(0, 1)
+        gaps.append(np.hypot(*(offsets - along[:, None] * way).T))
+    nearest = np.argmin(gaps, axis=0)
+    for number, visit in enumerate(visits):
+        points, root = hand.points[nearest == number], visit.root
+        if len(points) > SMALLEST_HAND * unit**2 and root is not None:
+            yield visit, replace(hand, points=points, root=root, tip=fingertips(points, root, unit))
 
 
 def _hands(things: Foreground, area: PlayArea, small: Image, time: float, unit: float) -> list[Hand]:
@@ -237,9 +293,12 @@ def _extend(visit: Visit, parts: list[Hand], unit: float) -> None:
     points, first = np.concatenate([part.points for part in parts]), parts[0]
     if visit.end == first.time:
         visit.hands.pop()
-    root = first.root if first.root is not None or not visit.hands else visit.root
-    tip = first.tip if root is None or (first.root is not None and len(parts) == 1) else fingertips(points, root, unit)
-    visit.hands.append(replace(first, points=points, tip=tip, busy=any(part.busy for part in parts)))
+    known = visit.root
+    is_misled = first.root is not None and known is not None and math.dist(first.root, known) > FAR_SHOULDER * unit
+    root = known if first.root is None or is_misled else first.root
+    tip = first.tip if root is None or (root is first.root and len(parts) == 1) else fingertips(points, root, unit)
+    busy = any(part.busy for part in parts)
+    visit.hands.append(replace(first, points=points, root=root if is_misled else first.root, tip=tip, busy=busy))
     visit.swept[points[:, 1], points[:, 0]] = 255
 
 

@@ -85,8 +85,8 @@ def _backs(hand: Hand, back: np.ndarray, unit: float) -> float:
 
 def _shoulder(visit: Visit) -> np.ndarray:
     """Where the arm enters the picture. A hand that is afloat is followed back along its way in."""
-    if roots := [hand.root for hand in visit.hands if hand.root is not None]:
-        return np.median(roots, axis=0)
+    if (root := visit.root) is not None:
+        return root
     first = visit.hands[0].tip
     way = max((hand.tip - first for hand in visit.hands), key=lambda way: math.hypot(*way))
     return first - way
