@@ -3,6 +3,8 @@
 Places are in pixels of the current frame, times in seconds of the source's clock.
 """
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vision.cards import FoundCard, Point
@@ -51,7 +53,9 @@ class Reach:
     takes: int = 1  # how often they came to the deck, or how many backs went with them
     laid: tuple[int, ...] = ()  # the cards that appeared under this arm, and not under another
     interval: float = 0.1  # between its frames
-    stirred: tuple[float, ...] = ()  # the sides on which other arms moved, just before it or meanwhile
+    stirred: tuple[
+        float, ...
+    ] = ()  # the sides on which other arms moved, just before it or meanwhile, or to which it went
 
 
 @dataclass(frozen=True)
@@ -92,3 +96,13 @@ class Observation:
 def shifted(point: Point, shift: Shift) -> Point:
     a, b, c, d, e, f = shift
     return a * point[0] + b * point[1] + c, d * point[0] + e * point[1] + f
+
+
+def bearing_of(place: Point, size: Sequence[int]) -> float:
+    """From the picture's middle, in degrees clockwise from the top."""
+    return math.degrees(math.atan2(place[0] - size[0] / 2, size[1] / 2 - place[1])) % 360
+
+
+def apart(bearing: float, other: float) -> float:
+    """From -180 to 180."""
+    return (bearing - other + 180) % 360 - 180

@@ -29,6 +29,7 @@ class Open:
     entry: str = ""  # the score rests on it, and is provisional meanwhile
     due: bool = True  # False while the table may still settle it, or while it is too unlikely to stop the game for
     wait: float = WAIT_S
+    outlasts_checks: bool = False  # it is about the table, so a person's word for the entry does not settle it
 
 
 def vouching(entry: str) -> Answer:
@@ -46,9 +47,9 @@ def set_aside(dispute: Dispute, rules: Rules, *, due: bool) -> Open:
     return Open(dispute.question(rules), answers.__getitem__, dispute.anchor.id, due)
 
 
-def guesses(best: Hypothesis, first: int, model: Model[object], rules: Rules) -> Iterator[Open]:
-    """What even the best account had to assume, from one of its steps on."""
-    for index, step in enumerate(best.sheet[first:], first):
+def guesses(best: Hypothesis, model: Model[object], rules: Rules) -> Iterator[Open]:
+    """What even the best account had to assume."""
+    for index, step in enumerate(best.sheet):
         doubted = best.check.doubted if step is best.closing else model.is_guess(step, best.before(index))
         if doubted and step.entry.source is not Source.PERSON:
             yield guess(step, rules)

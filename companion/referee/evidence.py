@@ -13,7 +13,9 @@ from vision.observation import Observation, Reach, TableCard
 
 TRACES_S = 3.0  # after an arm has left, cards that turn up where it paused may still be its own
 SETTLED_S = 20.0
-BESIDE = 1.5  # card widths from a pause
+# In card widths
+BESIDE = 1.5  # from a pause
+ADJOINING, APART = 2.6, 3.6  # from another card, or from the deck's edge
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Evidence:
     earlier: tuple[Reach, ...] = ()  # the reaches of the last few seconds
     since: Mapping[int, float] = field(default_factory=dict)  # when each card came into view
     changed: bool = True  # cards have come or gone
+    central: Mapping[int, float] = field(default_factory=dict)  # how surely each card lies among those in play
 
     @property
     def time(self) -> float:
@@ -65,9 +68,6 @@ class Evidence:
         shown = self.seen.shown or ((0, 0), (width, 0), (width, height), (0, height))
         return float(cv2.pointPolygonTest(np.array(shown, np.float32), place, True))
 
-    def bearing(self, place: Point) -> float:
-        return math.degrees(math.atan2(place[0] - self.seen.size[0] / 2, self.seen.size[1] / 2 - place[1])) % 360
-
     @cached_property
     def _covered(self) -> list[np.ndarray]:
         return [np.array(polygon, np.float32) for polygon in self.seen.covered]
@@ -86,5 +86,26 @@ def evidence_in(seen: Observation, before: Evidence | None) -> Iterator[Evidence
         earlier = tuple(one for one in earlier if one.end > (reach.start if reach else seen.time) - TRACES_S)
         name = f"c{round(10 * seen.time)}-{number}"
         since = {key: since.get(key, seen.time) for key in present}
-        yield Evidence(name, view, frozenset(present - known), reach, earlier, since, present != known)
+        evidence = Evidence(name, view, frozenset(present - known), reach, earlier, since, present != known)
+        yield (before := replace(evidence, central=_central(evidence, before)))
         known, earlier = present, (*earlier, *filter(None, [reach]))
+
+
+def _central(now: Evidence, before: Evidence | None) -> dict[int, float]:
+    """Play spreads from the deck, card by card. People keep cards of their own too, and those have grown elsewhere."""
+    cards, deck, (width, height) = {**(before.cards if before else {}), **now.cards}, now.seen.deck, now.seen.size
+    central = dict(before.central) if before else {}
+    middle = deck.centre if deck else (width / 2, height / 2)
+
+    def nearest(key: int) -> tuple[float, float]:
+        place = cards[key].card.centre
+        others = (other for other in central if central[other] or other in now.cards)
+        gaps = [(math.dist(place, cards[other].card.centre) / now.width, central[other]) for other in others]
+        return min([*gaps, (math.dist(place, middle) / now.width - 0.5, 1.0)])
+
+    new = set(now.fresh)
+    while new:
+        (gap, value), key = min((nearest(key), key) for key in new)
+        central[key] = value * min(1.0, max(0.0, (APART - gap) / (APART - ADJOINING)))
+        new.remove(key)
+    return {key: central[key] for key in now.cards}

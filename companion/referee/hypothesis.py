@@ -18,7 +18,8 @@ from companion.rules.position import Position
 from companion.rules.state import Step
 from vision.signs import UNREAD
 
-COMMON = 12_000  # words; those past it are seldom thought of
+# Ranks of words: those that everybody thinks of, those that somebody does, and those that nobody does
+FAMILIAR, COMMON, RARE = 4_000, 12_000, 80_000
 Steps = tuple[Step, ...]
 
 
@@ -155,22 +156,24 @@ class Player:
 
     def _habits(self, steps: Sequence[Step]) -> Cues:
         """Words only tell who laid which cards. They never change a letter."""
-        cues: dict[str, float] = {}
-        for step in steps:
-            names = [action_of(step.move), *["fault"] * bool(step.fault)]
-            if isinstance(step.move, Play):
-                ruling = step.entry.ruling
-                words = [word for word in (ruling.word, *ruling.others) if word and word.valid]
-                names += ["further_card"] * (len(step.cards) - 1)
-                if not words:
-                    names.append("unread_word" if any(UNREAD in card.face for card in step.cards) else "no_word")
-                elif all(word.rare or self._rank(word.text) > COMMON for word in words):
-                    names.append("odd_word")
-                elif all(len(word.text) < 3 for word in words):
-                    names.append("short_word")
-            for name in names:
-                cues[name] = cues.get(name, 0.0) + 1
-        return cues
+        return together({}, *map(self._cues_of, steps))
+
+    def _cues_of(self, step: Step) -> Cues:
+        cues = {action_of(step.move): 1.0, "fault": float(bool(step.fault))}
+        if not isinstance(step.move, Play):
+            return cues
+        ruling, further = step.entry.ruling, len(step.cards) - 1
+        words = [word for word in (ruling.word, *ruling.others) if word and word.valid]
+        cues["further_card"] = further
+        if not words:
+            return cues | {"unread_word" if any(UNREAD in card.face for card in step.cards) else "no_word": 1}
+        rank = min(RARE if word.rare else self._rank(word.text) for word in words)
+        return cues | {
+            "odd_word": math.log(min(max(rank, FAMILIAR), RARE) / FAMILIAR),
+            "short_word": float(all(len(word.text) < 3 for word in words)),
+            # Any one card makes some word. Several seldom do by chance.
+            "long_word": min(further, 3) * (not self.rules.words_score),
+        }
 
 
 def faces(cards: Cards) -> tuple[tuple[str, int], ...]:

@@ -9,11 +9,12 @@ from typing import Any
 from companion.referee.evidence import Evidence
 from companion.referee.hypothesis import Hypothesis, Player
 from companion.referee.model import Cards, Change, Option
-from companion.referee.seats import SPREAD, apart
+from companion.referee.seats import SPREAD
 from companion.referee.weights import Cues, together
 from companion.rules.events import Entry
 from companion.rules.moves import Challenge, Clear, Flip, Move, Pass, Play, Start, Trade, Turn, player_of
-from vision.observation import Reach
+from companion.rules.state import Step
+from vision.observation import Reach, apart
 
 TURN_S = 9.0  # what a turn takes, about
 UNTIMED = 2.6  # the cost of a turn in a break or a restart, when people seldom play on
@@ -92,11 +93,19 @@ class Proposer:
             yield one
         elif change.laid or evidence.seen.missed:
             for found in self._laying(one, change.laid):
+                if found.latest is not None and self._is_laid_again(one, found.steps[found.latest]):
+                    found = self._player.charged(found, {"other_lays_it": 1})
                 yield replace(found, wait=change.wait) if change.laid else found
         elif evidence.reach:
             yield from self._at_the_deck(one, evidence.reach)
         else:
             yield one
+
+    def _is_laid_again(self, one: Hypothesis, turn: Step) -> bool:
+        """Cards that one player has just taken back are in nobody else's hand."""
+        lifted = one.lifted
+        is_same = lifted is not None and {card.face for card in lifted.cards} <= {card.face for card in turn.cards}
+        return is_same and lifted is not None and lifted.player != turn.player
 
     # An arm that laid nothing
 
@@ -260,7 +269,10 @@ class Proposer:
         option: Option | None = self._model.continued(one.steps[index].move, cards, max(0.0, min(seconds, 60.0)))
         if option is None or (one.lifted and one.lifted.id != one.steps[index].id):
             return []
-        whole = {"word_continued": float(one.steps[index].valid and seconds > AT_ONCE_S)}
+        whole = {
+            "word_continued": float(one.steps[index].valid and seconds > AT_ONCE_S),
+            "continued_again": option.cues.get("continued", 0) * (one.cues.get("continued", 0) > 0),
+        }
         turn, later = replace(one.steps[index].entry, move=option.move), [step.entry for step in one.steps[index + 1 :]]
         if not one.steps[index].cards and any(isinstance(entry.move, Clear) for entry in later):
             entries = [*later, turn]  # the row was cleared between the draw and the play

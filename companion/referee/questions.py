@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from companion.referee.contract import Message, Question, message
 from companion.referee.hypothesis import Hypothesis
 from companion.referee.search import shares
-from companion.referee.sheet import gist
+from companion.referee.sheet import gist, version
 from companion.rules.moves import (
     Challenge,
     Clear,
@@ -50,15 +50,6 @@ class Dispute:
             text = message("referee.what_happened_after", player=earlier.player, cards=_written(earlier, rules))
         picture = self.anchor if self.anchor.cards else earlier
         return Question(self.entry, text, (*choices, message("referee.something_else")), picture.id if picture else "")
-
-
-def version(one: Hypothesis, entry: str) -> Step | None:
-    return next((step for step in reversed(one.sheet) if step.id == entry), None)
-
-
-def said_of(one: Hypothesis, entry: str) -> Hashable:
-    step = version(one, entry)
-    return gist(step.move) if step else None
 
 
 def dispute(beam: Sequence[Hypothesis]) -> Dispute | None:

@@ -1,18 +1,20 @@
 """One beam of hypotheses. Those that agree on the position merge, so a turn's cost does not grow with the game."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from companion.referee.evidence import Evidence
 from companion.referee.hypothesis import Hypothesis, Player
 from companion.referee.proposals import Proposer
+from companion.referee.sheet import said_of
 from companion.referee.weights import together
 from companion.rules.events import Entry, Source
 from vision.observation import Shift
 
 WIDTH = 36
+VARIANTS = 5  # of one tally, so that they do not crowd out the accounts that have another
 MARGIN = 13.0  # of cost: how far behind the best an account may fall, and still be there if later turns bear it out
 
 
@@ -49,7 +51,16 @@ class Search:
         for one in sorted(hypotheses, key=lambda one: one.cost):
             alike[one.key].append(one)
         merged = sorted((_merged(group) for group in alike.values()), key=lambda one: one.cost)
-        self.beam = [one for one in merged[:WIDTH] if one.cost < merged[0].cost + MARGIN] or self.beam
+        kept, variants = list[Hypothesis](), Counter[Hashable]()
+        for one in merged:
+            variants[tally := (one.stake, one.position.turn)] += 1
+            if variants[tally] <= VARIANTS and one.cost < merged[0].cost + MARGIN:
+                kept.append(one)
+        self.beam = kept[:WIDTH] or self.beam
+
+    def agree(self, entry: str, said: Hashable) -> None:
+        """Keeps the accounts that have this for an entry; None is that there was no such entry."""
+        self.keep(one for one in self.beam if said_of(one, entry) == said)
 
     def chance(self, holds: Callable[[Hypothesis], bool]) -> float:
         return sum(share for one, share in zip(self.beam, shares(self.beam), strict=True) if holds(one))

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from vision.observation import apart
+
 SPREAD = 13.0  # of one player's reaches with one hand
 NEW = 0.3  # a reach from somewhere new, as with the other hand, counts for this many remembered ones
 OTHER_HAND = 30.0
@@ -49,11 +51,6 @@ class Seats:
         seats_on = ((players.index(player) - players.index(name), known) for name, known in others)
         due = sum(_bell(bearing - known - 360 * on / len(players), ROUND_THE_TABLE) for on, known in seats_on)
         return (1 - 0.85 * taken) * (0.6 + 0.6 * due / len(others))
-
-
-def apart(bearing: float, other: float) -> float:
-    """From -180 to 180."""
-    return (bearing - other + 180) % 360 - 180
 
 
 def _bell(gap: float, spread: float) -> float:

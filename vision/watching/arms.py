@@ -209,7 +209,9 @@ class Arms:
             elif is_arm:
                 self.visits.append(Visit([hand], np.zeros_like(things.solid)))
                 found[self.visits[-1]] = [hand]
-                by_shoulder[:] = [one or self._from_there(each, unit) for one, each in zip(by_shoulder, hands, strict=True)]
+                by_shoulder[:] = [
+                    one or self._from_there(each, unit) for one, each in zip(by_shoulder, hands, strict=True)
+                ]
         return found
 
     def _from_there(self, hand: Hand, unit: float) -> Visit | None:

@@ -95,6 +95,8 @@ class LooseCards:
             look, lying, vacated, width, lambda cards: self._reader.reread(look.image, cards)
         )
         found += more
+        if look.touched:  # the arm's shadow may still lie where it moved a card, or laid one before another
+            unexplained += [*vacated, *self._gaps_before(found, width)]
         self._retries = [*(one[1:] for one in self._retries if one[1:]), *([place] * 2 for place in unexplained)]
         for card in found:
             taken = any(math.dist(card.centre, one.card.centre) < 0.3 * width for one in self._cards.values())
@@ -125,6 +127,13 @@ class LooseCards:
         places, width = [one.card.centre for one in self._cards.values()], self._width or 0.0
         beside = (tip for tip in look.touched if places and math.dist(tip, places[-1]) < BESIDE * width)
         return [tip for tip in beside if all(math.dist(tip, place) > SAME_SPOT * width for place in places)]
+
+    def _gaps_before(self, new: Sequence[FoundCard], width: float) -> list[Point]:
+        old = [one.card for one in self._cards.values()][-FEW:]
+        ends = [(one.centre, other.centre) for one in old for other in new]
+        pair = min(ends, key=lambda pair: math.dist(*pair), default=None)
+        is_gap = pair is not None and BESIDE < math.dist(*pair) / width < NEIGHBOURHOOD
+        return [((pair[0][0] + pair[1][0]) / 2, (pair[0][1] + pair[1][1]) / 2)] if pair and is_gap else []
 
     def _regions(self, look: Look, boxes: Sequence[Box]) -> list[Box]:
         height, width = look.image.shape[:2]

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.cards import Image, Point
-from vision.observation import Deck, Pause, Reach
+from vision.observation import Deck, Pause, Reach, apart, bearing_of
 from vision.watching.arms import SMALLEST_HAND, Hand, Visit, fingertips
 from vision.watching.backdrop import above
 
@@ -17,6 +17,7 @@ from vision.watching.backdrop import above
 SLOW = 3.5  # a second
 SAME_SPOT = 0.55
 IN_THE_FINGERS = 1.6
+ON_ITS_WAY = 3  # frames
 SHORTEST_PAUSE_S = 0.2  # in which a card can be picked up
 
 
@@ -130,16 +131,22 @@ def _pauses(hands: Sequence[Hand], root: np.ndarray, unit: float, scale: float, 
 
 
 def _bearing(hands: Sequence[Hand], root: np.ndarray, size: Sequence[int]) -> float | None:
-    """Follows the arm back to where a shoulder would be, since its way into the picture depends on its goal."""
-    tip = max((hand.tip for hand in hands), key=lambda tip: math.dist(tip, root))
-    if all(hand.root is None for hand in hands) and len(hands) < 4:
-        return None
+    """By the arm's way in and out. Meanwhile its owner may lean over the table, towards the cards."""
+    joined = [(hand.root, hand.tip) for hand in hands if hand.root is not None]
+    if not joined:
+        tip = max((hand.tip for hand in hands), key=lambda tip: math.dist(tip, root))
+        return _seat(root, tip, size, 1.0) if len(hands) > ON_ITS_WAY else None
+    seats = [_seat(*arm, size, 0.5) for arm in (*joined[:ON_ITS_WAY], *joined[-ON_ITS_WAY:])]
+    return min(seats, key=lambda seat: sum(abs(apart(seat, other)) for other in seats))
+
+
+def _seat(root: np.ndarray, tip: np.ndarray, size: Sequence[int], share: float) -> float:
+    """Follows the arm back towards its shoulder, since where it enters the picture depends on its goal."""
     half = np.array(size) / 2
     start, backwards = root - half, (root - tip) / max(1e-6, math.dist(root, tip))
     radius, along = half.max(), float(start @ backwards)
     beyond = -along + math.sqrt(max(0.0, along**2 + radius**2 - float(start @ start)))
-    x, y = start + backwards * max(0.0, beyond) * (0.5 if any(hand.root is not None for hand in hands) else 1)
-    return math.degrees(math.atan2(x, -y)) % 360
+    return bearing_of(tuple(root + backwards * max(0.0, beyond) * share), size)
 
 
 def _step(value: float, softness: float) -> float:

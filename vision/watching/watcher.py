@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.cards import Box, Image, Point
-from vision.observation import Deck, Observation, Polygon, Reach, Shift, TableCard
+from vision.observation import Deck, Observation, Polygon, Reach, Shift, TableCard, bearing_of
 from vision.watching.arms import Arms, Foreground, PlayArea, Visit
 from vision.watching.backdrop import MOVING, SQUARE, above, grown, shrink, stirring
 from vision.watching.deck import DeckFinder
@@ -22,6 +22,7 @@ from vision.watching.view import Aligned, Viewpoint
 
 # In card widths from the cards in play
 CORE, ZONE, NEARBY = 2.0, 3.0, 6.5
+FASTEST_S = 0.075  # between frames that are compared; more of them tell nothing more
 DOZE_S = 0.5  # between frames that are compared while nothing stirs
 LONGEST_GAP_S = 1.6  # between frames; more could hide a turn
 BETWEEN_LOOKS_S = 0.6
@@ -56,6 +57,8 @@ class Watcher:
             self._focus = frozenset(in_play), wide
             self._take(self._contents)
         passed = 0.0 if self._seen is None else time - self._seen
+        if 0 < passed < FASTEST_S and not self._interrupted:
+            return replace(self._last, time=time, reaches=(), read=False, whole=False, shift=None, moved=False, missed=0)
         missed = passed if passed > LONGEST_GAP_S or (self._last.blind and passed > 0.5) else 0.0
         if self._interrupted and self._seen is not None:
             missed = max(passed, math.inf if passed < LONGEST_GAP_S else 0.0)
@@ -294,7 +297,12 @@ class Watcher:
             self._take(self._contents)
         if self._deck:
             reach = with_deck(reach, hands, self._deck, self._finder.radius, self._finder.colour, laid, self._scale)
-        return replace(reach, stirred=self._sides.stirred(reach.start, reach.end, self._unit))
+        stirred = self._sides.stirred(reach.start, reach.end, self._unit)
+        # A hand that goes on past the cards is giving someone a card, or taking one from them.
+        root = visit.root
+        x, y = max((hand.tip for hand in hands), key=lambda tip: 0 if root is None else math.dist(tip, root))
+        beyond = (bearing_of((x, y), self._stirred.shape[::-1]),) * (not self._area.zone[int(y), int(x)])
+        return replace(reach, stirred=(*beyond, *stirred))
 
     def _boxes(self, mask: np.ndarray) -> list[Box]:
         outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)

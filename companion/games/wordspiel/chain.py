@@ -52,6 +52,7 @@ class Shown:
 class Chain:
     links: tuple[Link, ...] = ()
     shown: tuple[Shown, ...] = ()
+    left_out: float = field(default=0.0, compare=False)  # the cards among those in play that are no part of it
 
     @cached_property
     def _hash(self) -> int:
@@ -343,15 +344,21 @@ class Follower:
         turn = cmath.phase((place - end) / heading) if heading else 0.0
         return {"step": min((stretch / self._spread) ** 2 / 2, 3 + 4.5 * stretch), "bend": min(turn**2, 6.0)}
 
+    def left_out(self, links: Sequence[Link]) -> float:
+        """It counts for as long as they lie there, so that losing the chain never makes the rest of a round cheap."""
+        evidence, own = self._evidence, {link.id for link in links}
+        return sum(
+            evidence.central[key] * (one.card.confidence if one.card.letter else 0.2) * (1 + evidence.age(key)) / 2
+            for key, one in self.free.items()
+            if key not in own
+        )
+
     def strays(self, trial: Trial) -> Cues:
         """New cards that are no part of the chain. Several together are little stranger than one."""
         left = [one for one in self.free.values() if one.id not in trial.used]
         new = [one for one in left if one.id in self._evidence.fresh and not one.covered]
-        old = (
-            {"old_in_line": 1.0}
-            if trial.laid and self.in_line(trial.links, [one for one in left if one not in new])
-            else {}
-        )
+        goes_on = trial.laid and self.in_line(trial.links, [one for one in left if one not in new])
+        old = {"old_in_line": float(bool(goes_on)), "left_out": self.left_out(trial.links)}
         if not new:
             return old
         weight = {one.id: self._worth[one.id] for one in new}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from companion.games.wordspiel.chain import SURE, UNSEEN, Chain, Follower, Link, face_of, groups, link_of
 from companion.games.wordspiel.rules import trades_left
@@ -18,6 +19,7 @@ from companion.rules.events import Source
 from companion.rules.moves import Clear, Count, Draw, Flip, Move, Out, Play, Start, Trade
 from companion.rules.position import Position
 from companion.rules.state import Step
+from companion.words import Judge
 from vision.observation import Shift, TableCard, shifted
 from vision.signs import BUTTERFLY, UNREAD
 
@@ -38,7 +40,7 @@ class WordSpielModel(Model[Chain]):
 
     def shifted(self, picture: Chain, shift: Shift | None) -> Chain:
         if shift is None:
-            return Chain(tuple(Link(link.face) for link in picture.links))
+            return Chain(tuple(Link(link.face) for link in picture.links), left_out=picture.left_out)
         places = (
             None if (at := link.place) is None else complex(*shifted((at.real, at.imag), shift))
             for link in picture.links
@@ -47,6 +49,16 @@ class WordSpielModel(Model[Chain]):
         return replace(picture, links=tuple(links))
 
     def changes(self, picture: Chain, position: Position, evidence: Evidence, loose: int) -> list[Change[Chain]]:
+        return [
+            replace(
+                change,
+                picture=replace(change.picture, left_out=change.cues.get("left_out", 0.0)),
+                cues=together(change.cues, less={"left_out": picture.left_out}),
+            )
+            for change in self._changes(picture, position, evidence, loose)
+        ]
+
+    def _changes(self, picture: Chain, position: Position, evidence: Evidence, loose: int) -> list[Change[Chain]]:
         first = position.cleared
         follower = Follower(picture.links, first, evidence, self.weights)
         if not position.playing and _is_swept(picture.links[first:], evidence, remembered=True):
@@ -154,10 +166,8 @@ class WordSpielModel(Model[Chain]):
     def wait(self, step: Step, before: Position) -> float:
         if not isinstance(step.move, Play) or step.valid or step.position.round_over:
             return 0.0
-        laid = "".join(card.face for card in step.cards)
-        stems = ("".join(card.face for card in before.table[-count:]) for count in range(1, STEM + 1))
-        words = (self.judge.best_match(stem + laid + BUTTERFLY * more) for stem in stems for more in range(1, 5))
-        return GROWING_S * (UNREAD not in laid and any(word and self.judge.rank(word) < COMMON for word in words))
+        before_it, laid = ("".join(card.face for card in cards) for cards in (before.table[-STEM:], step.cards))
+        return GROWING_S * (UNREAD not in laid and _begins_a_word(self.judge, before_it, laid))
 
     def asides(self, position: Position, count: int) -> Iterator[Option]:
         for player in position.players if position.playing else ():
@@ -170,6 +180,13 @@ class WordSpielModel(Model[Chain]):
         )
         unseen = isinstance(step.move, Play) and step.entry.source is Source.INFERRED
         return bool(joined) or unseen or isinstance(step.move, Count | Out) or step.entry.allowed
+
+
+@lru_cache(16)
+def _begins_a_word(judge: Judge, before: str, laid: str) -> bool:
+    stems = (before[start:] for start in range(len(before)))
+    words = (judge.best_match(stem + laid + BUTTERFLY * more) for stem in stems for more in range(1, 5))
+    return any(word and judge.rank(word) < COMMON for word in words)
 
 
 def _by_the_deck(cards: list[TableCard], evidence: Evidence) -> list[TableCard]:

@@ -9,12 +9,12 @@ from companion.games.wordspiel.chain import Shown, groups, place_of
 from companion.referee.contract import message
 from companion.referee.evidence import Evidence
 from companion.referee.model import Check
-from companion.referee.seats import Seats, apart
+from companion.referee.seats import Seats
 from companion.referee.weights import Weights, together
 from companion.rules.moves import Confirm, Count
 from companion.rules.position import Position
 from vision.cards import SURE
-from vision.observation import TableCard
+from vision.observation import TableCard, apart, bearing_of
 
 # In card widths
 TOGETHER = 2.3
@@ -42,7 +42,8 @@ def hands_shown(known: tuple[Shown, ...], cards: Sequence[TableCard], evidence: 
         is_whole, group = len(plain) == len(group) and _is_whole(plain, evidence), plain
         middle = sum(map(place_of, group)) / len(group)
         new = not evidence.seen.whole and any(one.id in evidence.fresh for one in group)
-        hand = Shown(evidence.bearing((middle.real, middle.imag)), len(group), is_whole, evidence.time, new)
+        bearing = bearing_of((middle.real, middle.imag), evidence.seen.size)
+        hand = Shown(bearing, len(group), is_whole, evidence.time, new)
         old = min(shown, key=lambda one: abs(apart(one.bearing, hand.bearing)), default=None)
         if (
             old is None

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from companion.referee.evidence import Evidence
-from companion.referee.seats import apart
 from tests.support.filmed_table import FilmedTable
 from tools.simulator import props, tables
 from tools.simulator.films.stage import Stop, Thing
+from vision.observation import apart
 
 DRAW = ("", True)
 
