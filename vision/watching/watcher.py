@@ -58,7 +58,9 @@ class Watcher:
             self._take(self._contents)
         passed = 0.0 if self._seen is None else time - self._seen
         if 0 < passed < FASTEST_S and not self._interrupted:
-            return replace(self._last, time=time, reaches=(), read=False, whole=False, shift=None, moved=False, missed=0)
+            return replace(
+                self._last, time=time, reaches=(), read=False, whole=False, shift=None, moved=False, missed=0
+            )
         missed = passed if passed > LONGEST_GAP_S or (self._last.blind and passed > 0.5) else 0.0
         if self._interrupted and self._seen is not None:
             missed = max(passed, math.inf if passed < LONGEST_GAP_S else 0.0)

@@ -1,5 +1,6 @@
 """The turns of a WordSpiel game, before anyone acts them out."""
 
+import math
 from dataclasses import dataclass
 from itertools import islice
 
@@ -62,10 +63,10 @@ def some_letter(rng: np.random.Generator) -> str:
     return COMMON_LETTERS[rng.integers(len(COMMON_LETTERS))]
 
 
-def find_play(rng: np.random.Generator, judge: Judge, chain: str, most: int) -> str:
+def find_play(rng: np.random.Generator, judge: Judge, chain: str, most: int, vocabulary: float = math.inf) -> str:
     for _ in range(6):
         stem, count = chain[-int(rng.integers(1, 4)) :], min(most, int(rng.choice([1, 1, 2, 2, 3, 3, 4, 5])))
         words = [word for word in islice(judge.matching(stem + "?" * count), 12) if not judge.is_offensive(word)]
-        if words:
+        if words := [word for word in words if judge.rank(word) < vocabulary]:
             return words[rng.integers(len(words))][len(stem) :]
     return ""

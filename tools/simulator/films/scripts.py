@@ -1,5 +1,6 @@
 """Whole games, played through the real rules before anyone acts them out."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
@@ -21,6 +22,7 @@ from vision.signs import BUTTERFLY
 LONGEST_CHAIN = 42  # cards; the table then makes room
 LONGEST_ROW = 26  # slots; a longer row is cleared
 FARTHEST_SLOT = 14  # from the first card, where the table ends
+EVERYDAY_WORDS, INSPIRED = 15_000, 0.12  # the second is the share of turns in which any word may come to mind
 
 
 class Script:
@@ -62,6 +64,10 @@ class Script:
     def _enter(self, move: Move) -> None:
         self.game = self._after(move)
 
+    def _vocabulary(self) -> float:
+        """How many words the player thinks of this time."""
+        return math.inf if self._rng.random() < INSPIRED else EVERYDAY_WORDS
+
     def _between_turns(self) -> None:
         position = self.game.position
         lying = len(position.table)
@@ -84,7 +90,7 @@ class Script:
                 if not game.steps[-1].valid:
                     self.game = game
                     return self._enter(Challenge(stands=False)) if called else None
-        letters = find_play(rng, self._judge, "".join(card.face for card in position.table), held)
+        letters = find_play(rng, self._judge, "".join(card.face for card in position.table), held, self._vocabulary())
         if luck < 0.12:
             return self._enter(Draw(player))
         if luck < 0.22 or not letters:
@@ -96,14 +102,16 @@ class Script:
         if self._happens("bluff"):
             slots = [slot for slot in touching_slots(table)[3:-3] if abs(slot) <= FARTHEST_SLOT]
             return (Card(hand[-1].face, int(rng.choice(slots))),)
-        for laid in (
-            (2, 1, 1, 1) if rng.random() < 0.3 else (1, 1, 1)
-        ):  # people do not see every play that their hand allows
+        vocabulary = self._vocabulary()
+        # People do not see every play that their hand allows.
+        for laid in (2, 1, 1, 1, 1) if rng.random() < 0.3 else (1, 1, 1, 1):
             tried = [hand[index] for index in rng.permutation(len(hand))[:laid]]
             plays = [
                 play.cards
                 for play in best_plays(table, tried, self._judge, limit=12)
-                if len(play.cards) == laid and all(abs(card.slot) <= FARTHEST_SLOT for card in play.cards)
+                if len(play.cards) == laid
+                and self._judge.rank(play.word) < vocabulary
+                and all(abs(card.slot) <= FARTHEST_SLOT for card in play.cards)
             ]
             if plays:
                 return plays[rng.integers(min(3, len(plays)))]
