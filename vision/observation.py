@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from vision.cards import FoundCard, Point
 
+Colour = tuple[float, float, float]  # the logarithms of blue, green and red, less those of the table
 Polygon = tuple[Point, ...]
 Shift = tuple[float, float, float, float, float, float]  # an affine map: x' = ax + by + c, y' = dx + ey + f
 
@@ -53,9 +54,8 @@ class Reach:
     takes: int = 1  # how often they came to the deck, or how many backs went with them
     laid: tuple[int, ...] = ()  # the cards that appeared under this arm, and not under another
     interval: float = 0.1  # between its frames
-    stirred: tuple[
-        float, ...
-    ] = ()  # the sides on which other arms moved, just before it or meanwhile, or to which it went
+    stirred: tuple[float, ...] = ()  # the sides on which arms moved, just before it or meanwhile, or to which it went
+    colours: tuple[Colour | None, ...] = ()  # from the hand up the sleeve; None for a part that was not seen
 
 
 @dataclass(frozen=True)

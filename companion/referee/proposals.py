@@ -9,7 +9,7 @@ from typing import Any
 from companion.referee.evidence import Evidence
 from companion.referee.hypothesis import Hypothesis, Player
 from companion.referee.model import Cards, Change, Option
-from companion.referee.seats import SPREAD
+from companion.referee.seats import SOMEBODY, SPREAD
 from companion.referee.weights import Cues, together
 from companion.rules.events import Entry
 from companion.rules.moves import Challenge, Clear, Flip, Move, Pass, Play, Start, Trade, Turn, player_of
@@ -284,7 +284,7 @@ class Proposer:
     def _by_anyone(self, one: Hypothesis, reach: Reach) -> Hypothesis:
         if reach.bearing is None or (reach.at_deck < AT_DECK and not reach.laid):
             return one
-        chances = one.seats.likelihoods(one.position.players, reach.bearing).values()
+        chances = one.seats.likelihoods(one.position.players, reach.bearing, reach.colours).values()
         return self._player.charged(one, {"seat": -math.log(sum(chances) / len(chances) + 10 * STRAY_ARM)})
 
     def _by(self, one: Hypothesis, player: str, reach: Reach | None, *, goes_on: bool = False) -> list[Hypothesis]:
@@ -292,7 +292,7 @@ class Proposer:
         players, seats = one.position.players, one.seats
         if reach is None or reach.bearing is None or player not in players:
             return [one]
-        chances = seats.likelihoods(players, reach.bearing)
+        chances = seats.likelihoods(players, reach.bearing, reach.colours)
         own = {"seat": -math.log(chances.pop(player) + STRAY_ARM)}
         helped = {
             "seat": -math.log(sum(chances.values()) / len(chances) + STRAY_ARM),
@@ -306,12 +306,14 @@ class Proposer:
         }
         theirs = [side for side, seat in sides.items() if seat[player] > 0.5 * max(seat.values())]
         helped["handed_over" if theirs else "other_arm"] = 1.0
-        is_new = not seats.knows(player)
+        is_new, with_helper = not seats.knows(player), seats
+        if not seats.knows(max(chances, key=chances.__getitem__)):
+            with_helper = seats.learned(SOMEBODY, reach.bearing, reach.colours)
+        if is_new and len(theirs) == 1:
+            with_helper = with_helper.learned(player, theirs[0])
         found = [
-            self._player.charged(one, own, seats=seats.learned(player, reach.bearing)),
-            self._player.charged(
-                one, helped, seats=seats.learned(player, theirs[0]) if is_new and len(theirs) == 1 else seats
-            ),
+            self._player.charged(one, own, seats=seats.learned(player, reach.bearing, reach.colours)),
+            self._player.charged(one, helped, seats=with_helper),
         ]
         # Where a player sits is the first arm's word, unless later turns make more sense without it.
         return sorted(found, key=lambda one: one.cost)[: 1 + (is_new and bool(theirs))]

@@ -1,56 +1,96 @@
-"""Who sits where, learned from the side that each player's arm comes from. Bearings are in degrees."""
+"""Who sits where and wears what, learned from each player's arm. Bearings are in degrees."""
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from vision.observation import apart
+from vision.observation import Colour, apart
 
 SPREAD = 13.0  # of one player's reaches with one hand
 NEW = 0.3  # a reach from somewhere new, as with the other hand, counts for this many remembered ones
-OTHER_HAND = 30.0
+OTHER_HAND = 35.0
 ROUND_THE_TABLE = 55.0  # how far from evenly spaced people sit
 MEMORY = 6  # reaches; older ones are forgotten, since people move their chairs
+BRIGHTNESS_SPREAD, HUE_SPREAD = 0.2, 0.06  # of the logarithms, between two sightings of one sleeve
+LEAST_ALIKE = 0.12  # odds; colours can mislead, and people take their jumpers off
+SOMEBODY = ""  # whose arm has been seen at work, but not yet on a turn of their own
+
+Colours = tuple[Colour | None, ...]
+
+
+@dataclass(frozen=True)
+class KnownArm:
+    player: str
+    bearing: float
+    colours: Colours
 
 
 @dataclass(frozen=True)
 class Seats:
-    reaches: tuple[tuple[str, float], ...] = ()
+    arms: tuple[KnownArm, ...] = ()
 
-    def likelihoods(self, players: Sequence[str], bearing: float) -> dict[str, float]:
-        """For each player, the density of an arm from there, against one from anywhere."""
-        return {player: self._density(player, players, bearing) for player in players}
+    def likelihoods(self, players: Sequence[str], bearing: float, colours: Colours = ()) -> dict[str, float]:
+        """For each player, the density of such an arm, against any arm from anywhere."""
+        known: dict[str, list[KnownArm]] = {}
+        for arm in self.arms:
+            known.setdefault(arm.player, []).append(arm)
+        found = {player: _like(known[player], bearing, colours) for player in players if player in known}
+        unseen = [player for player in players if player not in known]
+        somebody = max((_like([arm], bearing, colours) for arm in known.get(SOMEBODY, ())), default=0.0)
+        return found | {
+            player: self._newcomer(player, players, bearing) * (1 + somebody / len(unseen)) for player in unseen
+        }
 
     def knows(self, player: str) -> bool:
-        return any(name == player for name, _ in self.reaches)
+        return any(arm.player == player for arm in self.arms)
 
     @property
     def roughly(self) -> frozenset[tuple[str, int]]:
-        return frozenset({player: round(bearing / (2 * SPREAD)) for player, bearing in self.reaches}.items())
+        return frozenset({arm.player: round(arm.bearing / (2 * SPREAD)) for arm in self.arms if arm.player}.items())
 
-    def learned(self, player: str, bearing: float) -> "Seats":
-        own = [reach for reach in self.reaches if reach[0] == player][1 - MEMORY :]
-        return Seats((*(reach for reach in self.reaches if reach[0] != player), *own, (player, bearing)))
+    def learned(self, player: str, bearing: float, colours: Colours = ()) -> "Seats":
+        own = [arm for arm in self.arms if arm.player == player][1 - MEMORY :]
+        others = (arm for arm in self.arms if arm.player != player)
+        # An arm that now has a name is no longer somebody's.
+        others = (arm for arm in others if arm.player or _like([arm], bearing, colours) < 1)
+        return Seats((*others, *own, KnownArm(player, bearing, colours)))
 
     def renamed(self, names: Mapping[str, str]) -> "Seats":
-        return Seats(tuple((names.get(player, player), bearing) for player, bearing in self.reaches))
+        return Seats(tuple(replace(arm, player=names.get(arm.player, arm.player)) for arm in self.arms))
 
     def turned(self, degrees: float) -> "Seats":
         """For a picture that has turned clockwise."""
-        return Seats(tuple((player, bearing + degrees) for player, bearing in self.reaches))
+        return Seats(tuple(replace(arm, bearing=arm.bearing + degrees) for arm in self.arms))
 
-    def _density(self, player: str, players: Sequence[str], bearing: float) -> float:
-        if own := [known for name, known in self.reaches if name == player]:
-            wider = sum(_bell(bearing - known, OTHER_HAND) for known in own) / len(own)
-            return (sum(_bell(bearing - known, SPREAD) for known in own) + NEW * (0.1 + wider)) / (len(own) + NEW)
-        others = [(name, known) for name, known in self.reaches if name in players]
+    def _newcomer(self, player: str, players: Sequence[str], bearing: float) -> float:
+        """Someone not yet seen sits in nobody else's place, and more or less where the order of play has them."""
+        others = [arm for arm in self.arms if arm.player in players]
         if not others:
             return 1.0
-        # Someone not yet seen sits in nobody else's place, and more or less where the order of play has them.
-        taken = max(_bell(bearing - known, SPREAD) for _, known in others) / _bell(0, SPREAD)
-        seats_on = ((players.index(player) - players.index(name), known) for name, known in others)
+        taken = max(_bell(bearing - arm.bearing, SPREAD) for arm in others) / _bell(0, SPREAD)
+        seats_on = ((players.index(player) - players.index(arm.player), arm.bearing) for arm in others)
         due = sum(_bell(bearing - known - 360 * on / len(players), ROUND_THE_TABLE) for on, known in seats_on)
         return (1 - 0.85 * taken) * (0.6 + 0.6 * due / len(others))
+
+
+def _like(arms: Sequence[KnownArm], bearing: float, colours: Colours) -> float:
+    wider = sum(_bell(bearing - arm.bearing, OTHER_HAND) for arm in arms) / len(arms)
+    side = (sum(_bell(bearing - arm.bearing, SPREAD) for arm in arms) + NEW * (0.1 + wider)) / (len(arms) + NEW)
+    return side * sum(_alike(arm.colours, colours) for arm in arms) / len(arms)
+
+
+@lru_cache(1024)
+def _alike(colours: Colours, others: Colours) -> float:
+    """The odds that these are one person's. Neighbouring parts of an arm tell much the same."""
+    odds = []
+    for one, other in zip(colours, others, strict=False):
+        if one and other:
+            gaps = [a - b for a, b in zip(one, other, strict=True)]
+            brightness = sum(gaps) / 3
+            hue = sum((gap - brightness) ** 2 for gap in gaps)
+            odds.append(0.3 + 3 * math.exp(-(brightness**2 / BRIGHTNESS_SPREAD**2 + hue / HUE_SPREAD**2 / 2) / 2))
+    return max(LEAST_ALIKE, math.prod(odds) ** (1 / math.sqrt(len(odds) or 1) * 0.9))
 
 
 def _bell(gap: float, spread: float) -> float:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ STEADY = 0.5
 BUSY = 0.6  # squared
 SAME_SHOULDER, FAR_SHOULDER = 4.0, 12.0
 DRAWN_BACK = 3.0
+OWN_HAND, IN_A_FRAME = 2.5, 6.0  # from the fingertips in the frame before
 AMONG_THE_CARDS = 2.0  # squared
 SAME_ARM = 0.3  # the share of it that lies where it lay in the frame before
 # How long a hand lies still before its visit is over: among the cards, and if it was never seen on its way
@@ -72,7 +74,10 @@ class Visit:
         mask[last[:, 1], last[:, 0]] = 255
         return np.count_nonzero(grown(mask)[hand.points[:, 1], hand.points[:, 0]]) / min(len(last), len(hand.points))
 
-    def has_travelled(self, unit: float) -> bool:
+    def is_at_work(self, unit: float) -> bool:
+        """Someone who sits close to the cards and sways is not."""
+        if self.root is not None:
+            return any(hand.busy for hand in self.hands)
         return any(math.dist(self.hands[0].tip, hand.tip) > unit for hand in self.hands)
 
     def steady_for(self, unit: float, *, whole_arm: bool) -> float:
@@ -132,6 +137,10 @@ class Foreground:
         self.things = [label for label in range(1, count) if self.count(label, self.solid) >= 4]
         self.attached &= set(self.things)
 
+    @cached_property
+    def _stirred(self) -> np.ndarray:
+        return cv2.dilate(self.moving, np.ones((11, 11), np.uint8))
+
     def window(self, label: int) -> tuple[slice, slice]:
         left, top, width, height = self.stats[label, :4]
         return slice(top, top + height), slice(left, left + width)
@@ -158,7 +167,9 @@ class Foreground:
         starts = self._rim[samples][:, None]
         xs, ys = (starts + (towards - starts) * np.linspace(0, 1, 24)[:, None]).astype(int).T
         gaps = (self.solid[ys, xs] == 0).mean(axis=0) + (self.linked[ys, xs] == 0).mean(axis=0)
-        costs = np.hypot(*(starts[:, 0] - towards).T) * (0.15 + gaps)
+        # What was there before the arm came, such as the place of a shadow that has left, does not lead to its owner.
+        still = 1 - self._stirred[ys, xs].mean(axis=0) / 255
+        costs = np.hypot(*(starts[:, 0] - towards).T) * (0.15 + gaps + still)
         best = samples[costs.argmin()]
         return self._rim[on_rim[abs(on_rim - best) < 30]].mean(axis=0)
 
@@ -177,7 +188,7 @@ class Arms:
             x, y = visit.hands[-1].tip.astype(int).clip(0, np.array(core.shape[::-1]) - 1)
             across, down = visit.hands[-1].points.T
             inside = bool(core[y, x]) or np.count_nonzero(core[down, across]) > AMONG_THE_CARDS * unit**2
-            visit.engaged = visit.engaged or (inside and (visit.root is not None or visit.has_travelled(unit)))
+            visit.engaged = visit.engaged or (inside and visit.is_at_work(unit))
             visit.withdrawn = visit.withdrawn + 1 if not core[y, x] and _has_drawn_back(visit, unit) else 0
             visit.rests = visit in found and not visit.withdrawn and _is_at_rest(visit, unit)
             visit.over = visit.rests or time - visit.end > UNSEEN_S or visit.withdrawn > LEAVING_FRAMES
@@ -235,7 +246,9 @@ class Arms:
                 shrunk = any(len(hand.points) < 0.65 * len(one.points) for one in joined)
                 gap = float(np.hypot(*(hand.points - last.tip).T).min())
                 return gap / (0.4 * unit) if followed and not shrunk and visit not in found else math.inf
-            return float(np.hypot(*(hand.points[::5] - last.tip).T).min()) / (6 * unit)
+            # An arm that has been found already takes only what can be its own hand.
+            within = OWN_HAND if visit in found and hand.time - last.time < UNSEEN_S else IN_A_FRAME
+            return float(np.hypot(*(hand.points[::5] - last.tip).T).min()) / (within * unit)
 
         nearest = min(self.visits, key=apart, default=None)
         return nearest if nearest and apart(nearest) < 1 else None

@@ -40,10 +40,14 @@ class DeckFinder:
             if is_open and (spot.pile or spot.stands_out):
                 spot.emptied = shows_table(look.image, spot.place, (), width * self.radius)
         for pile in contents.piles:
-            if look.changed.share((pile.x, pile.y), width / 3) > 0.4:  # the deck may have been put down anew
+            place = pile.x, pile.y
+            if is_new := look.changed.share(place, width / 2) > 0.15:  # the deck may have been put down anew
                 self._spots = [spot for spot in self._spots if not spot.emptied]
-            spot = self._spot((pile.x, pile.y), width)
-            spot.place, spot.pile, spot.emptied = (pile.x, pile.y), max(spot.pile, pile.confidence), False
+            spot = self._spot(place, width)
+            # A pile at the rim of what was read, or partly under an arm, is seen beside its true place.
+            if not spot.pile or ((is_new or look.whole) and not look.covered.share(place, width)):
+                spot.place = place
+            spot.pile, spot.emptied = max(spot.pile, pile.confidence), False
         self._search(table, scale, contents.cards, width)
         self._spots = self._spots[-MOST_SPOTS:]
         for spot in self._spots:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.cards import Image, Point
-from vision.observation import Deck, Pause, Reach, apart, bearing_of
+from vision.observation import Colour, Deck, Pause, Reach, apart, bearing_of
 from vision.watching.arms import SMALLEST_HAND, Hand, Visit, fingertips
 from vision.watching.backdrop import above
 
@@ -17,7 +17,9 @@ from vision.watching.backdrop import above
 SLOW = 3.5  # a second
 SAME_SPOT = 0.55
 IN_THE_FINGERS = 1.6
-ON_ITS_WAY = 3  # frames
+ARM_PARTS = (1.0, 2.5, 4.0, 5.5, 7.5, 10.0)  # their bounds, from the fingertips
+ON_ITS_WAY, COLOUR_FRAMES = 3, 8  # frames
+DARK = 10.0  # grey levels of noise, below which colours mean little
 SHORTEST_PAUSE_S = 0.2  # in which a card can be picked up
 
 
@@ -29,7 +31,8 @@ def summed_up(visit: Visit, settled: Image, unit: float, scale: float, interval:
         return Reach(None, visit.start, visit.end, laid=tuple(visit.laid), interval=interval), []
     pauses = _pauses(hands, root, unit, scale, interval)
     bearing = _bearing(hands, root, settled.shape[1::-1])
-    return Reach(bearing, hands[0].time, hands[-1].time, pauses, laid=tuple(visit.laid), interval=interval), hands
+    reach = Reach(bearing, hands[0].time, hands[-1].time, pauses, laid=tuple(visit.laid), interval=interval)
+    return replace(reach, colours=_colours(hands, root, unit)), hands
 
 
 def with_deck(
@@ -82,6 +85,21 @@ def _backs(hand: Hand, back: np.ndarray, unit: float) -> float:
     gaps = np.log((hand.small[rows, columns] + np.float32(20)) / (back + 20))
     shade = gaps.mean(axis=1, keepdims=True)
     return np.count_nonzero((np.abs(shade[:, 0]) < 0.35) & (np.abs(gaps - shade).max(axis=1) < 0.15)) / unit**2
+
+
+def _colours(hands: Sequence[Hand], root: np.ndarray, unit: float) -> tuple[Colour | None, ...]:
+    """People who share a bench, or use either hand, are still told apart by their skin and their sleeves."""
+    samples: list[list[np.ndarray]] = [[] for _ in ARM_PARTS[1:]]
+    moving = [hand for hand in hands if hand.busy] or hands
+    for hand in moving[:: 1 + len(moving) // COLOUR_FRAMES]:
+        way = complex(*((root if hand.root is None else hand.root) - hand.tip)) or 1
+        places = (hand.points - hand.tip) @ (1, 1j) * abs(way) / way / unit
+        table = np.log(np.median(hand.small[::9, ::9], axis=(0, 1)) + DARK)
+        for part, (near, far) in zip(samples, pairwise(ARM_PARTS), strict=True):
+            x, y = hand.points[(places.real > near) & (places.real < far) & (abs(places.imag) < 1)].T
+            if len(x) > 0.5 * unit**2:
+                part.append(np.log(np.median(hand.small[y, x], axis=0) + DARK) - table)
+    return tuple(tuple(np.median(part, axis=0).tolist()) if part else None for part in samples)
 
 
 def _shoulder(visit: Visit) -> np.ndarray:

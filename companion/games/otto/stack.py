@@ -30,10 +30,10 @@ ANY_LETTER = 2.7  # the cost of a new card having this very character
 MISREAD = 8.0  # at most, where the print has changed
 UNLISTED_SHARE = 0.05  # of a reading's doubt, for any one other character
 REREAD = 1.0  # where it has not
-MARK_SHARES = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
-# How often a look misses a mark: one in full view, and one that may be half covered. Imagining one is rarer.
-MARK_MISSED, HALF_MARK_MISSED, MARK_IMAGINED = 0.06, 0.45, 0.004
-SMALL = 17.0  # pixels: under letters smaller than this, marks are missed like half-covered ones
+MARKS = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
+# How often a look misses a mark: one in full view, a small one, and one that may be half covered. Imagining one is rarer.
+MARK_MISSED, SMALL_MARK_MISSED, HALF_MARK_MISSED, MARK_IMAGINED = 0.03, 0.12, 0.45, 0.004
+SMALL = 17.0  # pixels: the height of the letters above a small mark
 CONVINCING_LOOKS, CONVINCING = 3, 0.6
 BEAM = 10
 MOST_ORDERED = 3  # more new cards than this are taken to lie left to right
@@ -120,7 +120,9 @@ class Sight:
         cost = 0.0
         for number in numbers:
             one = self.slots[number]
-            missed = MARK_MISSED if len(numbers) == 2 and one.card.size >= SMALL else HALF_MARK_MISSED
+            missed = (
+                HALF_MARK_MISSED if len(numbers) < 2 else SMALL_MARK_MISSED if one.card.size < SMALL else MARK_MISSED
+            )
             # A neighbour's mark may be put down to this character as well.
             beside = {row[n].mark for n in (number - 1, number + 1) if n in row and n not in numbers}
             for factor in one.factors:
@@ -191,11 +193,12 @@ def layings(
             bool(below + blanks[:n]) and card.slot not in touching_slots(below + blanks[:n])
             for n, card in enumerate(blanks)
         )
+        buried = len(OFFSETS) * len(order) - sum(shown.card >= len(below) for shown in row.values())
         choices = [_faces(sight, row, len(below) + n, place, deck, lifted, weights) for n, place in enumerate(order)]
         found = []
         for chosen in product(*(choice[: 3 if len(order) < 3 else 1] for choice in choices)):
             cards = tuple(Card(face, place, read=face) for (face, _), place in zip(chosen, order, strict=True))
-            found.append((cards, together({"apart": apart}, *(cues for _, cues in chosen))))
+            found.append((cards, together({"apart": apart, "buried": buried}, *(cues for _, cues in chosen))))
         yield from sorted(found, key=lambda one: weights.cost(one[1]))[:4]
 
 

@@ -78,8 +78,8 @@ class OttoActing(Acting):
             self.note_bluff(step)
             cards = people.next_cards([card.face for card in step.cards])
             apart = len(cards) > 1 and not people.happens("one-reach")
-            ways.lay(people, seat, cards, self.out_of_hand(step), apart)
-        if step.cards or drawn:
+            self.done[step.id] = ways.lay(people, seat, cards, self.out_of_hand(step), apart)
+        elif drawn:
             self.done[step.id] = self.stage.now
         if late:
             people.pause(0.2, 1.5)

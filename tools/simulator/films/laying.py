@@ -8,9 +8,12 @@ from tools.simulator.films.people import People, laying, lifting, shifted, spot,
 from tools.simulator.films.stage import Stop, Thing
 
 
-def lay(people: People, seat: int, cards: Sequence[Thing], first: Sequence[Stop] = (), apart: bool = False) -> None:
-    """`first` are stops at which the cards are fetched. With `apart`, each card has a reach of its own."""
-    several = len(cards) > 1
+def lay(people: People, seat: int, cards: Sequence[Thing], first: Sequence[Stop] = (), apart: bool = False) -> float:
+    """Returns when they lie in their places, straight or not.
+
+    `first` are stops at which the cards are fetched. With `apart`, each card has a reach of its own.
+    """
+    several, is_askew = len(cards) > 1, False
     if people.happens("sliding"):
         reaches = _slid_in(people, seat, cards)
     elif several and people.happens("stack"):
@@ -20,7 +23,7 @@ def lay(people: People, seat: int, cards: Sequence[Thing], first: Sequence[Stop]
     elif len(cards) == 1 and people.happens("trying"):
         reaches = _tried(people, cards[0])
     elif len(cards) == 1 and people.happens("nudging"):
-        reaches = _nudged(people, cards[0])
+        reaches, is_askew = _nudged(people, cards[0]), True
     elif several and (people.happens("one-by-one") or apart):
         reaches = [[stop] for stop in _in_turn(cards)]
     else:
@@ -30,10 +33,12 @@ def lay(people: People, seat: int, cards: Sequence[Thing], first: Sequence[Stop]
         people.hand_over(owner, first, fan([card.sprite for card in cards]), seat, reaches[0])
     else:
         people.reach(seat, [*first, *reaches[0]])
+    first_done = people.stage.now
     for stops in reaches[1:]:
         people.pause(0.3, 6 if stops[0].lay and not stops[0].take else 3)
         people.reach(seat, stops)
     people.cards += cards
+    return first_done if is_askew else people.stage.now
 
 
 def hover(people: People, seat: int, cards: Sequence[Thing]) -> None:
