@@ -66,7 +66,7 @@ class Visit:
     @property
     def root(self) -> np.ndarray | None:
         """Where the arm has mostly entered the picture. A body that leans in, or another arm, can mislead a frame."""
-        roots = np.array([hand.root for hand in self.hands if hand.root is not None][:VOTES])
+        roots = np.array([hand.root for hand in rooted(self.hands)[:VOTES]])
         return roots[np.abs(roots[:, None] - roots).sum(axis=(1, 2)).argmin()] if len(roots) else None
 
     def overlap(self, hand: Hand) -> float:
@@ -110,6 +110,17 @@ class PlayArea:
     core: np.ndarray  # a hand here is among the cards
     zone: np.ndarray  # an arm that reaches this far is followed
     nearby: np.ndarray  # changes here are read
+    outskirts: np.ndarray  # nearer to the picture's edge than to them
+
+    def without(self, sitters: np.ndarray) -> "PlayArea":
+        free = ~(sitters & self.outskirts)
+        return PlayArea(self.core & free, self.zone & free, self.nearby & free, self.outskirts)
+
+
+def rooted(hands: Sequence[Hand]) -> list[Hand]:
+    """The frames that show where an arm comes from. A shadow can tie a card that lies still to any edge."""
+    joined = [hand for hand in hands if hand.root is not None]
+    return [hand for hand in joined if hand.busy] or joined
 
 
 def fingertips(points: np.ndarray, root: np.ndarray, unit: float) -> np.ndarray:

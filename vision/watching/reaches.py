@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.cards import Image, Point
 from vision.observation import Colour, Deck, Pause, Reach, apart, bearing_of
-from vision.watching.arms import SMALLEST_HAND, Hand, Visit, fingertips
+from vision.watching.arms import SMALLEST_HAND, Hand, Visit, fingertips, rooted
 from vision.watching.backdrop import above
 
 # In card widths
@@ -150,7 +150,7 @@ def _pauses(hands: Sequence[Hand], root: np.ndarray, unit: float, scale: float, 
 
 def _bearing(hands: Sequence[Hand], root: np.ndarray, size: Sequence[int]) -> float | None:
     """By the arm's way in and out. Meanwhile its owner may lean over the table, towards the cards."""
-    joined = [(hand.root, hand.tip) for hand in hands if hand.root is not None]
+    joined = [(hand.root, hand.tip) for hand in rooted(hands) if hand.root is not None]
     if not joined:
         tip = max((hand.tip for hand in hands), key=lambda tip: math.dist(tip, root))
         return _seat(root, tip, size, 1.0) if len(hands) > ON_ITS_WAY else None

@@ -17,6 +17,7 @@ from vision.watching.drift import as_shift
 from vision.watching.reaches import summed_up, with_deck
 from vision.watching.resting import Resting
 from vision.watching.sides import Sides
+from vision.watching.sitters import Sitters
 from vision.watching.tracker import Contents, Look, Region, Tracker
 from vision.watching.view import Aligned, Viewpoint
 
@@ -108,7 +109,7 @@ class Watcher:
             zoom = max(size) / max(self._last.size)
             self._contents = self._tracker.follow((zoom, 0, 0, 0, zoom, 0))
         self._view, self._scale, self._last = Viewpoint(small), size[0] / small.shape[1], Observation(0.0, size)
-        self._arms, self._finder = Arms(), DeckFinder(self._tracker.pile_radius)
+        self._arms, self._sitters, self._finder = Arms(), Sitters(small.shape), DeckFinder(self._tracker.pile_radius)
         self._waiting: list[Visit] = []  # over, until their traces have been read
         self._before, self._glance = small, small
         self._stirred = np.zeros(small.shape[:2], np.uint8)
@@ -144,7 +145,8 @@ class Watcher:
         things = Foreground(difference, stirring(small, self._before) & difference.linked)
         self._before = small
         self._sides.see(things.moving & things.solid, time)
-        over = self._arms.step(things, self._area, small, time, self._unit)
+        sitters = self._sitters.see(things.solid & self._area.outskirts, self._interval)
+        over = self._arms.step(things, self._area.without(sitters), small, time, self._unit)
         self._waiting += [visit for visit in over if visit.engaged]
         for visit in over:
             if visit.rests and visit.root is not None:
@@ -286,7 +288,10 @@ class Watcher:
         hull = cv2.convexHull((np.array(points) / self._scale).round().astype(np.int32))
         outside = cv2.fillConvexPoly(np.full_like(self._stirred, 255), hull, 0)
         widths = cv2.distanceTransform(outside, cv2.DIST_L2, 3) / self._unit
-        self._area = PlayArea(*((widths < limit) * np.uint8(255) for limit in (CORE, ZONE, NEARBY)))
+        inner = np.pad(np.ones_like(outside[2:, 2:]), 1)
+        from_edge = cv2.distanceTransform(inner, cv2.DIST_L2, 3) / self._unit
+        masks = widths < CORE, widths < ZONE, widths < NEARBY, widths > np.maximum(1.0, 0.5 * from_edge)
+        self._area = PlayArea(*(mask * np.uint8(255) for mask in masks))
 
     def _reach(self, visit: Visit) -> Reach | None:
         assert self._view is not None

@@ -31,7 +31,7 @@ MISREAD = 8.0  # at most, where the print has changed
 UNLISTED_SHARE = 0.05  # of a reading's doubt, for any one other character
 REREAD = 1.0  # where it has not
 MARKS = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
-# How often a look misses a mark: one in full view, a small one, and one that may be half covered. Imagining one is rarer.
+# How often a look misses a mark: a plain one, a small one, and one that may be half covered. Imagining one is rarer.
 MARK_MISSED, SMALL_MARK_MISSED, HALF_MARK_MISSED, MARK_IMAGINED = 0.03, 0.12, 0.45, 0.004
 SMALL = 17.0  # pixels: the height of the letters above a small mark
 CONVINCING_LOOKS, CONVINCING = 3, 0.6
