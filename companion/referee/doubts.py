@@ -15,7 +15,8 @@ from companion.rules.rules import Rules
 from companion.rules.state import Game, Step
 from vision.signs import UNREAD
 
-UNSURE = 0.5  # a letter that is read with less confidence is asked about
+# A letter that is read with less confidence is asked about: any, and one that points rest on.
+UNSURE, UNSURE_FOR_POINTS = 0.5, 0.85
 LETTERS_OFFERED = 3
 WAIT_S = 5.0  # for another look
 
@@ -65,12 +66,13 @@ def guess(step: Step, rules: Rules) -> Open:
 def letters(best: Hypothesis, game: Game, model: Model[object], evidence: Evidence) -> Iterator[Open]:
     """The characters in play that could not be read. In a game of single letters, no score rests on them."""
     rules = game.rules
+    least = UNSURE_FOR_POINTS if rules.words_score else UNSURE
     for (index, number), keys in zip(best.owners, model.card_ids(best.picture), strict=False):
         step = game.find(best.steps[index].id)
         if step is None or number >= len(step.cards) or {f"card {number}", CHECKED} & set(step.entry.pinned):
             continue
         face, seen = step.cards[number].face, [evidence.cards[key].card for key in keys if key in evidence.cards]
-        unsure = next((card for card in seen if not card.letter or card.confidence < UNSURE), None)
+        unsure = next((card for card in seen if not card.letter or card.confidence < least), None)
         if step.entry.source is Source.PERSON or not (unsure or face == UNREAD):
             continue
         shown = (unsure and unsure.letter) or UNREAD

@@ -232,6 +232,7 @@ class Proposer:
             for found in self._continuing(untouched, cards, (arm.start if arm else evidence.time) - one.active):
                 assert found.latest is not None
                 yield from self._by(found, found.steps[found.latest].player, arm, goes_on=not is_open)
+            yield from self._laid_after_the_next_drew(untouched, cards, arm)
         movers = [(before, before.position.turn) for before in self._skipping(one)]
         if one.position.playing and len(one.position.players) > 2:
             movers.append((player.charged(one, {"out_of_turn": 1}), one.position.after(one.position.turn)))
@@ -246,6 +247,17 @@ class Proposer:
                 if trial.cost < self.limit:
                     for found in self._turn(trial, f"{evidence.id}-t", option.move, seen=True):
                         yield replace(found, active=evidence.time, owed=turn * option.owes)
+
+    def _laid_after_the_next_drew(self, one: Hypothesis, cards: Cards, arm: Reach | None) -> list[Hypothesis]:
+        """Where every turn begins at the deck, an impatient player draws while the one before is still thinking."""
+        if len(one.steps) < 2 or not all(isinstance(step.move, Pass) for step in one.steps[-2:]):
+            return []
+        earlier = one.steps[-2]
+        option = self._model.continued(earlier.move, cards, 0.0)
+        if option is None or earlier.id in self._fixed:
+            return []
+        found = self._player.amended(self._player.charged(one, {"drew_early": 1}), {len(one.steps) - 2: option.move})
+        return self._by(found, earlier.player, arm)
 
     def _is_back_at_once(self, arm: Reach | None) -> bool:
         return (

@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from companion.games.otto.row import WIDTH, showing, spelled
-from companion.games.otto.stack import ANY_LETTER, Sight, Stack, covers, fit, layings, offsets, reread
+from companion.games.otto.stack import ANY_LETTER, RowView, Stack, covers, fit, layings, offsets, reread
 from companion.printing.decks import faces
 from companion.referee.contract import Message, message
 from companion.referee.evidence import Evidence
@@ -50,34 +50,38 @@ class OttoModel(Model[Stack]):
             return [Change(picture)]
         if picture.put_away:
             return [Change(picture, {"letter": ANY_LETTER * len(evidence.fresh) / 2})]
-        found = [
-            change
-            for printed in ((True, False) if picture.printed is None else (picture.printed,))
-            for change in self._changes(replace(picture, printed=printed), position, evidence, loose)
-        ]
+        found = list(self._with_either_deck(picture, position, evidence, loose))
+        if len(picture.cards) == loose == 1 and picture.known and not picture.known & evidence.cards.keys():
+            found += [
+                replace(change, cues=together(change.cues, {"start_mistaken": 1}), revised=((0, ()),))
+                for change in self._with_either_deck(Stack(), replace(position, cleared=0), evidence, 0)
+            ]
         found.sort(key=lambda change: self.weights.cost(change.cues))
         found = found[:CHANGES_KEPT]
         if position.round_over and found and found[0].cues.get("lifted") and not found[0].laid:  # or being put away
             found.append(Change(replace(picture, put_away=True), {**found[0].cues, "lifted": -0.5}))
         if evidence.changed or not found:  # the row as a whole may have been misread, and a later look will tell
-            found.append(
-                Change(
-                    picture, {"row_unexplained": 1, "letter": ANY_LETTER * len(evidence.cards.keys() - picture.known)}
-                )
-            )
+            unexplained = 1.0 if picture.cards else 1 - _outlying(evidence)
+            letters = ANY_LETTER * len(evidence.cards.keys() - picture.known)
+            found.append(Change(picture, {"row_unexplained": unexplained, "letter": letters}))
         return found
+
+    def _with_either_deck(
+        self, picture: Stack, position: Position, evidence: Evidence, loose: int
+    ) -> Iterator[Change[Stack]]:
+        for printed in (True, False) if picture.printed is None else (picture.printed,):
+            yield from self._changes(replace(picture, printed=printed), position, evidence, loose)
 
     def _changes(self, picture: Stack, position: Position, evidence: Evidence, loose: int) -> Iterator[Change[Stack]]:
         gone, table = picture.cards[: position.cleared], picture.cards[position.cleared :]
         if picture.unseen:  # a tapped card lies there by now, or is yet to be laid
             now = showing(table[: -picture.unseen])
-            sight = Sight(evidence, picture.offset or 0, picture.known)
-            yield Change(picture, fit(sight, table[: -picture.unseen], 0, now, cleared=False))
+            view = RowView(evidence, picture.offset or 0, picture.known)
+            yield Change(picture, fit(view, table[: -picture.unseen], 0, now, cleared=False))
         now, unwatched = showing(table[: len(table) - picture.unseen]), bool(evidence.seen.missed) or not table
         known = picture.known - evidence.fresh
-        deck = (
-            list((self._printed - Counter(card.face for card in picture.cards)).elements()) if picture.printed else []
-        )
+        left = self._printed - Counter(card.face for card in picture.cards)
+        deck = tuple(left.elements()) if picture.printed else ()
         bases = [(table[: len(table) - count], count, False) for count in range(min(loose, max(0, len(table) - 1)) + 1)]
         if position.playing and len(evidence.seen.cards) < len(now) - 2 and evidence.changed:
             bases += [(table[-keep:], 0, True) for keep in (1, 2, 3) if keep < len(table)]
@@ -88,34 +92,34 @@ class OttoModel(Model[Stack]):
                 if table
                 else [-min(one.slot for one in evidence.seen.cards)]
             ):
-                sight = Sight(evidence, offset, known, picture.absent)
-                if lifted and not (sight.fresh or evidence.changed):
+                view = _view_of(evidence, offset, known, picture.absent)
+                if lifted and not (view.fresh or evidence.changed):
                     continue
                 cues = {"lifted": float(bool(lifted)), "slid": float(picture.offset not in (None, offset))}
                 cues["row_cleared"] = float(cleared)
                 for places in covers(
-                    sight, row, row if cleared else now, self.weights, MOST_LAID_UNWATCHED if unwatched else MOST_LAID
+                    view, row, row if cleared else now, self.weights, MOST_LAID_UNWATCHED if unwatched else MOST_LAID
                 ):
                     for laid, own in layings(
-                        sight, kept, places, deck, self.weights, table[len(kept) :] if lifted else ()
+                        view, kept, places, deck, self.weights, table[len(kept) :] if lifted else ()
                     ):
-                        stack = kept + laid if laid else reread(sight, kept, self._printed if picture.printed else {})
+                        stack = kept + laid if laid else reread(view, kept, self._printed if picture.printed else {})
                         if not stack:
                             continue
                         before = (*gone, *table[: len(table) - len(kept)]) if cleared else gone
                         new = Stack(
                             before + stack,
-                            _ids(sight, stack, len(before)),
+                            _ids(view, stack, len(before)),
                             offset,
-                            picture.printed,
+                            picture.printed and not own.get("not_in_deck"),
                             0,
                             False,
-                            frozenset(showing(stack).keys() - sight.slots.keys()),
+                            frozenset(showing(stack).keys() - view.slots.keys()),
                             frozenset(evidence.cards),
                         )
-                        all_cues = together(cues, own, fit(sight, stack, len(laid), now, cleared=cleared))
+                        all_cues = together(cues, own, fit(view, stack, len(laid), now, cleared=cleared))
                         if not table:
-                            yield from _starts(new, all_cues, position)
+                            yield from _starts(new, all_cues | {"start_far": 3 * _outlying(evidence)}, position)
                             continue
                         again = [
                             (len(before) + n, (card,)) for n, card in enumerate(stack[: len(kept)]) if card != kept[n]
@@ -129,15 +133,15 @@ class OttoModel(Model[Stack]):
     def mismatch(self, picture: Stack, position: Position, evidence: Evidence) -> Mismatch | None:
         if picture.offset is None or not evidence.seen.cards or picture.unseen:
             return None
-        row, sight = showing(picture.cards[position.cleared :]), Sight(evidence, picture.offset, picture.known)
-        is_put_away = picture.put_away or (position.round_over and len(sight.slots) < len(row) - 1)
+        row, view = showing(picture.cards[position.cleared :]), RowView(evidence, picture.offset, picture.known)
+        is_put_away = picture.put_away or (position.round_over and len(view.slots) < len(row) - 1)
         # One character that differs is a misreading where the deck is known, and may be a hidden card where it is not.
-        if is_put_away or sight.misfits({n: shown for n, shown in row.items() if n in sight.slots}) <= (
+        if is_put_away or view.misfits({n: shown for n, shown in row.items() if n in view.slots}) <= (
             2 if picture.printed else 1
         ):
             return None
-        numbers = range(min(sight.slots), max(sight.slots) + 1)
-        return Mismatch("".join(sight.character(n) if n in sight.slots else GAP for n in numbers), spelled(row))
+        numbers = range(min(view.slots), max(view.slots) + 1)
+        return Mismatch("".join(view.character(n) if n in view.slots else GAP for n in numbers), spelled(row))
 
     def warnings(self, picture: Stack, position: Position, evidence: Evidence) -> tuple[Message, ...]:
         cards = evidence.seen.cards
@@ -189,6 +193,15 @@ class OttoModel(Model[Stack]):
         return is_rare or is_void or step.entry.allowed or (isinstance(step.move, Start) and len(step.cards) > 1)
 
 
+_view_of = lru_cache(maxsize=16)(RowView)
+
+
+def _outlying(evidence: Evidence) -> float:
+    """From 0 for a row well inside the picture, to 1 at its edge, where box lids and people's own cards lie."""
+    margin = max(evidence.margin(one.card.centre) for one in evidence.seen.cards)
+    return min(1.0, max(0.0, 2 - margin / evidence.width / 1.2))
+
+
 def _starts(stack: Stack, cues: dict[str, float], position: Position) -> Iterator[Change[Stack]]:
     """The lowest card was turned up, and the others were played unseen; or the game is joined late."""
     cards = stack.cards
@@ -206,9 +219,9 @@ def _starts(stack: Stack, cues: dict[str, float], position: Position) -> Iterato
         )
 
 
-def _ids(sight: Sight, cards: Cards, beneath: int) -> tuple[tuple[int, ...], ...]:
+def _ids(view: RowView, cards: Cards, beneath: int) -> tuple[tuple[int, ...], ...]:
     ids: list[tuple[int, ...]] = [()] * (beneath + len(cards))
     for number, shown in sorted(showing(cards, beneath).items()):
-        if number in sight.slots:
-            ids[shown.card] += (sight.slots[number].id,)
+        if number in view.slots:
+            ids[shown.card] += (view.slots[number].id,)
     return tuple(ids)

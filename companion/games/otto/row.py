@@ -73,7 +73,8 @@ def parse_cards(text: str, *, placed: bool = False) -> tuple[Card, ...]:
     return tuple(cards)
 
 
-def characters(card: Card, index: int) -> dict[int, TopCharacter]:
+@lru_cache(maxsize=4096)
+def characters(card: Card, index: int) -> Row:
     strip = strip_of(card.face)
     return {
         card.slot + offset + within: TopCharacter(character, pair.mark, index, card.slot + offset)

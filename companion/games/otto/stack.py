@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import permutations, product
 
 import numpy as np
@@ -27,8 +27,8 @@ from vision.observation import TableCard
 from vision.signs import UNREAD
 
 ANY_LETTER = 2.7  # the cost of a new card having this very character
-MISREAD = 8.0  # at most, where the print has changed
-UNLISTED_SHARE = 0.05  # of a reading's doubt, for any one other character
+MISREAD = 9.0  # at most, where the print has changed
+UNRANKED = 0.05  # of a reading's doubt, for any one other character
 REREAD = 1.0  # where it has not
 MARKS = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
 # How often a look misses a mark: a plain one, a small one, and one that may be half covered. Imagining one is rarer.
@@ -51,12 +51,14 @@ class Stack:
     known: frozenset[int] = field(default=frozenset(), compare=False)  # the print that it has accounted for
 
 
-class Sight:
+class RowView:
     """A view of the row, with its slots numbered as the stack's are."""
 
     def __init__(
         self, evidence: Evidence, offset: int, known: frozenset[int], absent: frozenset[int] = frozenset()
     ) -> None:
+        # Many accounts ask the same of one view.
+        self.reading, self.among = cache(self._reading), cache(self._among)
         self.offset, self._evidence, self._absent = offset, evidence, absent
         self.slots = {one.slot + offset: one for one in evidence.seen.cards}
         self.fresh = {number for number, one in self.slots.items() if one.id not in known}
@@ -81,7 +83,7 @@ class Sight:
         numbers, places = list(self.slots), [complex(*one.card.centre) for one in self.slots.values()]
         return np.polyfit(numbers, places, 1) if len(numbers) > 1 else np.array([0, *places, 0][:2])
 
-    def reading(self, number: int, character: str) -> float:
+    def _reading(self, number: int, character: str) -> float:
         """The cost of this character having been read as the slot was."""
         card = self.slots[number].card
         if UNREAD in (character, card.letter or UNREAD):
@@ -89,6 +91,18 @@ class Sight:
         return -math.log(
             dict(card.ranked).get(character, 0.0) + UNLISTED_SHARE * (1 - card.confidence) + math.exp(-MISREAD)
         )
+
+    def _among(self, faces: tuple[str, ...], place: int, numbers: tuple[int, ...]) -> dict[str, float]:
+        """Those faces that a card at this place can have, given its slots that show, with the cost of the reading."""
+        costs = dict.fromkeys(faces, 0.0)
+        for number in numbers:
+            index = OFFSETS.index(number - place)
+            costs = {
+                face: total
+                for face, cost in costs.items()
+                if (total := cost + self.reading(number, _characters(face)[index])) < 1.5 * MISREAD
+            }
+        return costs
 
     def old(self, number: int, character: str | None, *, uncovered: bool) -> Cues:
         """That the slot shows this older character, or the table. It was `uncovered` if a card was lifted off it."""
@@ -145,6 +159,11 @@ class Sight:
         return [n for n in numbers if n in self.fresh or not self.is_covered(n)]
 
 
+@lru_cache(maxsize=1024)
+def _characters(face: str) -> str:
+    return strip_of(face).left.characters + strip_of(face).right.characters
+
+
 def offsets(row: Row, cards: Sequence[TableCard], offset: int | None) -> list[int]:
     """The numbering so far, and those under which most characters agree, in case the row was slid."""
     votes = Counter(number - one.slot for one in cards for number in row if row[number].character == one.card.letter)
@@ -153,19 +172,19 @@ def offsets(row: Row, cards: Sequence[TableCard], offset: int | None) -> list[in
     return better or [0] if offset is None else [offset, *better]
 
 
-def covers(sight: Sight, row: Row, now: Row, weights: Weights, most: int) -> list[tuple[int, ...]]:
+def covers(view: RowView, row: Row, now: Row, weights: Weights, most: int) -> list[tuple[int, ...]]:
     """The likely sets of places for new cards on a row. Which slots they cover does not depend on their order."""
     gains: dict[int, float] = {}
 
     def gain(number: int) -> float:
         if number not in gains:
-            old = sight.old(
+            old = view.old(
                 number, row[number].character if number in row else None, uncovered=row.get(number) != now.get(number)
             )
-            gains[number] = weights.cost(old) - weights.cost(sight.new(number)) - 0.6 * ANY_LETTER
+            gains[number] = weights.cost(old) - weights.cost(view.new(number)) - 0.6 * ANY_LETTER
         return gains[number]
 
-    wanted = {number for number in sight.slots if gain(number) > -0.5}
+    wanted = {number for number in view.slots if gain(number) > -0.5}
     beam: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]
     found = list(beam)
     for _ in range(most):
@@ -183,7 +202,7 @@ def covers(sight: Sight, row: Row, now: Row, weights: Weights, most: int) -> lis
 
 
 def layings(
-    sight: Sight, below: Cards, places: tuple[int, ...], deck: Sequence[str], weights: Weights, lifted: Cards = ()
+    view: RowView, below: Cards, places: tuple[int, ...], deck: tuple[str, ...], weights: Weights, lifted: Cards = ()
 ) -> Iterator[tuple[Cards, Cues]]:
     """The cards that can have been laid at these places, in each order. `deck` has the faces left, if it is known."""
     for order in permutations(places) if len(places) <= MOST_ORDERED else [places]:
@@ -194,7 +213,7 @@ def layings(
             for n, card in enumerate(blanks)
         )
         buried = len(OFFSETS) * len(order) - sum(shown.card >= len(below) for shown in row.values())
-        choices = [_faces(sight, row, len(below) + n, place, deck, lifted, weights) for n, place in enumerate(order)]
+        choices = [_faces(view, row, len(below) + n, place, deck, lifted, weights) for n, place in enumerate(order)]
         found = []
         for chosen in product(*(choice[: 3 if len(order) < 3 else 1] for choice in choices)):
             cards = tuple(Card(face, place, read=face) for (face, _), place in zip(chosen, order, strict=True))
@@ -203,13 +222,13 @@ def layings(
 
 
 def _faces(
-    sight: Sight, row: Row, card: int, place: int, deck: Sequence[str], lifted: Cards, weights: Weights
+    view: RowView, row: Row, card: int, place: int, deck: tuple[str, ...], lifted: Cards, weights: Weights
 ) -> list[tuple[str, Cues]]:
     """What one new card may be, the likeliest first. What other new cards hide of it stays unread, or is looked up."""
-    pairs = [sight.own(row, card, place + offset) for offset in PAIR_OFFSETS]
-    marks = [{mark: sight.mark(own, mark, row) for mark in MARK_SHARES} for own in pairs]
+    pairs = [view.own(row, card, place + offset) for offset in PAIR_OFFSETS]
+    marks = [{mark: view.mark(own, mark, row) for mark in MARKS} for own in pairs]
     read = [
-        "".join(sight.character(n) if n in own else UNREAD for n in (place + at, place + at + 1))
+        "".join(view.character(n) if n in own else UNREAD for n in (place + at, place + at + 1))
         for own, at in zip(pairs, PAIR_OFFSETS, strict=True)
     ]
     found: list[tuple[str, Cues]] = []
@@ -217,12 +236,10 @@ def _faces(
         prior = -math.log(MARK_SHARES[left] * MARK_SHARES[right])
         cues = {"letter": ANY_LETTER * sum(map(len, pairs)), "mark": prior + marks[0][left] + marks[1][right]}
         found.append((str(Strip(Pair(read[0], left), Pair(read[1], right))), cues | {"not_in_deck": float(bool(deck))}))
-    for face in {*deck, *(one.face for one in lifted)}:
-        strip, cost = strip_of(face), 0.0
-        for pair, own, at in zip((strip.left, strip.right), pairs, PAIR_OFFSETS, strict=True):
-            cost += sum(sight.reading(n, pair.characters[n - place - at]) for n in own)
-        if cost < 2 * MISREAD:
-            among = 0.0 if any(one.face == face for one in lifted) else math.log(len(deck))
+    again = tuple(one.face for one in lifted)
+    for faces, among in ((again, 0.0), (deck, math.log(len(deck) or 1))):
+        for face, cost in view.among(faces, place, (*pairs[0], *pairs[1])).items():
+            strip = strip_of(face)
             found.append(
                 (face, {"letter": cost + among, "mark": marks[0][strip.left.mark] + marks[1][strip.right.mark]})
             )
@@ -234,17 +251,17 @@ def _faces(
     return list(likely.items())
 
 
-def fit(sight: Sight, cards: Cards, laid: int, now: Row, *, cleared: bool) -> Cues:
+def fit(view: RowView, cards: Cards, laid: int, now: Row, *, cleared: bool) -> Cues:
     """Of the whole row, apart from which characters the `laid` top cards have."""
     row, cues, nudged = showing(cards), dict[str, float](), Counter[int]()
-    for number in {*row, *sight.slots}:
+    for number in {*row, *view.slots}:
         shown = row.get(number)
         if shown and shown.card >= len(cards) - laid:
-            found = dict(sight.new(number))
+            found = dict(view.new(number))
         else:
             uncovered = not cleared and shown != now.get(number)
-            found = dict(sight.old(number, shown.character if shown else None, uncovered=uncovered))
-            if cleared and not shown and number in sight.slots and not sight.is_covered(number):
+            found = dict(view.old(number, shown.character if shown else None, uncovered=uncovered))
+            if cleared and not shown and number in view.slots and not view.is_covered(number):
                 found = {"letter": MISREAD}
         if shown and "print_moved" in found:  # a card that is straightened moves all its characters at once
             found["print_moved"] = 0.25 if nudged[shown.card] else 1.0
@@ -255,7 +272,7 @@ def fit(sight: Sight, cards: Cards, laid: int, now: Row, *, cleared: bool) -> Cu
     return cues | {"character_missed": min(missed, 0.85 + 0.15 * missed) if not laid else missed}
 
 
-def reread(sight: Sight, cards: Cards, deck: Mapping[str, int]) -> Cards:
+def reread(view: RowView, cards: Cards, deck: Mapping[str, int]) -> Cards:
     """The same cards, with the characters and marks on which later looks have agreed. A known deck's are sure."""
     row, revised = showing(cards), []
     in_view = {shown.card for shown in row.values()}
@@ -265,23 +282,23 @@ def reread(sight: Sight, cards: Cards, deck: Mapping[str, int]) -> Cards:
         face = (
             card.face
             if card.face in deck or index not in in_view
-            else str(Strip(*(_again(sight, row, index, card.slot + at, pair) for pair, at in pairs)))
+            else str(Strip(*(_again(view, row, index, card.slot + at, pair) for pair, at in pairs)))
         )
         revised.append(card if face == card.face else replace(card, face=face, read=face))
     return tuple(revised)
 
 
-def _again(sight: Sight, row: Row, card: int, first: int, pair: Pair) -> Pair:
-    plain = [number for number in sight.own(row, card, first) if not sight.is_covered(number)]
+def _again(view: RowView, row: Row, card: int, first: int, pair: Pair) -> Pair:
+    plain = [number for number in view.own(row, card, first) if not view.is_covered(number)]
     characters = ""
     for number, old in enumerate(pair.characters, first):
-        one = sight.slots[number] if number in plain else None
+        one = view.slots[number] if number in plain else None
         sure = one is not None and bool(one.card.letter) and one.card.confidence > CONVINCING
-        convinced = one is not None and (old == UNREAD or (one.looks >= CONVINCING_LOOKS and number not in sight.fresh))
-        characters += sight.character(number) if sure and convinced else old
-    if not plain or any(len(sight.slots[number].factors) < 2 for number in plain):
+        convinced = one is not None and (old == UNREAD or (one.looks >= CONVINCING_LOOKS and number not in view.fresh))
+        characters += view.character(number) if sure and convinced else old
+    if not plain or any(len(view.slots[number].factors) < 2 for number in plain):
         return Pair(characters, pair.mark)
-    costs = {mark: sight.mark(plain, mark, row) for mark in MARK_SHARES}
+    costs = {mark: view.mark(plain, mark, row) for mark in MARKS}
     best = min(costs, key=costs.__getitem__)
     # Another card may have come to lie over a mark, and over neither of its characters.
     is_sure = costs[pair.mark] - costs[best] > 3 and (best > 1 or card == max(one.card for one in row.values()))
