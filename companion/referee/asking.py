@@ -88,8 +88,10 @@ class Asking:
 
     def _disputed(self, search: Search, found: Dispute, game: Game, now: float) -> Open:
         best, waited = search.best, now - self._since.get(found.entry, now)
-        if best.position.round_over:
-            due = now - best.active > (doubts.WAIT_S if game.rules.words_score else WAIT_AT_THE_END_S)
+        if best.position.round_over and game.rules.words_score:
+            due = now - best.active > doubts.WAIT_S
+        elif best.position.round_over:  # the table is asked for its counts anyway, and those settle a small doubt
+            due = found.chance >= WORTH_ASKING and now - best.active > WAIT_AT_THE_END_S
         else:
             due = found.chance >= WORTH_ASKING and (_age(search, found) >= WAIT_TURNS or waited > WAIT_S)
         due = due or (now == math.inf and found.chance >= WORTH_ASKING)

@@ -1,10 +1,14 @@
-"""A simulated table that answers the referee's questions truthfully. It makes no corrections of its own."""
+"""A simulated table that answers the referee's questions truthfully, and counts its cards after a round whose
+score is provisional. It makes no corrections of its own.
+"""
 
 from typing import Any
 
 from companion.referee.contract import Call, Message
 from companion.referee.questions import moment
 from companion.referee.referee import Referee
+from companion.rules.commands import Enter
+from companion.rules.moves import Confirm
 from companion.rules.state import Game
 from tools.fitting.following import Watch
 
@@ -14,6 +18,11 @@ DRAWN_WITHIN_S = 4.0
 
 def truthful(truth: dict[str, Any]) -> Watch:
     def watch(referee: Referee, game: Game, call: Call, time: float) -> Call | None:
+        position = game.position
+        if position.round_over and not position.confirmed and game.provisional and not game.rules.words_score:
+            ends = [tally for tally in truth.get("tallies", ()) if tally[0] < time + 1 and 0 in tally[2].values()]
+            if ends and ends[-1][1] == position.round:
+                return Call((Enter(Confirm(tuple(ends[-1][2].items()))),))
         if (question := call.question) is None:
             return None
         when = moment(question.id) or time

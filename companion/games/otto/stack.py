@@ -28,9 +28,9 @@ from vision.signs import UNREAD
 
 ANY_LETTER = 2.7  # the cost of a new card having this very character
 MISREAD = 9.0  # at most, where the print has changed
-UNRANKED = 0.05  # of a reading's doubt, for any one other character
+UNLISTED_SHARE = 0.05  # of a reading's doubt, for any one other character
 REREAD = 1.0  # where it has not
-MARKS = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
+MARK_SHARES = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
 # How often a look misses a mark: a plain one, a small one, and one that may be half covered. Imagining one is rarer.
 MARK_MISSED, SMALL_MARK_MISSED, HALF_MARK_MISSED, MARK_IMAGINED = 0.03, 0.12, 0.45, 0.004
 SMALL = 17.0  # pixels: the height of the letters above a small mark
@@ -96,7 +96,7 @@ class RowView:
         """Those faces that a card at this place can have, given its slots that show, with the cost of the reading."""
         costs = dict.fromkeys(faces, 0.0)
         for number in numbers:
-            index = OFFSETS.index(number - place)
+            index = CHARACTER_OFFSETS.index(number - place)
             costs = {
                 face: total
                 for face, cost in costs.items()
@@ -212,7 +212,7 @@ def layings(
             bool(below + blanks[:n]) and card.slot not in touching_slots(below + blanks[:n])
             for n, card in enumerate(blanks)
         )
-        buried = len(OFFSETS) * len(order) - sum(shown.card >= len(below) for shown in row.values())
+        buried = len(CHARACTER_OFFSETS) * len(order) - sum(shown.card >= len(below) for shown in row.values())
         choices = [_faces(view, row, len(below) + n, place, deck, lifted, weights) for n, place in enumerate(order)]
         found = []
         for chosen in product(*(choice[: 3 if len(order) < 3 else 1] for choice in choices)):
@@ -226,7 +226,7 @@ def _faces(
 ) -> list[tuple[str, Cues]]:
     """What one new card may be, the likeliest first. What other new cards hide of it stays unread, or is looked up."""
     pairs = [view.own(row, card, place + offset) for offset in PAIR_OFFSETS]
-    marks = [{mark: view.mark(own, mark, row) for mark in MARKS} for own in pairs]
+    marks = [{mark: view.mark(own, mark, row) for mark in MARK_SHARES} for own in pairs]
     read = [
         "".join(view.character(n) if n in own else UNREAD for n in (place + at, place + at + 1))
         for own, at in zip(pairs, PAIR_OFFSETS, strict=True)
@@ -298,7 +298,7 @@ def _again(view: RowView, row: Row, card: int, first: int, pair: Pair) -> Pair:
         characters += view.character(number) if sure and convinced else old
     if not plain or any(len(view.slots[number].factors) < 2 for number in plain):
         return Pair(characters, pair.mark)
-    costs = {mark: view.mark(plain, mark, row) for mark in MARKS}
+    costs = {mark: view.mark(plain, mark, row) for mark in MARK_SHARES}
     best = min(costs, key=costs.__getitem__)
     # Another card may have come to lie over a mark, and over neither of its characters.
     is_sure = costs[pair.mark] - costs[best] > 3 and (best > 1 or card == max(one.card for one in row.values()))
