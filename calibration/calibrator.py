@@ -23,7 +23,7 @@ from vision.reading.reader import Reader
 AIMING_SECONDS = 1.0  # between surveys while no game is followed
 # A new view makes the referee find its place again, so in a game it has to be worth more.
 WRONG_IN_PLAY, STEEP_IN_PLAY = 7.0, 38.0
-CARDS_FOR_MIRROR = 8
+CARDS_FOR_PLANE, CARDS_FOR_MIRROR = 4, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +119,8 @@ class Calibrator:
         self.decks.recognise(view, cards)
         plane, mirrored = self.cameras.plane, self.cameras.mirrored
         in_picture = [self._lens.to_picture(card) for card in cards] if self._lens else cards
-        better = revised(plane, plane_of_cards(in_picture, size_of(image)), WRONG_IN_PLAY, STEEP_IN_PLAY)
+        estimate = plane_of_cards(in_picture, size_of(image)) if len(cards) >= CARDS_FOR_PLANE else None
+        better = revised(plane, estimate, WRONG_IN_PLAY, STEEP_IN_PLAY)
         flipped = self._is_mirrored(view, cards, layout)
         if flipped or better != plane:
             self.cameras.learn(image, better, mirrored ^ flipped)

@@ -37,13 +37,10 @@ class Search:
         self.keep(self._checked(one, evidence, now) for one in self.beam)
 
     def shift(self, shift: Shift | None) -> None:
-        """The camera moved. With no shift nobody knows how, so places and seats have to be found again."""
+        """The camera moved. With no shift nobody knows how, so places and sides have to be found again."""
         pictures = {one.picture: self.player.model.shifted(one.picture, shift) for one in self.beam}
-        turn = math.degrees(math.atan2(shift[3], shift[0])) if shift else 0.0
-        self.beam = [
-            replace(one, picture=pictures[one.picture], seats=one.seats.turned(turn) if shift else type(one.seats)())
-            for one in self.beam
-        ]
+        turn = math.degrees(math.atan2(shift[3], shift[0])) if shift else None
+        self.beam = [replace(one, picture=pictures[one.picture], seats=one.seats.turned(turn)) for one in self.beam]
 
     def keep(self, hypotheses: Iterable[Hypothesis]) -> None:
         """With none to keep, the beam stays as it is."""

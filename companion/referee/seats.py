@@ -14,6 +14,7 @@ ROUND_THE_TABLE = 55.0  # how far from evenly spaced people sit
 MEMORY = 6  # reaches; older ones are forgotten, since people move their chairs
 BRIGHTNESS_SPREAD, HUE_SPREAD = 0.2, 0.06  # of the logarithms, between two sightings of one sleeve
 LEAST_ALIKE = 0.12  # odds; colours can mislead, and people take their jumpers off
+NOT_THEIRS = 0.08  # the chance that an arm which was taken for a player's own was a neighbour's
 SOMEBODY = ""  # whose arm has been seen at work, but not yet on a turn of their own
 
 Colours = tuple[Colour | None, ...]
@@ -22,7 +23,7 @@ Colours = tuple[Colour | None, ...]
 @dataclass(frozen=True)
 class KnownArm:
     player: str
-    bearing: float
+    bearing: float | None  # None once the camera has moved, nobody knows how
     colours: Colours
 
 
@@ -47,7 +48,7 @@ class Seats:
 
     @property
     def roughly(self) -> frozenset[tuple[str, int]]:
-        return frozenset({arm.player: round(arm.bearing / (2 * SPREAD)) for arm in self.arms if arm.player}.items())
+        return frozenset({name: round(side / (2 * SPREAD)) for name, side in _sides(self.arms) if name}.items())
 
     def learned(self, player: str, bearing: float, colours: Colours = ()) -> "Seats":
         own = [arm for arm in self.arms if arm.player == player][1 - MEMORY :]
@@ -59,25 +60,32 @@ class Seats:
     def renamed(self, names: Mapping[str, str]) -> "Seats":
         return Seats(tuple(replace(arm, player=names.get(arm.player, arm.player)) for arm in self.arms))
 
-    def turned(self, degrees: float) -> "Seats":
-        """For a picture that has turned clockwise."""
-        return Seats(tuple(replace(arm, bearing=arm.bearing + degrees) for arm in self.arms))
+    def turned(self, degrees: float | None) -> "Seats":
+        """For a picture that has turned clockwise; with None, in any way."""
+        bearings = (None if degrees is None or arm.bearing is None else arm.bearing + degrees for arm in self.arms)
+        return Seats(tuple(replace(arm, bearing=bearing) for arm, bearing in zip(self.arms, bearings, strict=True)))
 
     def _newcomer(self, player: str, players: Sequence[str], bearing: float) -> float:
         """Someone not yet seen sits in nobody else's place, and more or less where the order of play has them."""
-        others = [arm for arm in self.arms if arm.player in players]
+        others = [(name, known) for name, known in _sides(self.arms) if name in players]
         if not others:
             return 1.0
-        taken = max(_bell(bearing - arm.bearing, SPREAD) for arm in others) / _bell(0, SPREAD)
-        seats_on = ((players.index(player) - players.index(arm.player), arm.bearing) for arm in others)
+        taken = max(_bell(bearing - known, SPREAD) for _, known in others) / _bell(0, SPREAD)
+        seats_on = ((players.index(player) - players.index(name), known) for name, known in others)
         due = sum(_bell(bearing - known - 360 * on / len(players), ROUND_THE_TABLE) for on, known in seats_on)
         return (1 - 0.85 * taken) * (0.6 + 0.6 * due / len(others))
 
 
+def _sides(arms: Sequence[KnownArm]) -> list[tuple[str, float]]:
+    return [(arm.player, arm.bearing) for arm in arms if arm.bearing is not None]
+
+
 def _like(arms: Sequence[KnownArm], bearing: float, colours: Colours) -> float:
-    wider = sum(_bell(bearing - arm.bearing, OTHER_HAND) for arm in arms) / len(arms)
-    side = (sum(_bell(bearing - arm.bearing, SPREAD) for arm in arms) + NEW * (0.1 + wider)) / (len(arms) + NEW)
-    return side * sum(_alike(arm.colours, colours) for arm in arms) / len(arms)
+    side = 1.0
+    if gaps := [bearing - known for _, known in _sides(arms)]:
+        wider = sum(_bell(gap, OTHER_HAND) for gap in gaps) / len(gaps)
+        side = (sum(_bell(gap, SPREAD) for gap in gaps) + NEW * (0.1 + wider)) / (len(gaps) + NEW)
+    return side * sum(_alike(arm.colours, colours) for arm in arms) / len(arms) + NOT_THEIRS ** len(arms)
 
 
 @lru_cache(1024)

@@ -76,9 +76,8 @@ class Visit:
 
     def is_at_work(self, unit: float) -> bool:
         """Someone who sits close to the cards and sways is not."""
-        if self.root is not None:
-            return any(hand.busy for hand in self.hands)
-        return any(math.dist(self.hands[0].tip, hand.tip) > unit for hand in self.hands)
+        first = self.hands[0]
+        return any(hand.busy or (hand.root is None and math.dist(first.tip, hand.tip) > unit) for hand in self.hands)
 
     def steady_for(self, unit: float, *, whole_arm: bool) -> float:
         last = self.hands[-1]
@@ -198,7 +197,7 @@ class Arms:
                 _extend(visit, found[visit], unit)
             x, y = visit.hands[-1].tip.astype(int).clip(0, np.array(core.shape[::-1]) - 1)
             across, down = visit.hands[-1].points.T
-            inside = bool(core[y, x]) or np.count_nonzero(core[down, across]) > AMONG_THE_CARDS * unit**2
+            inside = bool(core[y, x] or np.count_nonzero(core[down, across]) > AMONG_THE_CARDS * unit**2)
             visit.engaged = visit.engaged or (inside and visit.is_at_work(unit))
             visit.withdrawn = visit.withdrawn + 1 if not core[y, x] and _has_drawn_back(visit, unit) else 0
             visit.rests = visit in found and not visit.withdrawn and _is_at_rest(visit, unit)

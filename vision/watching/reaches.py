@@ -20,6 +20,7 @@ IN_THE_FINGERS = 1.6
 ARM_PARTS = (1.0, 2.5, 4.0, 5.5, 7.5, 10.0)  # their bounds, from the fingertips
 ON_ITS_WAY, COLOUR_FRAMES = 3, 8  # frames
 DARK = 10.0  # grey levels of noise, below which colours mean little
+AT_THE_EDGE = 0.35  # of the picture, from its middle
 SHORTEST_PAUSE_S = 0.2  # in which a card can be picked up
 
 
@@ -56,9 +57,11 @@ def with_deck(
             (np.count_nonzero(np.hypot(*(one.points - middle).T) < 0.6 * radius * unit) for one in during), default=0
         )
         near = _step(radius - away, 0.15) * _step(rival - away, 0.15) * _step(on_it / unit**2 - 0.03, 0.015)
-        stays.append((near * _step(pause.seconds - SHORTEST_PAUSE_S + 0.03, 0.04), near, pause))
-    there = [pause for _, near, pause in stays if near > 0.3]
-    reach = replace(reach, at_deck=max((chance for chance, _, _ in stays), default=0.0))
+        stays.append((near, pause))
+    there = [pause for near, pause in stays if near > 0.3]
+    seconds = sum(pause.seconds for pause in there)
+    nearest = max((near for near, _ in stays), default=0.0)
+    reach = replace(reach, at_deck=nearest * _step(seconds - SHORTEST_PAUSE_S + 0.05, 0.04) if there else nearest / 2)
     if not there:
         return reach
     away_again = sum(
@@ -75,7 +78,6 @@ def with_deck(
     )
     usual = float(np.median(before)) if before else 0.0
     carried = _step(max(after) - usual - 0.15, 0.04) if after and usual < 0.3 else None
-    seconds = sum(pause.seconds for pause in there)
     return replace(reach, deck_seconds=seconds / (1 + away_again), takes=1 + away_again, carried=carried)
 
 
@@ -153,7 +155,9 @@ def _bearing(hands: Sequence[Hand], root: np.ndarray, size: Sequence[int]) -> fl
     joined = [(hand.root, hand.tip) for hand in rooted(hands) if hand.root is not None]
     if not joined:
         tip = max((hand.tip for hand in hands), key=lambda tip: math.dist(tip, root))
-        return _seat(root, tip, size, 1.0) if len(hands) > ON_ITS_WAY else None
+        if len(hands) > ON_ITS_WAY:
+            return _seat(root, tip, size, 1.0)
+        return bearing_of(tuple(tip), size) if np.abs(tip / size - 0.5).max() > AT_THE_EDGE else None
     seats = [_seat(*arm, size, 0.5) for arm in (*joined[:ON_ITS_WAY], *joined[-ON_ITS_WAY:])]
     return min(seats, key=lambda seat: sum(abs(apart(seat, other)) for other in seats))
 

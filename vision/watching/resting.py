@@ -4,12 +4,19 @@ import cv2
 import numpy as np
 
 from vision.cards import Image
-from vision.watching.backdrop import Difference, above, gap, grown
+from vision.watching.backdrop import SQUARE, Difference, above, contrast, gap, grown
 
 GONE = 0.6  # with less of it left, an arm has gone
 RIM = 2  # pixels
+SHARPER = 1.4  # times
 STIRRED = 30  # grey levels
 FURNITURE_S = 20.0  # what lies there for this long has become part of the table
+
+
+def is_ghost(mask: np.ndarray, small: Image, table: Image) -> bool:
+    """Its outline is in the settled table and not in the frame: an arm was taken for table, and has gone."""
+    outline = cv2.morphologyEx(mask, cv2.MORPH_GRADIENT, SQUARE)
+    return cv2.mean(contrast(table), outline)[0] > SHARPER * cv2.mean(contrast(small), outline)[0]
 
 
 class Resting:

@@ -15,7 +15,7 @@ from vision.watching.backdrop import MOVING, SQUARE, above, grown, shrink, stirr
 from vision.watching.deck import DeckFinder
 from vision.watching.drift import as_shift
 from vision.watching.reaches import summed_up, with_deck
-from vision.watching.resting import Resting
+from vision.watching.resting import Resting, is_ghost
 from vision.watching.sides import Sides
 from vision.watching.sitters import Sitters
 from vision.watching.tracker import Contents, Look, Region, Tracker
@@ -40,7 +40,7 @@ class Watcher:
         self._last = Observation(0.0, (0, 0))
         self._seen: float | None = None  # when the table last was
         self._interrupted = False
-        self._interval = 0.1
+        self._interval, self._missed = 0.1, 0.0
         self._focus: tuple[frozenset[int], bool] = frozenset(), False
 
     def interrupt(self) -> None:
@@ -83,7 +83,11 @@ class Watcher:
             self._read_all |= aligned.afresh or self._interrupted or missed > PATIENCE_UNDER_ARM_S
         moved |= aligned.afresh and self._seen is not None
         self._seen, self._compared, self._interrupted = time, time, False
-        self._last = self._watch(image, aligned, replace(quiet, shift=shift, missed=missed, moved=moved))
+        self._last = self._watch(image, aligned, replace(quiet, shift=shift, moved=moved))
+        # What was laid in a gap may come to light only when an arm that is there now has gone.
+        self._missed += missed
+        if self._missed and (self._last.reaches or not (self._reaching or self._waiting)):
+            self._last, self._missed = replace(self._last, missed=self._missed), 0.0
         return self._last
 
     @property
@@ -148,18 +152,28 @@ class Watcher:
         sitters = self._sitters.see(things.solid & self._area.outskirts, self._interval)
         over = self._arms.step(things, self._area.without(sitters), small, time, self._unit)
         self._waiting += [visit for visit in over if visit.engaged]
+        gone = np.zeros_like(things.solid)
         for visit in over:
             if visit.rests and visit.root is not None:
                 x, y = visit.hands[-1].points.T
                 lying = things.mask(np.unique(things.labels[y, x]).tolist())
                 for other in self._arms.visits:
                     lying &= ~grown(other.swept)
-                self._resting.add(lying, small, time)
+                if is_ghost(lying & things.solid, small, self._view.backdrop.expected):
+                    self._view.backdrop.absorb(small, grown(lying))
+                    self._unread += self._boxes(lying & self._area.core)
+                    gone |= lying
+                else:
+                    self._resting.add(lying, small, time)
         loose = [label for label in things.things if label not in things.attached]
         unsettled = self._swept | grown(self._resting.mask)
         settled = [label for label in loose if not things.is_moving(label) and not things.count(label, unsettled)]
+        if len(settled) < len(loose) and any(
+            things.is_moving(one) and things.count(one, self._area.core) for one in loose
+        ):
+            self._looked = time  # it may be a hand under a sleeve of the table's colour, and about to pause
         changed = things.mask(settled)
-        covered = things.linked & ~changed & ~self._resting.mask
+        covered = things.linked & ~changed & ~gone & ~self._resting.mask
         due = self._due(time, covered, things)
         look = self._look(image, small, time, things, settled, due, changed, covered)
         reaches = tuple(filter(None, map(self._reach, due)))
