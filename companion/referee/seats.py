@@ -13,7 +13,7 @@ OTHER_HAND = 35.0
 ROUND_THE_TABLE = 55.0  # how far from evenly spaced people sit
 MEMORY = 6  # reaches; older ones are forgotten, since people move their chairs
 BRIGHTNESS_SPREAD, HUE_SPREAD = 0.2, 0.06  # of the logarithms, between two sightings of one sleeve
-LEAST_ALIKE = 0.12  # odds; colours can mislead, and people take their jumpers off
+LEAST_ALIKE = 0.06  # odds; colours can mislead, and people take their jumpers off
 NOT_THEIRS = 0.08  # the chance that an arm which was taken for a player's own was a neighbour's
 SOMEBODY = ""  # whose arm has been seen at work, but not yet on a turn of their own
 
@@ -39,9 +39,8 @@ class Seats:
         found = {player: _like(known[player], bearing, colours) for player in players if player in known}
         unseen = [player for player in players if player not in known]
         somebody = max((_like([arm], bearing, colours) for arm in known.get(SOMEBODY, ())), default=0.0)
-        return found | {
-            player: self._newcomer(player, players, bearing) * (1 + somebody / len(unseen)) for player in unseen
-        }
+        new = {player: self._newcomer(player, players, bearing, colours) for player in unseen}
+        return found | {player: density * (1 + somebody / len(unseen)) for player, density in new.items()}
 
     def knows(self, player: str) -> bool:
         return any(arm.player == player for arm in self.arms)
@@ -65,12 +64,16 @@ class Seats:
         bearings = (None if degrees is None or arm.bearing is None else arm.bearing + degrees for arm in self.arms)
         return Seats(tuple(replace(arm, bearing=bearing) for arm, bearing in zip(self.arms, bearings, strict=True)))
 
-    def _newcomer(self, player: str, players: Sequence[str], bearing: float) -> float:
+    def _newcomer(self, player: str, players: Sequence[str], bearing: float, colours: Colours) -> float:
         """Someone not yet seen sits in nobody else's place, and more or less where the order of play has them."""
         others = [(name, known) for name, known in _sides(self.arms) if name in players]
         if not others:
             return 1.0
-        taken = max(_bell(bearing - known, SPREAD) for _, known in others) / _bell(0, SPREAD)
+        taken = max(
+            _bell(bearing - arm.bearing, SPREAD) / _bell(0, SPREAD) * min(1.0, 0.5 + _alike(arm.colours, colours))
+            for arm in self.arms
+            if arm.player in players and arm.bearing is not None
+        )
         seats_on = ((players.index(player) - players.index(name), known) for name, known in others)
         due = sum(_bell(bearing - known - 360 * on / len(players), ROUND_THE_TABLE) for on, known in seats_on)
         return (1 - 0.85 * taken) * (0.6 + 0.6 * due / len(others))

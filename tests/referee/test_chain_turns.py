@@ -239,3 +239,14 @@ def test_a_picture_that_is_mirrored_in_mid_round_is_the_same_chain(table):
     table.wait(1, read=True, whole=True, moved=True)
     table.reach("Ann", table.renew(table.put("OP"), mirror))
     assert (table.turns[3:], table.sequence) == (["Ann play OP"], "FUNITESTOP")
+
+
+def test_people_on_one_bench_are_told_apart_by_their_sleeves():
+    table = SpiralTable()
+    table.bearings |= {"Ann": 170, "Bob": 190}
+    red, blue = (((0.1, 0.2, 0.5),) * 3, ((0.4, -0.1, -0.6),) * 3)
+    table.play("Ann", "U", colours=red)
+    table.play("Ann", "N", colours=red)
+    table.play("Bob", "D", colours=blue)
+    table.play("Cy", "ER")
+    assert table.turns == ["Ann play UN", "Bob play D", "Cy play ER"]

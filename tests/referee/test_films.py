@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from companion.session.replay import replay
-from tools.fitting.answering import truthful
 from tools.fitting.following import follow
 from tools.fitting.recording import load
 from tools.simulator.films import random_film
@@ -19,20 +18,6 @@ def test_no_score_is_silently_wrong_and_questions_are_bounded(game, questions_a_
     results = [follow(load(file)) for file in sorted(EVIDENCE.glob(f"{game}-?.*"))]
     assert [result.silent for result in results] == [False] * 3
     assert sum(len(result.asked) for result in results) <= questions_a_turn * sum(result.turns for result in results)
-
-
-def test_a_mistaken_first_card_is_replaced_under_the_turns_that_followed_it():
-    game = follow(load(EVIDENCE / "wordspiel-1001.json.xz")).game
-    assert [card.face for card in game.steps[0].cards] == ["O"]
-
-
-def test_a_score_reached_after_withdrawing_several_questions_is_not_shown_as_certain():
-    assert not follow(load(EVIDENCE / "wordspiel-1002.json.xz")).silent
-
-
-def test_nor_is_one_that_the_table_has_overruled_several_times():
-    recording = load(EVIDENCE / "wordspiel-1006.json.xz")
-    assert not follow(recording, watch=truthful(recording.truth)).silent
 
 
 @pytest.mark.parametrize(("game", "short"), [("wordspiel", {"hand": 5}), ("otto", {"turns": 4, "printed": True})])

@@ -117,3 +117,15 @@ def test_leftover_cards_settle_a_doubt_about_an_earlier_turn():
     table.show("Cy", 3)
     assert (table.hands, table.game.provisional) == ([0, held, 3], False)
     assert table.turns[4] == ("Bob play S" if held == 2 else "Bob flip S")
+
+
+def test_a_letter_that_was_taken_for_the_first_card_gives_way_to_the_real_one():
+    table = SpiralTable(start="")
+    lid = table.lying("B", (1090, 610))
+    table.wait(2, read=True)
+    assert table.sequence == "B"
+    del table.cards[lid]
+    table.flip("Cy", "F")
+    for player, letters in (("Ann", "UN"), ("Bob", "ITE")):
+        table.play(player, letters)
+    assert (table.sequence, table.turns) == ("FUNITE", ["Ann play UN", "Bob play ITE"])

@@ -233,3 +233,19 @@ def test_a_game_that_is_joined_late_is_provisional():
     table = RowTable(f"BL-AS {BLOW} {BLOWN} {NOTE}")
     table.wait(30)
     assert (table.sequence, table.game.provisional, bool(table.question)) == ("ODBLOWNOTEUSRS", True, True)
+
+
+def test_a_row_that_was_taken_for_the_first_card_gives_way_to_the_real_one():
+    table = RowTable(start="IR-ON")
+    table.stack.clear()
+    table.reach("Cy", table.renew(table.put("BL-AS"), (1, 0, 0, 0, 1, 250)), at_deck=0.99)
+    assert (table.sequence, table.turns) == ("BL..AS", [])
+
+
+def test_cards_laid_after_the_next_player_has_drawn_are_still_their_owners(table):
+    table.play("Bob", BLOWN)
+    table.draw("Cy")
+    table.draw("Ann")
+    table.lay("Cy", NOTE)
+    assert table.turns[1:3] == [f"Bob play {BLOWN}", f"Cy play {NOTE}"]
+    assert table.game.position.pile == table.game.steps[0].position.pile - 3

@@ -24,7 +24,7 @@ MOST_LAID, MOST_LAID_UNWATCHED = 4, 8
 CHANGES_KEPT = 10
 GROWING_S = 6.0  # for which cards that make no word, or only a rare one, may be waiting for a further card
 LAST_TURN_S = 60.0  # after which whoever took the last card has passed
-EDGE = 2.0  # strip heights
+EDGE = ELSEWHERE = 2.0  # strip heights
 
 
 class OttoModel(Model[Stack]):
@@ -42,7 +42,7 @@ class OttoModel(Model[Stack]):
         return replace(old, cards=cards, ids=ids, unseen=unseen, known=old.known if not unseen else frozenset(kept))
 
     def shifted(self, picture: Stack, shift: Shift | None) -> Stack:
-        return picture if shift else replace(picture, offset=None, known=frozenset())
+        return picture if shift else replace(picture, offset=None, known=frozenset(), place=None)
 
     def changes(self, picture: Stack, position: Position, evidence: Evidence, loose: int) -> list[Change[Stack]]:
         seen = evidence.seen.cards
@@ -82,6 +82,14 @@ class OttoModel(Model[Stack]):
         known = picture.known - evidence.fresh
         left = self._printed - Counter(card.face for card in picture.cards)
         deck = tuple(left.elements()) if picture.printed else ()
+        place = evidence.seen.cards[0].card.centre
+        is_elsewhere = (
+            picture.place is not None
+            and not picture.known & evidence.cards.keys()
+            and all(
+                math.dist(picture.place, one.card.centre) > ELSEWHERE * evidence.width for one in evidence.seen.cards
+            )
+        )
         bases = [(table[: len(table) - count], count, False) for count in range(min(loose, max(0, len(table) - 1)) + 1)]
         if position.playing and len(evidence.seen.cards) < len(now) - 2 and evidence.changed:
             bases += [(table[-keep:], 0, True) for keep in (1, 2, 3) if keep < len(table)]
@@ -95,7 +103,10 @@ class OttoModel(Model[Stack]):
                 view = _view_of(evidence, offset, known, picture.absent)
                 if lifted and not (view.fresh or evidence.changed):
                     continue
-                cues = {"lifted": float(bool(lifted)), "slid": float(picture.offset not in (None, offset))}
+                cues = {
+                    "lifted": float(bool(lifted)),
+                    "slid": float(is_elsewhere or picture.offset not in (None, offset)),
+                }
                 cues["row_cleared"] = float(cleared)
                 for places in covers(
                     view, row, row if cleared else now, self.weights, MOST_LAID_UNWATCHED if unwatched else MOST_LAID
@@ -116,6 +127,7 @@ class OttoModel(Model[Stack]):
                             False,
                             frozenset(showing(stack).keys() - view.slots.keys()),
                             frozenset(evidence.cards),
+                            place,
                         )
                         all_cues = together(cues, own, fit(view, stack, len(laid), now, cleared=cleared))
                         if not table:

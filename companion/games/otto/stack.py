@@ -23,6 +23,7 @@ from companion.referee.evidence import Evidence
 from companion.referee.model import Cards
 from companion.referee.weights import Cues, Weights, together
 from companion.rules.moves import Card
+from vision.cards import Point
 from vision.observation import TableCard
 from vision.signs import UNREAD
 
@@ -49,6 +50,7 @@ class Stack:
     put_away: bool = False  # the game is over, and the cards are being gathered up
     absent: frozenset[int] = field(default=frozenset(), compare=False)  # slots whose character was not to be seen
     known: frozenset[int] = field(default=frozenset(), compare=False)  # the print that it has accounted for
+    place: Point | None = field(default=None, compare=False)  # of the oldest of that
 
 
 class RowView:
