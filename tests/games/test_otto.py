@@ -6,7 +6,7 @@ from companion.errors import BadInput
 from companion.games.otto.best_play import best_plays
 from companion.games.otto.row import parse_cards, showing, spelled, touching_slots
 from companion.games.otto.scoring import spans
-from companion.rules.commands import Amend, NameWord, SetCard
+from companion.rules.commands import Amend, Misfit, NameWord, SetCard
 from companion.rules.errors import IllegalMove
 from companion.rules.judging import WORD_LENGTHS, choices, rare_word_choices
 from companion.rules.moves import Card, Challenge, Clear, Draw, Finish, Pass, Pile, Play
@@ -239,3 +239,19 @@ def test_a_corrected_card_moves_only_when_it_is_given_a_slot(typed, card):
     table.start("AN-ED")
     table.do(SetCard(play := table.play("PL2-ET@-2"), 0, typed))
     assert table.find(play).cards == (card,)
+
+
+@pytest.mark.parametrize(("slot", "flagged"), [(-7, True), (-6, False), (6, False), (7, True)])
+def test_a_card_may_lie_edge_to_edge_with_the_row_and_no_further(slot, flagged):
+    table = started("AN-XQ")
+    assert bool(table.find(table.play(f"PL-TS@{slot}", misfit=Misfit.FLAG)).fault) == flagged
+
+
+def test_a_first_card_has_one_place():
+    assert list(touching_slots(())) == [0]
+
+
+def test_nobody_wins_a_game_that_was_ended_before_its_first_card():
+    table = Table("otto", ("Ida", "Jo"))
+    table.enter(Finish())
+    assert (table.game.finished, table.game.winners) == (True, ())

@@ -261,3 +261,13 @@ def test_a_round_begins_with_no_last_turn_and_nobody_to_challenge():
     assert (table.game.last_turn, table.game.position.only_challenger) == (None, "")
     play = table.play("AT")
     assert (table.game.last_turn.id, table.game.position.only_challenger) == (play, "Jo")
+
+
+def test_a_play_that_falls_after_a_reshuffle_leaves_a_card_to_go_on_from():
+    table = started()
+    table.play("AT")
+    table.play("ZXQ")
+    table.enter(Clear(keep=1))
+    table.enter(Challenge("Kim"))
+    assert [card.face for card in table.game.position.table] == ["T"]
+    assert sum(table.hands) + 1 + table.game.position.pile == table.game.header.house.deck

@@ -379,3 +379,37 @@ def test_a_challenge_that_the_judge_settled_is_settled_again_when_a_letter_is_co
     table.enter(Challenge("Jo"))
     table.do(SetCard(play, 1, letter))
     assert table.hands == hands
+
+
+@pytest.mark.parametrize(("source", "sequence"), [(Source.PERSON, "CAT"), (Source.CAMERA, "CAR")])
+def test_the_camera_reads_challenged_cards_again_only_if_no_person_gave_the_verdict(table, source, sequence):
+    play = table.play("AT", **CAMERA)
+    table.enter(Challenge("Jo"), source=source)
+    table.do(Amend(play, Play("Ida", seen("AR")), **CAMERA))
+    assert table.sequence == sequence
+
+
+def test_a_missed_challenge_is_entered_before_the_next_turn_but_only_once(table):
+    table.play("ZX")
+    later = table.enter(Draw())
+    table.enter(Challenge("Kim"), before=later)
+    assert (table.sequence, table.hands) == ("C", [11, 11, 10])
+    with pytest.raises(IllegalMove, match="nothing_to_challenge"):
+        table.enter(Challenge("Jo"), before=table.game.steps[2].id)
+
+
+def test_an_agreed_round_stays_agreed_through_a_correction_that_changes_no_count(table):
+    play = table.play("AT")
+    table.enter(Confirm())
+    table.do(SetCard(play, 1, "R"))
+    assert (table.sequence, table.game.position.confirmed) == ("CAR", True)
+
+
+@pytest.mark.parametrize(("set_by_a_person", "first"), [(False, "Ida"), (True, "Jo")])
+def test_the_next_rounds_first_player_follows_a_corrected_deal_unless_a_person_set_it(table, set_by_a_person, first):
+    table.enter(Confirm())
+    second = table.enter(Start(seen("G"), "Kim" if set_by_a_person else "Jo"), **CAMERA)
+    if set_by_a_person:
+        table.do(SetPlayer(second, "Jo"))
+    table.do(SetPlayer("start", "Kim"))
+    assert table.game.position.turn == first
