@@ -3,6 +3,7 @@
 import math
 import time
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PATIENCE_MS = 120_000  # only there to end a test that has failed
@@ -74,6 +75,20 @@ class Screen:
 
     def sees_hands(self, *counts):
         expect(self.page.locator(".score-sheet .held")).to_have_text([str(count) for count in counts])
+
+
+def accessibility_faults(page):
+    """axe-core's serious findings: in the sheet if one is open, since the page behind it cannot be reached."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    return page.evaluate(
+        """async () => {
+          const part = document.querySelector("#sheet[open]") ?? document;
+          const { violations } = await axe.run(part, { resultTypes: ["violations"] });
+          const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+          return serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+        }"""
+    )
 
 
 def _middle(thing):

@@ -4,6 +4,8 @@ import html
 import re
 from contextlib import ExitStack
 
+from jinja2 import MemcachedBytecodeCache
+
 from companion.rules.commands import Enter
 from companion.rules.moves import Play, Start
 from companion.rules.setup import new_header
@@ -17,11 +19,19 @@ LOOPBACK_ONLY = [Address("127.0.0.1", "test")]
 FETCHED = {"X-Fetched": "1"}
 
 
+class Memory(dict):
+    set = dict.__setitem__
+
+
+COMPILED = MemcachedBytecodeCache(Memory())  # compiling the templates for each new app would take most of a test
+
+
 class Dashboard:
     def __init__(self, folder, port=0, address=None):
         self._stack = ExitStack()
         self.service = Service(self._stack.enter_context(Store(folder)))
         self.app = create_app(self.service)
+        self.app.jinja_env.bytecode_cache = COMPILED
         self.server = Server(self.app, folder, address, port, addresses=lambda: LOOPBACK_ONLY)
         self.client = self.app.test_client()
 

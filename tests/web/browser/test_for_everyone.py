@@ -1,11 +1,11 @@
 """Every page and sheet: no serious axe-core finding, and nothing wider than the screen."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from companion.rules.commands import Enter, Misfit
 from companion.rules.moves import Draw, Finish, Out
+from tests.support.browser import accessibility_faults
 from tools.browser import DESKTOP, PHONE
 
 pytestmark = pytest.mark.needs("chromium")
@@ -73,12 +73,10 @@ def tour(dashboard, screen):
 )
 def test_every_page_is_accessible_and_fits(dashboard, screen, device, colours, locale):
     looking = screen(dashboard.listen().server.url, device, color_scheme=colours, locale=locale)
-    axe, findings = Axe(), []
+    findings = []
     for name in tour(dashboard, looking):
         looking.page.evaluate(WITHOUT_GRAIN)
-        for violation in axe.run(looking.page).response["violations"]:
-            if violation["impact"] in ("serious", "critical"):
-                findings += [(name, violation["id"], node["html"]) for node in violation["nodes"]]
+        findings += [(name, fault) for fault in accessibility_faults(looking.page)]
         if looking.page.evaluate(TOO_WIDE):
             findings.append((name, "too wide"))
     assert findings == []

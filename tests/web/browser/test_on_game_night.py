@@ -31,10 +31,12 @@ def test_the_scoreboard_fits_and_a_verdict_fills_it_for_a_moment(dashboard, scre
     expect(page.locator("#timer")).to_be_visible()
     expect(page.locator("#board .strap")).to_be_visible()
     assert page.evaluate(OFF_SCREEN) == []
+    page.clock.install()
     dashboard.play("ZQZQZQZQZQ").service.submit(Enter(Challenge()))
     expect(verdict).to_be_visible()
     assert verdict.bounding_box() == {"x": 0, "y": 0, "width": width, "height": height}
     assert page.evaluate(OFF_SCREEN) == []
+    page.clock.fast_forward("00:07")
     expect(verdict).to_be_hidden()
     dashboard.service.submit(Enter(Finish()))
     expect(page.locator(".ranking.final")).to_be_visible()

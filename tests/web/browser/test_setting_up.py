@@ -1,7 +1,7 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.browser import accessibility_faults
 from tests.support.calibration import show, table, with_glare
 from tools.browser import PHONE
 
@@ -9,9 +9,7 @@ pytestmark = pytest.mark.needs("chromium")
 
 
 def assert_usable(page):
-    assert [
-        fault["id"] for fault in Axe().run(page).response["violations"] if fault["impact"] in ("serious", "critical")
-    ] == []
+    assert accessibility_faults(page) == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -36,6 +34,7 @@ def test_advice_follows_the_table_and_corners_move_by_mouse_and_by_keys(dashboar
     assert_usable(page)
     page.get_by_role("button", name="Use this area").click()
     expect(page.get_by_text("play area marked")).to_be_visible()
+    page.wait_for_load_state()
     with dashboard.service.calibrator() as calibrator:
         first, _, third, _ = calibrator.cameras.in_use.area
     assert (*first, *third) == pytest.approx((0.12, 0, 0.88, 0.95), abs=0.005)
