@@ -254,4 +254,4 @@ def test_a_first_card_has_one_place():
 def test_nobody_wins_a_game_that_was_ended_before_its_first_card():
     table = Table("otto", ("Ida", "Jo"))
     table.enter(Finish())
-    assert (table.game.finished, table.game.winners) == (True, ())
+    assert (table.game.finished, table.game.winners, table.game.results) == (True, (), ())

@@ -45,3 +45,9 @@ def test_the_last_frame_of_a_camera_that_has_gone_is_not_taught(dashboard):
     dashboard.post("/setup/decks/new/look")
     dashboard.service.choose_source(None)
     assert "No camera is giving a picture" in dashboard.post("/setup/decks/new/look", 400).text
+
+
+def test_a_page_below_set_up_has_the_menu_and_the_way_back(dashboard):
+    for path in ("/setup/area", "/setup/decks/new"):
+        page = dashboard.client.get(path).text
+        assert 'href="/menu"' in page and 'href="/setup"' in page, path

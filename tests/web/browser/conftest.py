@@ -53,10 +53,9 @@ def screen(browser):
         return screens[-1].open(url)
 
     yield open_screen
-    faults = [fault for one in screens for fault in one.faults]  # closing a half-loaded page would add one
     for one in screens:
         one.context.close()
-    assert faults == []
+    assert [fault for one in screens for fault in one.faults] == []
 
 
 @pytest.fixture(scope="session")
