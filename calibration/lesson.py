@@ -12,7 +12,7 @@ from vision.cards import NO_LETTER, SURE, FoundCard
 from vision.observation import Polygon
 from vision.reading.reader import Reader
 
-SAME_CARD = 0.125  # letter heights by which a card that has not been touched may seem to move
+UNTOUCHED = 0.125  # letter heights by which a card that has not been touched may seem to move
 
 
 @dataclass(frozen=True)
@@ -57,5 +57,5 @@ class Lesson:
     def _has(self, card: FoundCard) -> bool:
         earlier = (shown.read for shown in self.cards.values())
         return any(
-            old.letter == card.letter and math.dist(old.centre, card.centre) < SAME_CARD * card.size for old in earlier
+            old.letter == card.letter and math.dist(old.centre, card.centre) < UNTOUCHED * card.size for old in earlier
         )

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from companion.errors import BadInput
 
-PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+PAPER_SIZES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 
 
 def paper_size(paper: str) -> tuple[float, float]:
-    if paper not in PAPERS:
-        raise BadInput("printing.no_such_paper", paper=paper, known=", ".join(PAPERS))
-    return PAPERS[paper]
+    if paper not in PAPER_SIZES:
+        raise BadInput("printing.no_such_paper", paper=paper, known=", ".join(PAPER_SIZES))
+    return PAPER_SIZES[paper]
 
 
 @dataclass(frozen=True)

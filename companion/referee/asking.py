@@ -89,7 +89,7 @@ class Asking:
     def _disputed(self, search: Search, found: Dispute, game: Game, now: float) -> Open:
         best, waited = search.best, now - self._since.get(found.entry, now)
         if best.position.round_over and game.rules.words_score:
-            due = now - best.active > doubts.WAIT_S
+            due = now - best.active > doubts.ANOTHER_LOOK_S
         elif best.position.round_over:  # the table is asked for its counts anyway, and those settle a small doubt
             due = found.chance >= WORTH_ASKING and now - best.active > WAIT_AT_THE_END_S
         else:

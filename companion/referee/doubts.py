@@ -18,7 +18,7 @@ from vision.signs import UNREAD
 # A letter that is read with less confidence is asked about: any, and one that points rest on.
 UNSURE, UNSURE_FOR_POINTS = 0.5, 0.85
 LETTERS_OFFERED = 3
-WAIT_S = 5.0  # for another look
+ANOTHER_LOOK_S = 5.0  # for another look
 
 Answer = tuple[Command, ...]
 
@@ -29,7 +29,7 @@ class Open:
     answer: Callable[[int], Answer]
     entry: str = ""  # the score rests on it, and is provisional meanwhile
     due: bool = True  # False while the table may still settle it, or while it is too unlikely to stop the game for
-    wait: float = WAIT_S
+    wait: float = ANOTHER_LOOK_S
     outlasts_checks: bool = False  # it is about the table, so a person's word for the entry does not settle it
 
 

@@ -14,7 +14,7 @@ from vision.observation import Observation, Reach, TableCard
 TRACES_S = 3.0  # after an arm has left, cards that turn up where it paused may still be its own
 SETTLED_S = 20.0
 # In card widths
-BESIDE = 1.5  # from a pause
+BESIDE_A_PAUSE = 1.5  # from a pause
 ADJOINING, APART = 2.6, 3.6  # from another card, or from the deck's edge
 
 
@@ -49,7 +49,7 @@ class Evidence:
         places = [self.cards[key].card.centre for key in self.fresh if key in self.cards]
         for reach in () if self.reach else reversed(self.earlier):
             gaps = (math.dist(pause.place, place) for pause in reach.pauses for place in places)
-            if not places or min(gaps, default=math.inf) < BESIDE * self.width:
+            if not places or min(gaps, default=math.inf) < BESIDE_A_PAUSE * self.width:
                 return reach
         return self.reach
 

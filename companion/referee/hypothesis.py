@@ -8,7 +8,7 @@ from typing import Any
 
 from companion.games import catalog
 from companion.referee.model import Cards, Check, Model
-from companion.referee.seats import Seats
+from companion.referee.seats import SeatBearings
 from companion.referee.weights import Cues, together
 from companion.rules.advance import advance
 from companion.rules.events import Entry, Ruling, Source
@@ -28,7 +28,7 @@ class Hypothesis:
     steps: Steps
     opening: Position  # before the first of them
     picture: Any
-    seats: Seats = field(default_factory=Seats)
+    seats: SeatBearings = field(default_factory=SeatBearings)
     cost: float = 0.0  # its negative log weight, with that of the accounts merged into it
     cues: Cues = field(default_factory=dict)  # all that it has had to assume
     active: float = -math.inf  # when an arm last worked on the latest turn

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from companion.referee.contract import Message
 from companion.referee.evidence import Evidence
-from companion.referee.seats import Seats
+from companion.referee.seats import SeatBearings
 from companion.referee.weights import Cues, Weights
 from companion.rules.header import Header
 from companion.rules.moves import Card, Move
@@ -88,7 +88,9 @@ class Model(ABC, Generic[Picture]):
     def warnings(self, picture: Picture, position: Position, evidence: Evidence) -> tuple[Message, ...]: ...
 
     @abstractmethod
-    def check(self, picture: Picture, position: Position, seats: Seats, evidence: Evidence, now: float) -> Check: ...
+    def check(
+        self, picture: Picture, position: Position, seats: SeatBearings, evidence: Evidence, now: float
+    ) -> Check: ...
 
     # Its moves
 

@@ -13,7 +13,7 @@ from companion.referee.weights import together
 from companion.rules.events import Entry, Source
 from vision.observation import Shift
 
-WIDTH = 36
+BEAM_WIDTH = 36
 VARIANTS = 5  # of one tally, so that they do not crowd out the accounts that have another
 MARGIN = 13.0  # of cost: how far behind the best an account may fall, and still be there if later turns bear it out
 
@@ -53,7 +53,7 @@ class Search:
             variants[tally := (one.stake, one.position.turn)] += 1
             if variants[tally] <= VARIANTS and one.cost < merged[0].cost + MARGIN:
                 kept.append(one)
-        self.beam = kept[:WIDTH] or self.beam
+        self.beam = kept[:BEAM_WIDTH] or self.beam
 
     def agree(self, entry: str, said: Hashable) -> None:
         """Keeps the accounts that have this for an entry; None is that there was no such entry."""

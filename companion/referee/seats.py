@@ -28,7 +28,7 @@ class KnownArm:
 
 
 @dataclass(frozen=True)
-class Seats:
+class SeatBearings:
     arms: tuple[KnownArm, ...] = ()
 
     def likelihoods(self, players: Sequence[str], bearing: float, colours: Colours = ()) -> dict[str, float]:
@@ -49,20 +49,22 @@ class Seats:
     def roughly(self) -> frozenset[tuple[str, int]]:
         return frozenset({name: round(side / (2 * SPREAD)) for name, side in _sides(self.arms) if name}.items())
 
-    def learned(self, player: str, bearing: float, colours: Colours = ()) -> "Seats":
+    def learned(self, player: str, bearing: float, colours: Colours = ()) -> "SeatBearings":
         own = [arm for arm in self.arms if arm.player == player][1 - MEMORY :]
         others = (arm for arm in self.arms if arm.player != player)
         # An arm that now has a name is no longer somebody's.
         others = (arm for arm in others if arm.player or _like([arm], bearing, colours) < 1)
-        return Seats((*others, *own, KnownArm(player, bearing, colours)))
+        return SeatBearings((*others, *own, KnownArm(player, bearing, colours)))
 
-    def renamed(self, names: Mapping[str, str]) -> "Seats":
-        return Seats(tuple(replace(arm, player=names.get(arm.player, arm.player)) for arm in self.arms))
+    def renamed(self, names: Mapping[str, str]) -> "SeatBearings":
+        return SeatBearings(tuple(replace(arm, player=names.get(arm.player, arm.player)) for arm in self.arms))
 
-    def turned(self, degrees: float | None) -> "Seats":
+    def turned(self, degrees: float | None) -> "SeatBearings":
         """For a picture that has turned clockwise; with None, in any way."""
         bearings = (None if degrees is None or arm.bearing is None else arm.bearing + degrees for arm in self.arms)
-        return Seats(tuple(replace(arm, bearing=bearing) for arm, bearing in zip(self.arms, bearings, strict=True)))
+        return SeatBearings(
+            tuple(replace(arm, bearing=bearing) for arm, bearing in zip(self.arms, bearings, strict=True))
+        )
 
     def _newcomer(self, player: str, players: Sequence[str], bearing: float, colours: Colours) -> float:
         """Someone not yet seen sits in nobody else's place, and more or less where the order of play has them."""

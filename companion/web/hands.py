@@ -7,12 +7,12 @@ from statistics import median
 from vision.cards import FoundCard
 
 LONG_SIDE_IN_LETTERS = 3.0  # a card's long side in letter heights, where no outline says better
-APART = 1.75  # long sides between two cards' centres, beyond which they are of different hands
+BETWEEN_HANDS = 1.75  # long sides between two cards' centres, beyond which they are of different hands
 
 
 def hands_in(cards: Sequence[FoundCard]) -> list[list[FoundCard]]:
     """From left to right. Any card is in one hand with all that lie close to it."""
-    reach = APART * median(map(_long_side, cards)) if cards else 0.0
+    reach = BETWEEN_HANDS * median(map(_long_side, cards)) if cards else 0.0
     hands: list[list[FoundCard]] = []
     for card in cards:
         near = [hand for hand in hands if any(math.dist(card.centre, other.centre) <= reach for other in hand)]

@@ -15,7 +15,7 @@ CODES = {
     Reason.UNKNOWN: "u",
 }
 REASONS = {code: reason for reason, code in CODES.items()}
-RARE, OFFENSIVE = "?", "!"
+RARE_FLAG, OFFENSIVE_FLAG = "?", "!"
 SEE_LEMMA = ":"  # ends a meaning that goes on with its lemma's, as in "plural of cat:"
 
 
@@ -34,7 +34,7 @@ class ListEntry(NamedTuple):
         """Tab-separated. The written form and the lemma are stored as changes to the field before them."""
         fields = (
             self.spelling,
-            CODES[self.reason] + RARE * self.rare + OFFENSIVE * self.offensive,
+            CODES[self.reason] + RARE_FLAG * self.rare + OFFENSIVE_FLAG * self.offensive,
             _change(self.spelling.lower(), self.written),
             _change(self.written, self.lemma or self.written),
             self.meaning,
@@ -48,7 +48,9 @@ class ListEntry(NamedTuple):
         written = _apply(spelling.lower(), written)
         lemma = _apply(written, lemma) if lemma else ""
         reason, also_reason = REASONS[code[0]], REASONS.get(also[:1])
-        return cls(spelling, reason, written, lemma, meaning, also_reason, also[1:], RARE in code, OFFENSIVE in code)
+        return cls(
+            spelling, reason, written, lemma, meaning, also_reason, also[1:], RARE_FLAG in code, OFFENSIVE_FLAG in code
+        )
 
 
 def _change(old: str, new: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from companion.errors import BadInput
-from companion.words.entries import CODES, OFFENSIVE, RARE, SEE_LEMMA, ListEntry
+from companion.words.entries import CODES, OFFENSIVE_FLAG, RARE_FLAG, SEE_LEMMA, ListEntry
 from companion.words.patterns import PatternIndex
 from companion.words.spelling import LANGUAGES, fits_on_cards, spell
 from companion.words.verdict import OtherSense, Reason, Verdict
@@ -136,7 +136,7 @@ def _pattern_index(languages: tuple[str, ...], codes: str) -> PatternIndex:
     lists = [word_list(language) for language in languages]
     plain, rare, offensive = (
         dict.fromkeys(word for words in lists for flag in flags for word in words.spellings(codes, flag))
-        for flags in ([""], [RARE], [OFFENSIVE, RARE + OFFENSIVE])
+        for flags in ([""], [RARE_FLAG], [OFFENSIVE_FLAG, RARE_FLAG + OFFENSIVE_FLAG])
     )
     ranked = sorted((rank, word) for words in lists for word, rank in words.ranks.items() if word in plain)
     clean = dict.fromkeys(word for _, word in ranked) | plain | rare

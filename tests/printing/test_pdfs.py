@@ -11,7 +11,7 @@ from companion.games.otto.rules import PRINTED_DECK
 from companion.games.otto.scoring import spans
 from companion.games.wordspiel import deck as letters
 from companion.printing.decks import faces
-from companion.printing.paper import PAPERS
+from companion.printing.paper import PAPER_SIZES
 from companion.rules.moves import Card
 from companion.words import LANGUAGES, Judge
 from tools.simulator.printed import DOTS, otto_cards, page_text, pages
@@ -29,19 +29,19 @@ def extent(marked):
     return np.array([rows.min(), rows.max() + 1, columns.min(), columns.max() + 1]) / DOTS
 
 
-@pytest.mark.parametrize("paper", PAPERS)
+@pytest.mark.parametrize("paper", PAPER_SIZES)
 @pytest.mark.parametrize(("make", "count"), [(otto.pdf, 11), (letters.pdf, 14)])
 def test_every_page_is_black_and_white_and_within_a_printers_reach(make, count, paper):
     printed = pages(make("fr", paper, backs=True))  # French has the longest lines
     assert len(printed) == count
-    width, height = PAPERS[paper]
+    width, height = PAPER_SIZES[paper]
     for page in (printed[0], printed[1], printed[-1]):
         assert np.array_equal(page[..., 0], page[..., 2])
         top, bottom, left, right = extent(page[..., 0] < 200)
         assert min(top, left, height - bottom, width - right) >= UNPRINTABLE
 
 
-@pytest.mark.parametrize("paper", PAPERS)
+@pytest.mark.parametrize("paper", PAPER_SIZES)
 def test_the_scale_check_measures_what_it_says_and_backs_lie_behind_every_card(paper):
     pdf = otto.pdf("en", paper, backs=True)
     front, back = pages(pdf)[:2]

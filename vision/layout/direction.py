@@ -5,6 +5,8 @@ import numpy as np
 READING_ODDS = 5.0  # that cards which follow the chain were laid left to right
 FIRST_WORD_ODDS = 1.0  # the same for the first few cards alone
 GROWTH_ODDS = 14.0  # for each unit of the logarithm by which the radius grows
+LEAST_BEND = 0.6  # radians, over the whole chain
+LEAST_SWEEP = 1.2  # radians around the deck
 
 
 def runs_backwards(points: np.ndarray, baselines: np.ndarray, piles: np.ndarray) -> bool:
@@ -46,7 +48,7 @@ def _deck(points: np.ndarray, piles: np.ndarray) -> complex | None:
     """The pile that the chain winds around most, if it does so at all."""
     swept = [abs(np.angle((points[1:] - pile) * np.conj(points[:-1] - pile)).sum()) for pile in piles]
     bent = abs(np.angle(np.diff(points)[1:] * np.conj(np.diff(points)[:-1])).sum())
-    if not swept or max(swept) < max(0.6 * bent, 1.2) or bent < 0.6:
+    if not swept or max(swept) < max(0.6 * bent, LEAST_SWEEP) or bent < LEAST_BEND:
         return None
     return complex(piles[np.argmax(swept)])
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from vision.cards import NO_LETTER, FoundCard
 from vision.layout.perspective import baselines, centres
+from vision.signs import TURN_ALIKE
 
 OFF_LINE = 0.6  # letter heights that a character may stand above or below the row
 SIZE_RATIO = 1.6  # between a character and the row beside it
@@ -14,7 +15,8 @@ DOUBLED = 0.45  # two finds this share of a slot apart are one character
 SLOPPY = 0.2  # slots
 # Negative log odds of a step over no empty slot, half a window, a whole one, and characters that were not found.
 SPAN_COSTS = np.array([0.0, 3.0, 1.5, 6.0, 7.0, 8.0])
-TURN_ALIKE = frozenset("HIMNOSWXZ")  # they look like a letter upside down too
+LINE_REACH = 14  # letter heights to either side, in which a line finds its support
+ALONG_THE_LINE = 0.6  # the cosine of a character's angle to it
 
 
 def longest_row(cards: Sequence[FoundCard], mirrored: bool = False) -> list[FoundCard]:
@@ -70,12 +72,14 @@ def _likely_lines(points: np.ndarray, sizes: np.ndarray, directions: np.ndarray)
     first, second = np.triu_indices(len(points), 1)
     way = points[second] - points[first]
     heading = np.exp(1j * np.angle(way))
-    near = abs(way) < 14 * sizes[first]
+    near = abs(way) < LINE_REACH * sizes[first]
     first, heading = first[near], heading[near]
     seen = (points[None, :] - points[first, None]) / heading[:, None] / sizes[first, None]
     alike = abs(np.log(sizes[None, :] / sizes[first, None])) < np.log(SIZE_RATIO)
-    along = abs((directions[None, :] / heading[:, None]).real) > 0.6
-    support = np.maximum(0, 1 - (seen.imag / OFF_LINE) ** 2) * (abs(seen.real) < 14) * alike * np.where(along, 1, 0.3)
+    along = abs((directions[None, :] / heading[:, None]).real) > ALONG_THE_LINE
+    support = (
+        np.maximum(0, 1 - (seen.imag / OFF_LINE) ** 2) * (abs(seen.real) < LINE_REACH) * alike * np.where(along, 1, 0.3)
+    )
     lines = []
     for _ in range(3):
         if len(support) and support.sum(axis=1).max() > 0.5:

@@ -15,6 +15,8 @@ DEPTHS = (0.45, 2.4)  # letter heights below the characters' centres
 # A mark is under both characters when it lies between these shares of the way from one to the next. The digit that is
 # left of a half-covered one lies just right of the middle, and is read with less confidence.
 FROM, UP_TO, UP_TO_IF_SURE = 0.28, 0.58, 0.68
+FARTHEST_ASIDE = 1.2  # slots
+STEEPEST_SLANT = 0.7  # radians
 
 
 def factors_of(order: Sequence[FoundCard | None], places: np.ndarray, marks: Sequence[Mark]) -> tuple[int, ...]:
@@ -39,7 +41,7 @@ def _slots_above(mark: Mark, order: Sequence[FoundCard | None], places: np.ndarr
         return ()
     down = _downwards(cards, across)
     beside, depth = _in_terms_of(point - places[nearest], across, down)
-    if not DEPTHS[0] < depth < DEPTHS[1] or abs(beside) > 1.2:
+    if not DEPTHS[0] < depth < DEPTHS[1] or abs(beside) > FARTHEST_ASIDE:
         return ()
     # Measured between the two characters themselves, because cards never lie at exactly their slots.
     left = min(max(0, nearest + int(np.floor(beside))), len(order) - 2)
@@ -53,7 +55,11 @@ def _downwards(cards: Sequence[FoundCard], across: complex) -> complex:
     """One letter height down. Perspective slants it against the row, as it does the letters."""
     axes = baselines(cards) ** 2
     slants = np.angle(axes * np.conj(across) ** 2) / 2
-    heading = across / abs(across) * np.exp(1j * np.median(slants[abs(slants) < 0.7] if min(abs(slants)) < 0.7 else 0))
+    heading = (
+        across
+        / abs(across)
+        * np.exp(1j * np.median(slants[abs(slants) < STEEPEST_SLANT] if min(abs(slants)) < STEEPEST_SLANT else 0))
+    )
     upright = np.sign((baselines(cards) * np.conj(heading)).real.sum()) or 1  # negative in a mirror
     return complex(heading * 1j * upright * np.median([max(card.size, 1.0) for card in cards]))
 

@@ -22,6 +22,8 @@ PASSED_COST = 4.0  # while a card on the outer side is unused
 RETURN_COST = 1.0  # for taking such a card after all, as a chain does that snakes to stay on the table
 OUTER_REACH = 3.5  # steps
 MIDWAY_COST = 2.25  # weighs against starting at a card that the chain could have reached
+LEAPT_OVER = (0.3, 0.2)  # of a step: along it from its middle, and to its side
+DEAREST_STEP = 12
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ def _links(points: np.ndarray, baselines: np.ndarray, rewards: np.ndarray) -> tu
     beside &= (abs(seen.imag) < reach) & (abs(seen.imag) > 0.1 * reach)
     outer = np.stack([beside & (seen.imag < 0), beside & (seen.imag > 0)])
     along = seen / length[:, :, None]
-    leapt = (abs(along.real - 0.5) < 0.3) & (abs(along.imag) < 0.2)
+    leapt = (abs(along.real - 0.5) < LEAPT_OVER[0]) & (abs(along.imag) < LEAPT_OVER[1])
     cost = _askew(baselines, target, heading) + LEAP_SHARE * (leapt @ np.maximum(rewards - rewards.max() / 2, 0))
     return _Links(target, heading, np.log(length), cost, outer), np.log(usual)
 
@@ -153,7 +155,7 @@ def _extend(beam: _Beam, links: _Links, rewards: np.ndarray) -> _Beam:
     step_cost, spans = _step_cost(links.length[last] - beam.step[:, None])
     added = step_cost + _turn_cost(links.heading[last] / beam.heading[:, None], beam.hand[:, None]) / spans**0.5
     added += links.cost[last] + RETURN_COST * beam.passed[rows, target] - rewards[target]
-    row, link = np.nonzero((added < 12) & ~beam.used[rows, target])
+    row, link = np.nonzero((added < DEAREST_STEP) & ~beam.used[rows, target])
     card, source = target[row, link], last[row]
     used = beam.used[row]
     used[np.arange(len(row)), card] = True

@@ -18,6 +18,7 @@ _CAPITAL = [LABELS.index(letter.upper()) for letter in labels.SMALL_LETTERS]
 _HEIGHTS = dict.fromkeys("ACEMNORSUVWXZ", 0.75) | {"J": 1.28}
 SEEN_BY_NAMER = 0.11  # the share of small letters in its training
 STRAY = 0.003  # the odds of a letter in another case than its deck's
+TELLING_FOUND = 0.4  # the finder's score
 
 
 def _case(small: str) -> np.ndarray:
@@ -46,7 +47,7 @@ class SeenDeck:
         """With small letters as their capitals. The deck's case tells d from P upside down, n from U, and l from I."""
         for glyph in glyphs:
             letters = glyph.chances[1 : 1 + 26 + len(_SMALL)]
-            if letters.sum() > TELLING and glyph.found > 0.4:
+            if letters.sum() > TELLING and glyph.found > TELLING_FOUND:
                 fit = np.log(CASES[:, 1 : 1 + len(letters)] @ letters)
                 self._cases[glyph.best] = np.maximum(fit - fit.max(), -MOST_TOLD)
         belief = np.log(CASE_SHARES) + sum(self._cases.values())

@@ -7,30 +7,34 @@ import numpy as np
 from vision.cards import SURE
 from vision.reading.labels import ANGLE_BINS
 from vision.reading.namer import BIN, Glyph
+from vision.signs import TURN_ALIKE
 
 NEIGHBOURS = 3
 AGREEING = 50  # degrees
-TURN_ALIKE, SMALL_TURN_ALIKE = "HIMNOSWXZ", "BDLPQU"  # they look like a letter upside down too
+SMALL_TURN_ALIKE = TURN_ALIKE.union("BDLPQU")  # in a deck of small letters
 FLOOR = 0.004  # even at the tidiest table a card may lie the other way round
+ONE_WAY = 35  # degrees to either side
+AXIS_FOUND = 0.6  # the finder's score
+WORTH_TURNING = 0.05  # the chance of the best letter
 
 
-def _is_pointer(glyph: Glyph, turn_alike: str) -> bool:
+def _is_pointer(glyph: Glyph, turn_alike: frozenset[str]) -> bool:
     """Whether it shows beyond doubt which way is up."""
-    if glyph.chance < SURE or glyph.label in tuple(turn_alike):
+    if glyph.chance < SURE or glyph.label in turn_alike:
         return False
     apart = (np.arange(ANGLE_BINS) * BIN - glyph.turn + 180) % 360 - 180
-    return bool(glyph.joint[glyph.best, abs(apart) < 35].sum() > SURE)
+    return bool(glyph.joint[glyph.best, abs(apart) < ONE_WAY].sum() > SURE)
 
 
 def _shows_axis(glyph: Glyph) -> bool:
     """Whether it shows which way is up or down, as H does, or what is either M or W."""
     apart = (np.arange(ANGLE_BINS) * BIN - glyph.turn + 90) % 180 - 90
-    return bool(glyph.found > 0.6 and glyph.joint[1:, abs(apart) < 35].sum() > SURE)
+    return bool(glyph.found > AXIS_FOUND and glyph.joint[1:, abs(apart) < ONE_WAY].sum() > SURE)
 
 
 def facing_like_neighbours(glyphs: list[Glyph], beside: Sequence[Glyph], *, in_line: bool, small: bool) -> list[Glyph]:
     """Neighbours count as far as cards agree with theirs: fully in a spiral or row, not among spilt tiles."""
-    pointers = [glyph for glyph in (*glyphs, *beside) if _is_pointer(glyph, TURN_ALIKE + SMALL_TURN_ALIKE * small)]
+    pointers = [glyph for glyph in (*glyphs, *beside) if _is_pointer(glyph, SMALL_TURN_ALIKE if small else TURN_ALIKE)]
     period = 360 if pointers else 180  # degrees
     if not glyphs or not (pointers := pointers or [glyph for glyph in glyphs if _shows_axis(glyph)]):
         return glyphs
@@ -49,7 +53,7 @@ def facing_like_neighbours(glyphs: list[Glyph], beside: Sequence[Glyph], *, in_l
     for glyph in glyphs:
         distances = np.linalg.norm(places - glyph.pose.centre, axis=1) / glyph.pose.size
         near = [k for k in distances.argsort()[: NEIGHBOURS + 1] if distances[k] > 0.5]
-        if near and glyph.chance > 0.05:
+        if near and glyph.chance > WORTH_TURNING:
             apart = np.radians(glyph.pose.angle + np.arange(ANGLE_BINS) * BIN - angles[near, None])
             along = np.cos(apart) if period == 360 else abs(np.cos(apart))
             pulls = np.exp((10 if in_line else 5) * (along - 1))

@@ -18,6 +18,8 @@ MOST_SPOTS_A_LEVEL = 2500  # from one level; a page of print must not take minut
 BLOCK = 32  # sides are padded to a multiple of this
 WIDEST = 1600  # pixels that the finder looks at along a side
 _LOG = ((np.log(np.arange(256) + 12.0) - 4.7) * 1.6).astype(np.float32)
+SIZE_MARGINS = (0.75, 1.3)  # of the smallest and the largest letter that it was trained on
+ONE_SPOT_SIZES = 0.7  # the logarithm of their ratio
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,11 @@ class Finder:
             for k in np.argsort(-plane[rows, columns])[:MOST_SPOTS_A_LEVEL]:
                 row, column = rows[k], columns[k]
                 log_size, dx, dy = planes[labels.OF_CARD if first >= PILE else labels.OF_GLYPH, row, column].tolist()
-                if not 0.75 * SMALLEST < (size := FINDER_SIZE * np.exp(log_size)) < 1.3 * LARGEST:
+                if (
+                    not SIZE_MARGINS[0] * SMALLEST
+                    < (size := FINDER_SIZE * np.exp(log_size))
+                    < SIZE_MARGINS[1] * LARGEST
+                ):
                     continue
                 x = (column + dx + 0.5) * FINDER_STRIDE * across - 0.5
                 y = (row + dy + 0.5) * FINDER_STRIDE * down - 0.5
@@ -108,6 +114,10 @@ def distinct(spots: list[Spot]) -> list[Spot]:
     for k in range(len(spots)):
         if alive[k]:
             reach = (1.5 if family[k] >= PILE else 0.5) * np.minimum(size, size[k])
-            same = (np.hypot(x - x[k], y - y[k]) < reach) & (family == family[k]) & (abs(np.log(size / size[k])) < 0.7)
+            same = (
+                (np.hypot(x - x[k], y - y[k]) < reach)
+                & (family == family[k])
+                & (abs(np.log(size / size[k])) < ONE_SPOT_SIZES)
+            )
             alive[k + 1 :] &= ~same[k + 1 :]
     return [spot for spot, kept in zip(spots, alive, strict=True) if kept]

@@ -21,7 +21,7 @@ LINE_DOUBT = 0.1  # of the namer's chance of nothing: it has learned to refuse w
 MOST_ZOOM = 2.2
 NARROWEST_PX = 8  # of a region
 INDEX_BY_FINDER = 0.4  # its share in the chance that a glyph is an index; the rest is the namer's
-_MARKS, _MIRRORED = [LABELS.index(mark) for mark in labels.MARKS], LABELS.index(labels.MIRRORED)
+MARK_LABELS, _MIRRORED = [LABELS.index(mark) for mark in labels.MARKS], LABELS.index(labels.MIRRORED)
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def around(letters: Sequence[Pose | Spot], heights: float) -> Box:
 
 
 def _in_line(glyph: Glyph, printed: np.ndarray) -> Glyph:
-    printed[0] = glyph.joint[0] * LINE_DOUBT + glyph.joint[_MARKS].sum(axis=0)
+    printed[0] = glyph.joint[0] * LINE_DOUBT + glyph.joint[MARK_LABELS].sum(axis=0)
     printed[0] += 0.02 * glyph.chances[0] * (1 - glyph.chance / glyph.chances[1:].sum())  # no letter stands out
     return replace(glyph, joint=printed / printed.sum())
 

@@ -20,6 +20,9 @@ RIVAL = 0.87  # the likeness granted to letters without an example, or one taugh
 AGREED = 0.92  # an embedding this near to an example of the namer's own letter needs no further check
 LEAST_KNOWN, GIANT = 5, 1.5  # so many recognised letters rule out what is so many times their size
 MOST_CHECKED = 150  # glyphs of one picture
+NAMER_SURE = 0.98  # its chance
+LIKELY_INDEX = 0.65  # its chance
+WORTH_MATCHING = 0.35  # the finder's score
 
 
 class TaughtLetters:
@@ -52,7 +55,9 @@ class TaughtLetters:
         return _without_giants(revised, [revised[k] for k in seen if revised[k].is_index < 0.5])
 
     def _agrees(self, glyph: Glyph, nearness: np.ndarray) -> bool:
-        return bool(glyph.chance > 0.98 and nearness.max() > AGREED and self._labels[nearness.argmax()] == glyph.best)
+        return bool(
+            glyph.chance > NAMER_SURE and nearness.max() > AGREED and self._labels[nearness.argmax()] == glyph.best
+        )
 
     def _weighed(self, glyph: Glyph, likeness: np.ndarray) -> Glyph:
         """A letter gains by looking like its example, and a known one loses by not doing so."""
@@ -67,9 +72,9 @@ class TaughtLetters:
 
 
 def _is_worth_checking(glyph: Glyph, nearness: np.ndarray) -> bool:
-    if glyph.is_index > 0.65:
+    if glyph.is_index > LIKELY_INDEX:
         return bool(nearness.max() > SAME)
-    return glyph.found > 0.35 or glyph.chance > 0.5
+    return glyph.found > WORTH_MATCHING or glyph.chance > 0.5
 
 
 def _without_giants(glyphs: list[Glyph], known: list[Glyph]) -> list[Glyph]:

@@ -16,7 +16,7 @@ WIDEST_GAP = 0.34  # between the letters of a word
 LONGEST_LETTER, LONGEST_PAIR = 1.85, 2.8  # a longer line of ink is a word
 
 PRINTED_PAGE = 3  # with so many letters of one size in words, a doubtful one of that size is print too
-INKED, BLANK = 0.25, 0.22  # of the letter's own contrast
+INKED, UNINKED = 0.25, 0.22  # of the letter's own contrast
 
 _FROM_MIDDLE = abs(np.arange(CROP_SIDE) - (CROP_SIDE - 1) / 2) / CROP_LETTER
 _BESIDE = (CLEAR[0] < _FROM_MIDDLE) & (CLEAR[1] > _FROM_MIDDLE)
@@ -55,7 +55,7 @@ def line_length(pyramid: Pyramid, glyph: Glyph) -> float:
     ink, stray = abs(grey[_FROM_MIDDLE < LINE] - paper).max(axis=0), abs(margins - paper)
     contrast = ink[_FROM_MIDDLE < 0.4].max()
     # A tail or the next line may touch one margin, but an edge crosses both.
-    crossed = stray.reshape(2, -1, CROP_SIDE).mean(axis=1).min(axis=0) > BLANK * contrast
+    crossed = stray.reshape(2, -1, CROP_SIDE).mean(axis=1).min(axis=0) > UNINKED * contrast
     length = 0
     for side in (slice(CROP_SIDE // 2, None), slice(CROP_SIDE // 2 - 1, None, -1)):
         end = 0

@@ -26,8 +26,17 @@ RESTING_S, APPEARED_S = 3.0, 1.2
 LEAVING_FRAMES = 3
 LONGEST_S = 20.0
 UNSEEN_S = 0.15
-RIM = 2  # pixels
+RIM_PIXELS = 2  # pixels
 VOTES = 30  # frames
+FINGERS_LONG = 0.4  # card widths back from the farthest point
+FINGERS_WIDE = 1.2  # card widths to either side of it
+SMALLEST_THING = 4  # pixels
+RIM_GAP = 3  # pixels of the edge between two places where a thing meets it
+ARM_AT_RIM = 30  # pixels of the edge to either side of an arm's middle
+JUST_SEEN_S = 0.3
+JUST_JOINED_S = 0.7
+SHRUNK = 0.65  # of its pixels: with fewer, the arm has left and this is what it laid
+ARRIVAL_S = 0.15  # the least for which a hand that was seen to come has moved
 
 
 @dataclass(frozen=True)
@@ -126,8 +135,8 @@ def fingertips(points: np.ndarray, root: np.ndarray, unit: float) -> np.ndarray:
     """The middle of the part that lies farthest from the shoulder."""
     places = points.astype(np.float32).view(np.complex64)[:, 0]
     depths = abs(places - np.complex64(complex(*root)))
-    far = places[depths >= depths.max() - 0.4 * unit]
-    tip = far[abs(far - places[depths.argmax()]) <= 1.2 * unit].mean()
+    far = places[depths >= depths.max() - FINGERS_LONG * unit]
+    tip = far[abs(far - places[depths.argmax()]) <= FINGERS_WIDE * unit].mean()
     return np.array([tip.real, tip.imag], float)
 
 
@@ -139,12 +148,16 @@ class Foreground:
         count, self.labels, self.stats, _ = cv2.connectedComponentsWithStats(self.linked, ltype=cv2.CV_16U)
         height, width = self.labels.shape
         across, down = np.arange(width), np.arange(height)
-        near, right, bottom = min(RIM, width - 1, height - 1), max(0, width - 1 - RIM), max(0, height - 1 - RIM)
+        near, right, bottom = (
+            min(RIM_PIXELS, width - 1, height - 1),
+            max(0, width - 1 - RIM_PIXELS),
+            max(0, height - 1 - RIM_PIXELS),
+        )
         xs = np.concatenate([across, np.full(height, right), across[::-1], np.full(height, near)])
         ys = np.concatenate([np.full(width, near), down, np.full(width, bottom), down[::-1]])
         self._rim, self._rim_labels = np.column_stack([xs, ys]), self.labels[ys, xs]
         self.attached = set(np.unique(self._rim_labels).tolist()) - {0}
-        self.things = [label for label in range(1, count) if self.count(label, self.solid) >= 4]
+        self.things = [label for label in range(1, count) if self.count(label, self.solid) >= SMALLEST_THING]
         self.attached &= set(self.things)
 
     @cached_property
@@ -172,7 +185,7 @@ class Foreground:
     def root(self, label: int, towards: np.ndarray) -> np.ndarray:
         """Of the places where a thing meets the edge, the one from which it runs straightest to that point."""
         on_rim = np.flatnonzero(self._rim_labels == label)
-        runs = np.split(on_rim, np.flatnonzero(np.diff(on_rim) > 3) + 1)
+        runs = np.split(on_rim, np.flatnonzero(np.diff(on_rim) > RIM_GAP) + 1)
         samples = np.concatenate([run[len(run) // 2 % 12 :: 12] for run in runs])
         starts = self._rim[samples][:, None]
         xs, ys = (starts + (towards - starts) * np.linspace(0, 1, 24)[:, None]).astype(int).T
@@ -181,7 +194,7 @@ class Foreground:
         still = 1 - self._stirred[ys, xs].mean(axis=0) / 255
         costs = np.hypot(*(starts[:, 0] - towards).T) * (0.15 + gaps + still)
         best = samples[costs.argmin()]
-        return self._rim[on_rim[abs(on_rim - best) < 30]].mean(axis=0)
+        return self._rim[on_rim[abs(on_rim - best) < ARM_AT_RIM]].mean(axis=0)
 
 
 class Arms:
@@ -251,9 +264,11 @@ class Arms:
             if hand.root is not None and visit.root is not None:
                 return math.inf
             if not hand.moving and hand.root is None:  # a card that was left behind, unless the hand is afloat
-                followed = len(visit.hands) > 2 and (last.root is None or hand.time - last.time < 0.3)
-                joined = [one for one in visit.hands[-8:] if one.root is not None and hand.time - one.time < 0.7]
-                shrunk = any(len(hand.points) < 0.65 * len(one.points) for one in joined)
+                followed = len(visit.hands) > 2 and (last.root is None or hand.time - last.time < JUST_SEEN_S)
+                joined = [
+                    one for one in visit.hands[-8:] if one.root is not None and hand.time - one.time < JUST_JOINED_S
+                ]
+                shrunk = any(len(hand.points) < SHRUNK * len(one.points) for one in joined)
                 gap = float(np.hypot(*(hand.points - last.tip).T).min())
                 return gap / (0.4 * unit) if followed and not shrunk and visit not in found else math.inf
             # An arm that has been found already takes only what can be its own hand.
@@ -336,5 +351,5 @@ def _has_drawn_back(visit: Visit, unit: float) -> bool:
 def _is_at_rest(visit: Visit, unit: float) -> bool:
     # A card that it has laid may pass for its fingertips, so the rest of an arm at work has to be still as well.
     steady = visit.steady_for(unit, whole_arm=visit.engaged and visit.hands[-1].root is not None)
-    came = steady < visit.end - visit.start - 0.15
+    came = steady < visit.end - visit.start - ARRIVAL_S
     return steady > (RESTING_S if came and visit.engaged else APPEARED_S) or visit.end - visit.start > LONGEST_S

@@ -7,18 +7,25 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.cards import Image, Point
+from vision.cards import SURE, Image, Point
 from vision.observation import Deck, Pause, Shift, TableCard, shifted
 from vision.watching.surface import shows_table
 from vision.watching.tracker import Contents, Look
 
 MOST_SPOTS = 30
 YOUNG_CHAIN = 6  # cards
-SURE = 0.9
+UNCOVERED = 0.4  # the share of a place that has changed when a pile has left it
+PUT_DOWN = 0.15  # and when one may have been put there
+FIRST_CARD_TO_DECK = 3.5  # card widths, at most
+STANDING_OUT = 15  # grey levels, on top of the table's own unevenness
+VISIT_S = 0.25
+OFF_THE_CARDS = 0.8  # card widths from any of them
+UNDER_A_LETTER = 0.7  # card widths
+LEAST_MERIT = 0.2  # a pile that the reader is sure of has 3
 
 
 @dataclass
-class Spot:
+class PossibleDeck:
     place: Point
     pile: float = 0.0  # how sure the reader was
     stands_out: bool = False  # something of a card's size lies there, whatever the reader says
@@ -31,17 +38,19 @@ class DeckFinder:
     def __init__(self, radius: float) -> None:
         self.radius = radius
         self.colour = np.zeros(3, np.float32)  # of the deck's back
-        self._spots: list[Spot] = []
+        self._spots: list[PossibleDeck] = []
 
     def saw(self, look: Look, contents: Contents, table: Image, scale: float, width: float) -> None:
         """`table` is the small picture of the settled table."""
         for spot in self._spots:
-            is_open = look.changed.share(spot.place, width / 3) > 0.4 and not look.covered.share(spot.place, width / 3)
+            is_open = look.changed.share(spot.place, width / 3) > UNCOVERED and not look.covered.share(
+                spot.place, width / 3
+            )
             if is_open and (spot.pile or spot.stands_out):
                 spot.emptied = shows_table(look.image, spot.place, (), width * self.radius)
         for pile in contents.piles:
             place = pile.x, pile.y
-            if is_new := look.changed.share(place, width / 2) > 0.15:  # the deck may have been put down anew
+            if is_new := look.changed.share(place, width / 2) > PUT_DOWN:  # the deck may have been put down anew
                 self._spots = [spot for spot in self._spots if not spot.emptied]
             spot = self._spot(place, width)
             # A pile at the rim of what was read, or partly under an arm, is seen beside its true place.
@@ -78,8 +87,8 @@ class DeckFinder:
                 )
         strange = np.abs(cv2.blur(around, box) - usual).max(axis=2)
         rows, columns = np.indices(strange.shape)
-        near = strange * (np.hypot(columns + left - x, rows + top - y) < 3.5 * unit)
-        if near.max() > 15 + 4 * np.median(strange):
+        near = strange * (np.hypot(columns + left - x, rows + top - y) < FIRST_CARD_TO_DECK * unit)
+        if near.max() > STANDING_OUT + 4 * np.median(strange):
             peak = np.unravel_index(near.argmax(), near.shape)
             part = (strange > 0.7 * near.max()) & (np.hypot(rows - peak[0], columns - peak[1]) < unit)
             place = float(columns[part].mean() + left + 0.5) * scale, float(rows[part].mean() + top + 0.5) * scale
@@ -88,7 +97,9 @@ class DeckFinder:
 
     def visited(self, pauses: Sequence[Pause], cards: Sequence[TableCard], width: float) -> None:
         for pause in pauses:
-            if pause.seconds >= 0.25 and all(math.dist(pause.place, one.card.centre) > 0.8 * width for one in cards):
+            if pause.seconds >= VISIT_S and all(
+                math.dist(pause.place, one.card.centre) > OFF_THE_CARDS * width for one in cards
+            ):
                 spot = self._spot(pause.place, width)
                 spot.visits += 1
                 if not spot.pile and not spot.stands_out:
@@ -104,9 +115,11 @@ class DeckFinder:
         middle = size[0] / 2, size[1] / 2
         oldest = [one.card.centre for one in cards[:6]]
 
-        def merit(spot: Spot) -> float:
+        def merit(spot: PossibleDeck) -> float:
             face_up = any(
-                math.dist(spot.place, one.card.centre) < 0.7 * width for one in cards if one.card.confidence >= SURE
+                math.dist(spot.place, one.card.centre) < UNDER_A_LETTER * width
+                for one in cards
+                if one.card.confidence >= SURE
             )
             beside = min((math.dist(spot.place, place) for place in oldest), default=math.inf) / width
             central = math.dist(spot.place, middle) / min(size)
@@ -115,14 +128,14 @@ class DeckFinder:
             return seen * fitting * (0.3 if face_up else 1)
 
         best = max(self._spots, key=merit, default=None)
-        if best is None or merit(best) < 0.2:
+        if best is None or merit(best) < LEAST_MERIT:
             return None
         self.colour = self.colour if best.colour is None else best.colour
         return Deck(*best.place, width, best.emptied)
 
-    def _spot(self, place: Point, width: float) -> Spot:
+    def _spot(self, place: Point, width: float) -> PossibleDeck:
         nearest = min(self._spots, key=lambda spot: math.dist(spot.place, place), default=None)
         if nearest is None or math.dist(nearest.place, place) > self.radius * width:
-            nearest = Spot(place)
+            nearest = PossibleDeck(place)
             self._spots.append(nearest)
         return nearest

@@ -10,6 +10,14 @@ from vision.watching.backdrop import above, contrast, grey
 CELL = 20  # pixels
 FEWEST_POINTS = 8
 STILL = np.eye(3)
+UNMOVED = 0.12  # pixels
+WOBBLE_ZOOM = 0.01  # the most by which a wobble changes the scale
+LEAST_UPSET = 0.01  # of the picture
+CELL_DETAIL = 8  # of 255: the share of a cell that has to be edges
+CELL_UPSET = 0.1  # of a cell's edges
+MUCH_BETTER = 0.7  # of the misfit of standing still
+KNOCK_ZOOMS = (0.7, 1.4)  # the least and the most
+POINTS_FOR_A_TILT = 40
 
 
 def moved(points: np.ndarray, homography: np.ndarray) -> np.ndarray:
@@ -38,25 +46,25 @@ def find_wobble(table: np.ndarray, seen: np.ndarray, corners: np.ndarray | None,
         criteria=(3, 8, 0.03),
     )
     kept = found.ravel() > 0
-    if np.count_nonzero(np.abs(new - old).max(axis=1)[kept] < 0.12) > len(old) / 2:
+    if np.count_nonzero(np.abs(new - old).max(axis=1)[kept] < UNMOVED) > len(old) / 2:
         return STILL
     if np.count_nonzero(kept) < FEWEST_POINTS:
         return None
     affine, agree = cv2.estimateAffinePartial2D(old[kept], new[kept], ransacReprojThreshold=0.4, maxIters=50)
-    if affine is None or agree.sum() < max(6, 0.4 * len(old)) or abs(np.hypot(*affine[0, :2]) - 1) > 0.01:
+    if affine is None or agree.sum() < max(6, 0.4 * len(old)) or abs(np.hypot(*affine[0, :2]) - 1) > WOBBLE_ZOOM:
         return None
     return np.vstack([affine, (0, 0, 1)])
 
 
 def upset_share(expected: Image, rough: np.ndarray) -> float:
     """Of the parts of the picture that show any detail, the share that differs from the settled table."""
-    if cv2.countNonZero(rough) < 0.01 * rough.size:
+    if cv2.countNonZero(rough) < LEAST_UPSET * rough.size:
         return 0.0
     cells = max(1, rough.shape[1] // CELL), max(1, rough.shape[0] // CELL)
     edges = above(contrast(expected), 25)
     detail, upset = (cv2.resize(mask, cells, interpolation=cv2.INTER_AREA) for mask in (edges, edges & rough))
-    detailed = detail > 8
-    return int(np.count_nonzero(detailed & (upset > 0.1 * detail))) / max(4, int(np.count_nonzero(detailed)))
+    detailed = detail > CELL_DETAIL
+    return int(np.count_nonzero(detailed & (upset > CELL_UPSET * detail))) / max(4, int(np.count_nonzero(detailed)))
 
 
 def find_drift(expected: Image, small: Image) -> np.ndarray | None:
@@ -73,7 +81,11 @@ def find_drift(expected: Image, small: Image) -> np.ndarray | None:
         fit for start in starts if start is not None and (fit := _refine(before, after, corners, start)) is not None
     ]
     best = min(fits, key=lambda fit: _misfit(before, after, fit), default=None)
-    return best if best is not None and _misfit(before, after, best) < 0.7 * _misfit(before, after, np.eye(3)) else None
+    return (
+        best
+        if best is not None and _misfit(before, after, best) < MUCH_BETTER * _misfit(before, after, np.eye(3))
+        else None
+    )
 
 
 def as_shift(homography: np.ndarray, size: tuple[int, int], scale: float) -> Shift:
@@ -113,9 +125,9 @@ def _refine(before: np.ndarray, after: np.ndarray, corners: np.ndarray, start: n
     affine, agree = cv2.estimateAffinePartial2D(old, new, ransacReprojThreshold=1.0)
     if affine is None or agree.sum() < max(FEWEST_POINTS, 0.25 * len(corners)):
         return None
-    if not 0.7 < np.hypot(*affine[0, :2]) < 1.4:
+    if not KNOCK_ZOOMS[0] < np.hypot(*affine[0, :2]) < KNOCK_ZOOMS[1]:
         return None
-    if agree.sum() >= 40:
+    if agree.sum() >= POINTS_FOR_A_TILT:
         homography, _ = cv2.findHomography(old, new, cv2.RANSAC, 1.0)
         if homography is not None:
             return homography

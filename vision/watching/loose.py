@@ -8,23 +8,33 @@ from itertools import count
 from statistics import median
 from typing import Protocol
 
-from vision.cards import NO_LETTER, Box, FoundCard, FoundPile, Image, Point, Reading
+from vision.cards import NO_LETTER, SURE, Box, FoundCard, FoundPile, Image, Point, Reading
 from vision.observation import Shift, TableCard, shifted
 from vision.watching.overlooked import overlooked
 from vision.watching.patches import LEAST_CORRELATION, Patch
 from vision.watching.surface import shows_table
 from vision.watching.tracker import Contents, Look, around, averaged, carried, overlap
 
-SURE = 0.9
 LOOKS_WHEN_UNSURE = 3
 CONTRADICTIONS = 3  # looks in a row that it takes to overrule print that has not changed
-FEW = 2  # with no more cards than this, a wide look is cheap, and may find a first card that was missed
+FEW_CARDS = 2  # with no more cards than this, a wide look is cheap, and may find a first card that was missed
 # In card widths
 NEIGHBOURHOOD = 3.0
 DISTURBED = 5.0  # from a change: cards this near are checked
-BESIDE = 1.7
+NEXT_CARD = 1.7
 IN_PLACE = 0.2
 SAME_SPOT = 0.45
+MOSTLY_FREE = 0.3  # the share of a card's middle that may be covered, or have changed
+CROWDED = 0.15  # the share of the whole card
+OCCUPIED = 0.3  # card widths from a known card
+SHOVED = 0.9  # card widths to a new card, which may be this one
+INDEX_REACH = 1.6  # heights of a card's letter
+SURE_UNDER_A_HAND = 0.7  # confidence
+WORTH_KEEPING = 0.75  # confidence, for a card that was not found again
+COULD_BE = 0.15  # the chance of the old letter in a new reading
+POSSIBLE_SIZES = (0.55, 1.8)  # of the deck's letters
+AGREEING_SIZES = (0.8, 1.25)  # of their median
+AGREEING_CARDS = 3
 
 
 class CardReader(Protocol):
@@ -76,9 +86,9 @@ class LooseCards:
             return self._contents()
         found, piles = self._read(look, regions)
         width = self._width or (_width_of(found) if found else min(look.image.shape[:2]) / 12)
-        found = [card for card in found if look.covered.share(card.centre, width / 4) < 0.3]
+        found = [card for card in found if look.covered.share(card.centre, width / 4) < MOSTLY_FREE]
         found = [_in_part(card) if _is_crowded(card, look, width) else card for card in found]
-        self._hidden = [place for place in self._hidden if look.changed.share(place, width / 3) < 0.3]
+        self._hidden = [place for place in self._hidden if look.changed.share(place, width / 3) < MOSTLY_FREE]
         missing = []
         for key, one in self._cards.items():
             if same := _again(one.card, found, width, changed=key in changed):
@@ -88,7 +98,9 @@ class LooseCards:
                 missing.append(key)
             elif one.is_doubtful and any(overlap(around([one.card.centre], 1), box) for box in regions):
                 one.looks, one.contradicted = one.looks + 1, 0
-                missing += [key] * (one.card.letter != NO_LETTER and one.looks > 2 and one.card.confidence < 0.75)
+                missing += [key] * (
+                    one.card.letter != NO_LETTER and one.looks > 2 and one.card.confidence < WORTH_KEEPING
+                )
         vacated = self._drop(look, missing, found, width)
         lying = [*found, *(one.card for one in self._cards.values())]
         more, unexplained = overlooked(
@@ -99,14 +111,15 @@ class LooseCards:
             unexplained += [*vacated, *self._gaps_before(found, width)]
         self._retries = [*(one[1:] for one in self._retries if one[1:]), *([place] * 2 for place in unexplained)]
         for card in found:
-            taken = any(math.dist(card.centre, one.card.centre) < 0.3 * width for one in self._cards.values())
+            taken = any(math.dist(card.centre, one.card.centre) < OCCUPIED * width for one in self._cards.values())
             if not taken and (
-                look.resting.share(card.centre, width / 4) < 0.3 or (card.letter and card.confidence > 0.7)
+                look.resting.share(card.centre, width / 4) < MOSTLY_FREE
+                or (card.letter and card.confidence > SURE_UNDER_A_HAND)
             ):
                 self._cards[next(self._ids)] = Tracked(card, _patch(card, look.image))
         for key, one in list(self._cards.items()):  # a corner index, read before its card's letter was
             if any(
-                card.size > 2 * one.card.size and math.dist(card.centre, one.card.centre) < 1.6 * card.size
+                card.size > 2 * one.card.size and math.dist(card.centre, one.card.centre) < INDEX_REACH * card.size
                 for card in found
                 if _is_sure(card)
             ):
@@ -125,21 +138,21 @@ class LooseCards:
     def _fingered(self, look: Look) -> list[Point]:
         """Free places beside the newest card where fingers were: a white I on a white table changes too little."""
         places, width = [one.card.centre for one in self._cards.values()], self._width or 0.0
-        beside = (tip for tip in look.touched if places and math.dist(tip, places[-1]) < BESIDE * width)
+        beside = (tip for tip in look.touched if places and math.dist(tip, places[-1]) < NEXT_CARD * width)
         return [tip for tip in beside if all(math.dist(tip, place) > SAME_SPOT * width for place in places)]
 
     def _gaps_before(self, new: Sequence[FoundCard], width: float) -> list[Point]:
-        old = [one.card for one in self._cards.values()][-FEW:]
+        old = [one.card for one in self._cards.values()][-FEW_CARDS:]
         ends = [(one.centre, other.centre) for one in old for other in new]
         pair = min(ends, key=lambda pair: math.dist(*pair), default=None)
-        is_gap = pair is not None and BESIDE < math.dist(*pair) / width < NEIGHBOURHOOD
+        is_gap = pair is not None and NEXT_CARD < math.dist(*pair) / width < NEIGHBOURHOOD
         return [((pair[0][0] + pair[1][0]) / 2, (pair[0][1] + pair[1][1]) / 2)] if pair and is_gap else []
 
     def _regions(self, look: Look, boxes: Sequence[Box]) -> list[Box]:
         height, width = look.image.shape[:2]
         if look.whole:
             return [(0, 0, width, height)]
-        margin = round((1.0 if len(self._cards) > FEW else 2.2) * (self._width or min(width, height) / 8))
+        margin = round((1.0 if len(self._cards) > FEW_CARDS else 2.2) * (self._width or min(width, height) / 8))
         regions: list[Box] = []
         for left, top, right, bottom in boxes:
             box = max(0, left - margin), max(0, top - margin), min(width, right + margin), min(height, bottom + margin)
@@ -156,7 +169,7 @@ class LooseCards:
             readings = [self._reader.read(look.image, region=box, letter_size=self._letter_size) for box in regions]
         cards = [card for reading in readings for card in reading.cards]
         if self._letter_size and not look.whole:
-            cards = [card for card in cards if 0.55 < card.size / self._letter_size < 1.8]
+            cards = [card for card in cards if POSSIBLE_SIZES[0] < card.size / self._letter_size < POSSIBLE_SIZES[1]]
         return cards, [pile for reading in readings for pile in reading.piles]
 
     def _disturbed(self, look: Look) -> set[int]:
@@ -167,7 +180,7 @@ class LooseCards:
         for key, one in self._cards.items():
             x, y = place = one.card.centre
             near = look.whole or any(box[0] <= x <= box[2] and box[1] <= y <= box[3] for box in reach)
-            if near and look.covered.share(place, width / 4) < 0.3:
+            if near and look.covered.share(place, width / 4) < MOSTLY_FREE:
                 likeness, offset = one.patch.find(look.image)
                 if likeness < LEAST_CORRELATION or abs(offset) > IN_PLACE:
                     changed.add(key)
@@ -183,7 +196,7 @@ class LooseCards:
             gaps = [math.dist(card.centre, place) / width for card in found]
             replaced = any(gap < SAME_SPOT for gap in gaps)
             stays = now.letter == letter != NO_LETTER and math.dist(now.centre, place) < IN_PLACE * width
-            under_hand = look.resting.share(place, width / 4) > 0.3 and not any(gap < 0.9 for gap in gaps)
+            under_hand = look.resting.share(place, width / 4) > MOSTLY_FREE and not any(gap < SHOVED for gap in gaps)
             if stays and not replaced:
                 one.patch = _patch(one.card, look.image)
             elif replaced or not under_hand:
@@ -201,7 +214,7 @@ class LooseCards:
             for one in self._cards.values()
             if any(math.dist(one.card.centre, card.centre) < NEIGHBOURHOOD * width for card in new)
             and one.card.letter != NO_LETTER
-            and look.covered.share(one.card.centre, width / 4) < 0.3
+            and look.covered.share(one.card.centre, width / 4) < MOSTLY_FREE
         ]
         if len(near) > 2 and not all(_is_sure(one.card) for one in near):
             for one, card in zip(near, self._reader.reread(look.image, [one.card for one in near]), strict=True):
@@ -211,9 +224,9 @@ class LooseCards:
     def _measure(self) -> None:
         cards = [one.card for one in self._cards.values() if one.card.letter != NO_LETTER]
         sure = [card for card in cards if _is_sure(card)]
-        if len(sure) >= 3:
+        if len(sure) >= AGREEING_CARDS:
             size = median(card.size for card in sure)
-            if sum(0.8 < card.size / size < 1.25 for card in sure) >= 3:
+            if sum(AGREEING_SIZES[0] < card.size / size < AGREEING_SIZES[1] for card in sure) >= AGREEING_CARDS:
                 self._letter_size, self._width = size, _width_of(sure)
         elif cards and not self._letter_size:
             self._width = _width_of(sure or cards)
@@ -233,7 +246,7 @@ class LooseCards:
 
 
 def _is_crowded(card: FoundCard, look: Look, width: float) -> bool:
-    return max(region.share(card.centre, width / 2) for region in (look.covered, look.resting)) > 0.15
+    return max(region.share(card.centre, width / 2) for region in (look.covered, look.resting)) > CROWDED
 
 
 def _in_part(card: FoundCard) -> FoundCard:
@@ -250,7 +263,7 @@ def _again(old: FoundCard, found: Sequence[FoundCard], width: float, *, changed:
     new = min(found, key=lambda card: math.dist(card.centre, old.centre), default=None)
     if new is None or math.dist(new.centre, old.centre) > (IN_PLACE if changed else SAME_SPOT) * width:
         return None
-    alike = dict(new.ranked).get(old.letter, 0) > 0.15 or not _is_sure(old) or not _is_sure(new)
+    alike = dict(new.ranked).get(old.letter, 0) > COULD_BE or not _is_sure(old) or not _is_sure(new)
     return new if alike or not changed else None
 
 

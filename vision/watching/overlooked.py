@@ -15,6 +15,8 @@ from vision.watching.tracker import Look, Region
 LEAST_RADIUS = 0.25  # card widths: the radius that an unexplained patch must have
 NEAR_A_CARD = 2.0  # card widths from a known card
 MOST = 3
+LIKE_ITS_NEIGHBOUR = (0.7, 1.4)  # in size
+SMALLEST_LETTER = 0.25  # card widths
 
 
 def overlooked(
@@ -33,7 +35,7 @@ def overlooked(
         if math.dist(neighbour.centre, place) < NEAR_A_CARD * width:
             guess = card_at(complex(*place), neighbour)
             seen = second_look(guess, reread, [*cards, *found])
-            if seen and 0.7 < seen.size / neighbour.size < 1.4:
+            if seen and LIKE_ITS_NEIGHBOUR[0] < seen.size / neighbour.size < LIKE_ITS_NEIGHBOUR[1]:
                 found.append(seen)
             elif changed.share(place, width / 3) > 0.5 and looks_like_a_card(look.image, place, places, width):
                 found.append(guess)
@@ -51,7 +53,9 @@ def _unexplained(changed: Region, places: Sequence[Point], unit: float) -> Itera
     _, labels, stats, middles = cv2.connectedComponentsWithStats(whole)
     touched = set(np.unique(labels[whole != rest]).tolist())
     sizes = stats[:, 2:4].max(axis=1) / unit
-    for label in [label for label in range(1, len(sizes)) if label not in touched and 0.25 < sizes[label] < 1][:MOST]:
+    for label in [
+        label for label in range(1, len(sizes)) if label not in touched and SMALLEST_LETTER < sizes[label] < 1
+    ][:MOST]:
         rest[labels == label] = 0
         yield middles[label, 0] - 0.5, middles[label, 1] - 0.5
     for _ in range(MOST):

@@ -15,13 +15,19 @@ from vision.watching.backdrop import above
 
 # In card widths
 SLOW = 3.5  # a second
-SAME_SPOT = 0.55
+ONE_PAUSE = 0.55
 IN_THE_FINGERS = 1.6
 ARM_PARTS = (1.0, 2.5, 4.0, 5.5, 7.5, 10.0)  # their bounds, from the fingertips
 ON_ITS_WAY, COLOUR_FRAMES = 3, 8  # frames
 DARK = 10.0  # grey levels of noise, below which colours mean little
 AT_THE_EDGE = 0.35  # of the picture, from its middle
 SHORTEST_PAUSE_S = 0.2  # in which a card can be picked up
+OFF_THE_DECK = 0.5  # card widths
+AT_THE_DECK = 0.3  # the probability from which a pause counts as one there
+TOO_LIKE_THE_BACK = 0.3  # card widths squared: a hand with more of the back's colour could hide a card
+BACK_SHADE = 0.35  # the logarithm by which a back's light may differ from the deck's
+BACK_HUE = 0.15  # and any one of its colours
+SMALLEST_ARM_PART = 0.5  # card widths squared
 
 
 def summed_up(visit: Visit, settled: Image, unit: float, scale: float, interval: float) -> tuple[Reach, list[Hand]]:
@@ -47,7 +53,7 @@ def with_deck(
 ) -> Reach:
     """`back` is the deck's colour, and `laid` is where this hand left cards."""
     middle, unit = np.array(deck.centre) / scale, deck.width / scale
-    laid = [place for place in laid if math.dist(place, deck.centre) > 0.5 * deck.width]
+    laid = [place for place in laid if math.dist(place, deck.centre) > OFF_THE_DECK * deck.width]
     stays = []
     for pause in reach.pauses:
         away = math.dist(pause.place, deck.centre) / deck.width
@@ -58,7 +64,7 @@ def with_deck(
         )
         near = _step(radius - away, 0.15) * _step(rival - away, 0.15) * _step(on_it / unit**2 - 0.03, 0.015)
         stays.append((near, pause))
-    there = [pause for near, pause in stays if near > 0.3]
+    there = [pause for near, pause in stays if near > AT_THE_DECK]
     seconds = sum(pause.seconds for pause in there)
     nearest = max((near for near, _ in stays), default=0.0)
     reach = replace(reach, at_deck=nearest * _step(seconds - SHORTEST_PAUSE_S + 0.05, 0.04) if there else nearest / 2)
@@ -77,7 +83,7 @@ def with_deck(
         )
     )
     usual = float(np.median(before)) if before else 0.0
-    carried = _step(max(after) - usual - 0.15, 0.04) if after and usual < 0.3 else None
+    carried = _step(max(after) - usual - 0.15, 0.04) if after and usual < TOO_LIKE_THE_BACK else None
     return replace(reach, deck_seconds=seconds / (1 + away_again), takes=1 + away_again, carried=carried)
 
 
@@ -86,7 +92,9 @@ def _backs(hand: Hand, back: np.ndarray, unit: float) -> float:
     columns, rows = hand.points[np.hypot(*(hand.points - hand.tip).T) < IN_THE_FINGERS * unit].T
     gaps = np.log((hand.small[rows, columns] + np.float32(20)) / (back + 20))
     shade = gaps.mean(axis=1, keepdims=True)
-    return np.count_nonzero((np.abs(shade[:, 0]) < 0.35) & (np.abs(gaps - shade).max(axis=1) < 0.15)) / unit**2
+    return (
+        np.count_nonzero((np.abs(shade[:, 0]) < BACK_SHADE) & (np.abs(gaps - shade).max(axis=1) < BACK_HUE)) / unit**2
+    )
 
 
 def _colours(hands: Sequence[Hand], root: np.ndarray, unit: float) -> tuple[Colour | None, ...]:
@@ -99,7 +107,7 @@ def _colours(hands: Sequence[Hand], root: np.ndarray, unit: float) -> tuple[Colo
         table = np.log(np.median(hand.small[::9, ::9], axis=(0, 1)) + DARK)
         for part, (near, far) in zip(samples, pairwise(ARM_PARTS), strict=True):
             x, y = hand.points[(places.real > near) & (places.real < far) & (abs(places.imag) < 1)].T
-            if len(x) > 0.5 * unit**2:
+            if len(x) > SMALLEST_ARM_PART * unit**2:
                 part.append(np.log(np.median(hand.small[y, x], axis=0) + DARK) - table)
     return tuple(tuple(np.median(part, axis=0).tolist()) if part else None for part in samples)
 
@@ -136,7 +144,7 @@ def _pauses(hands: Sequence[Hand], root: np.ndarray, unit: float, scale: float, 
     runs = [[hands[0]]]
     for before, hand in pairwise(hands):
         slow = math.dist(before.tip, hand.tip) <= SLOW * unit * (hand.time - before.time)
-        if slow and math.dist(np.mean([one.tip for one in runs[-1][-10:]], axis=0), hand.tip) <= SAME_SPOT * unit:
+        if slow and math.dist(np.mean([one.tip for one in runs[-1][-10:]], axis=0), hand.tip) <= ONE_PAUSE * unit:
             runs[-1].append(hand)
         else:
             runs.append([hand])

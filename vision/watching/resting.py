@@ -7,7 +7,7 @@ from vision.cards import Image
 from vision.watching.backdrop import SQUARE, Difference, above, contrast, gap, grown
 
 GONE = 0.6  # with less of it left, an arm has gone
-RIM = 2  # pixels
+EDGE_PIXELS = 2  # pixels
 SHARPER = 1.4  # times
 STIRRED = 30  # grey levels
 FURNITURE_S = 20.0  # what lies there for this long has become part of the table
@@ -40,8 +40,10 @@ class Resting:
         self.mask = self.mask & difference.linked & ~stirred
         if cv2.countNonZero(self.mask) < GONE * self._area:
             # What no longer hangs together with the edge of the picture was left behind.
-            inner = difference.linked[RIM:-RIM, RIM:-RIM]
-            attached = cv2.copyMakeBorder(inner, RIM, RIM, RIM, RIM, cv2.BORDER_CONSTANT, value=255)
+            inner = difference.linked[EDGE_PIXELS:-EDGE_PIXELS, EDGE_PIXELS:-EDGE_PIXELS]
+            attached = cv2.copyMakeBorder(
+                inner, EDGE_PIXELS, EDGE_PIXELS, EDGE_PIXELS, EDGE_PIXELS, cv2.BORDER_CONSTANT, value=255
+            )
             cv2.floodFill(attached, None, (0, 0), 1, flags=8)
             self.mask = self.mask * (attached == 1)
         return Difference(difference.solid & ~self.mask, difference.linked & ~self.mask)

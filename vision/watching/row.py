@@ -10,18 +10,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vision.cards import NO_LETTER, SURE, Box, FoundCard, Reading
+from vision.cards import NO_LETTER, SURE, Box, FoundCard, Image, Reading
 from vision.layout import ROW
 from vision.layout.arrangement import Arrangement
 from vision.layout.row import arrange_row, slot_places
 from vision.observation import Shift, TableCard
 from vision.watching.patches import Patch, unmoved
-from vision.watching.row_search import STRIP, merit, row_in_play
 from vision.watching.tracker import Contents, Look, around, averaged, carried, common, overlap
 
 if TYPE_CHECKING:
     from vision.reading.reader import Reader
 
+STRIP = 6  # slots
+BORDER = 0.33  # of the picture's short side: hands are held there
+AT_EDGE = 0.15  # what a character at the very edge counts for
+IMPOSSIBLE = 0.2
+CANDIDATES = 4
 LOYALTY = 1.5  # how much better another row has to be than the one that is followed
 STRIP_HEIGHT = 2.5  # slots, about
 TOUCHING = 2.0  # slots from a character to a fingertip
@@ -29,6 +33,9 @@ FEWEST = 3  # characters that make a row
 COVERED = 0.15  # of the square around a character
 IDENTICAL = 0.96  # above this correlation, another reading is a misreading
 REMEMBERED_LOOKS = 5
+SAME_CHARACTER = 0.55  # letter heights
+STAYED_PUT = 0.25  # letter heights
+OFF_THE_ROW = 1.2  # slots above or below it, and more further along
 
 
 @dataclass(frozen=True)
@@ -109,7 +116,7 @@ class RowTracker:
         if known:
             cards = [card for card in cards if self._in_line(card)]
         for old in known:
-            again = [new for new in cards if math.dist(old.centre, new.centre) < 0.55 * old.size]
+            again = [new for new in cards if math.dist(old.centre, new.centre) < SAME_CHARACTER * old.size]
             if old.confidence > SURE or not again:
                 cards = [new for new in cards if new not in again] + [_held_in_place(old, again)]
 
@@ -125,7 +132,7 @@ class RowTracker:
         point = complex(card.x, card.y)
         patch = min((kept.patch for kept in self._kept.values()), key=lambda patch: abs(patch.centre - point))
         offset = (point - patch.centre) / patch.across
-        return abs(offset.imag) < 1.2 + 0.2 * abs(offset.real)
+        return abs(offset.imag) < OFF_THE_ROW + 0.2 * abs(offset.real)
 
     def _keep(self, look: Look, row: Arrangement, stayed: dict[int, float]) -> None:
         if not row.cards:
@@ -187,7 +194,7 @@ class RowTracker:
 def _held_in_place(old: FoundCard, again: Sequence[FoundCard]) -> FoundCard:
     """Print that has not moved keeps its place, so that one poor look cannot renumber the row."""
     nearest = min(again, key=lambda new: math.dist(old.centre, new.centre), default=None)
-    if nearest is None or nearest.confidence < SURE or math.dist(old.centre, nearest.centre) > 0.25 * old.size:
+    if nearest is None or nearest.confidence < SURE or math.dist(old.centre, nearest.centre) > STAYED_PUT * old.size:
         return old
     return nearest
 
@@ -210,3 +217,22 @@ def _outlined(card: FoundCard, across: complex) -> FoundCard:
         complex(card.x, card.y) + across * corner for corner in (-0.55 - 0.9j, 0.55 - 0.9j, 0.55 + 1.6j, -0.55 + 1.6j)
     )
     return replace(card, outline=tuple((corner.real, corner.imag) for corner in corners))
+
+
+def row_in_play(reading: Reading, image: Image) -> Reading:
+    """The reading with only the characters of the likeliest row. Cards that people hold make rows too."""
+    rows: list[Arrangement] = []
+    rest = reading
+    while rest.cards and len(rows) < CANDIDATES:
+        rows.append(arrange_row(rest))
+        rest = replace(rest, cards=tuple(card for card in rest.cards if card not in rows[-1].cards))
+    return replace(reading, cards=max(rows, key=lambda row: merit(row, image), default=Arrangement()).cards)
+
+
+def merit(row: Arrangement, image: Image) -> float:
+    """About the number of characters, for a row that strips could make and that lies well inside the picture."""
+    height, width = image.shape[:2]
+    margins = (min(card.x, card.y, width - card.x, height - card.y) for card in row.cards)
+    inside = sum(min(1.0, max(AT_EDGE, margin / (BORDER * min(width, height)))) ** 2 for margin in margins)
+    is_possible = len(row.order) > STRIP + 1 or (len(row.order) >= STRIP and None in row.order)
+    return inside * (1 if is_possible else IMPOSSIBLE)

@@ -12,6 +12,12 @@ SAMPLES = 8  # to a card's width
 RING = (1.8, 3.5)  # card widths from the place: beyond the rim of whatever lies on it
 GLARE = 235  # grey levels
 ALIKE = 0.06  # the share of the free table in that ring which must have the place's colour
+ON_A_CARD = 0.6  # card widths from its middle
+PLACE_RADIUS = 0.3  # card widths
+TABLE_SHADE = 0.35  # the logarithm by which the table's light may differ from place to place
+TABLE_HUE = 0.12  # and any one of its colours
+PAPER_HUE = 0.18  # the same from card to card
+FEWEST_SAMPLES = 50
 
 
 def shows_table(image: Image, place: Point, cards: Sequence[Point], width: float) -> bool:
@@ -23,14 +29,14 @@ def shows_table(image: Image, place: Point, cards: Sequence[Point], width: float
     distance = np.hypot(*(np.indices(size) - half)) / SAMPLES
     free = ((distance > RING[0]) & (distance < RING[1])).astype(np.uint8)
     for x, y in (np.array(cards).reshape(-1, 2) - place) / step + half:
-        if np.hypot(x - half, y - half) < 0.6 * SAMPLES:
+        if np.hypot(x - half, y - half) < ON_A_CARD * SAMPLES:
             return True
         cv2.circle(free, (round(x), round(y)), round(0.8 * SAMPLES), 0, cv2.FILLED)
     colours = np.log(around.astype(np.float32) + 25)
-    gaps = colours[free > 0][:, None] - colours[distance < 0.3][None, ::3]
+    gaps = colours[free > 0][:, None] - colours[distance < PLACE_RADIUS][None, ::3]
     shade = gaps.mean(axis=2, keepdims=True)
-    alike = (np.abs(shade[..., 0]) < 0.35) & (np.abs(gaps - shade).max(axis=2) < 0.12)
-    return len(gaps) < 50 or bool(alike.mean() > ALIKE)
+    alike = (np.abs(shade[..., 0]) < TABLE_SHADE) & (np.abs(gaps - shade).max(axis=2) < TABLE_HUE)
+    return len(gaps) < FEWEST_SAMPLES or bool(alike.mean() > ALIKE)
 
 
 def looks_like_a_card(image: Image, place: Point, cards: Sequence[Point], width: float) -> bool:
@@ -38,4 +44,6 @@ def looks_like_a_card(image: Image, place: Point, cards: Sequence[Point], width:
     size = (max(2, round(0.7 * width)),) * 2
     nearest = sorted(cards, key=lambda card: math.dist(card, place))[:8]
     own, *others = (np.median(cv2.getRectSubPix(image, size, at)[::3, ::3], axis=(0, 1)) for at in (place, *nearest))
-    return bool(own.min() > GLARE) or any(np.abs(np.log((own + 25) / (other + 25))).max() < 0.18 for other in others)
+    return bool(own.min() > GLARE) or any(
+        np.abs(np.log((own + 25) / (other + 25))).max() < PAPER_HUE for other in others
+    )

@@ -18,6 +18,9 @@ ADAPT_S = 0.4
 # Pixels of the small frame by which the picture is out of place
 TREMBLING, ASIDE, KNOCKED = 0.15, 1.0, 6.0
 ASIDE_S = 1.0  # for this long, and the camera has come to rest there
+RESTLESS = 5  # grey levels of mean change from one frame to the next
+UNLIT = 30  # grey level of the lightest place
+FEATURELESS = 10  # grey levels from the darkest place to the lightest
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Viewpoint:
             self._blind_since, self._calm_since = None, time
             return Aligned(steady, difference, drift)
         self._blind_since = self._blind_since or time
-        if cv2.mean(cv2.absdiff(small, before))[1] > 5:
+        if cv2.mean(cv2.absdiff(small, before))[1] > RESTLESS:
             self._calm_since = time
         if time - self._calm_since > NEW_VIEW_S or time - self._blind_since > BLIND_AT_MOST_S:
             return self._afresh(small, time)
@@ -109,4 +112,4 @@ def _warped(image: Image, affine: np.ndarray, how: int) -> Image:
 def _is_blank(small: Image) -> bool:
     """The lights are off, or something lies over the lens."""
     darkest, lightest, _, _ = cv2.minMaxLoc(cv2.blur(grey(small), (3, 3)))
-    return lightest < 30 or lightest - darkest < 10
+    return lightest < UNLIT or lightest - darkest < FEATURELESS

@@ -30,6 +30,12 @@ BETWEEN_LOOKS_S = 0.6
 PATIENCE_S = 0.8  # for what a hand has left to settle
 PATIENCE_UNDER_ARM_S = 6.0  # for another arm to get out of the way
 IDLE_S = 1.5  # what is still for this long away from the cards has become part of the table
+BLINK_S = 0.5  # for which the table may be unseen without a turn being missed
+SHORTEST_CHANGE = 0.25  # card widths
+LEAST_STIR = 0.2  # card widths squared, as are the next three
+LEAST_TRAIL = 0.1
+LEAST_COVER = 0.2
+LEAST_LEFT_BEHIND = 0.3
 
 
 class Watcher:
@@ -62,7 +68,7 @@ class Watcher:
             return replace(
                 self._last, time=time, reaches=(), read=False, whole=False, shift=None, moved=False, missed=0
             )
-        missed = passed if passed > LONGEST_GAP_S or (self._last.blind and passed > 0.5) else 0.0
+        missed = passed if passed > LONGEST_GAP_S or (self._last.blind and passed > BLINK_S) else 0.0
         if self._interrupted and self._seen is not None:
             missed = max(passed, math.inf if passed < LONGEST_GAP_S else 0.0)
         if passed and not self._last.blind:
@@ -129,7 +135,7 @@ class Watcher:
         glance = cv2.blur(np.ascontiguousarray(image[top : top + height : step, left : left + width : step, 1]), (2, 2))
         if not (self._busy or self._read_all) and time - self._compared < DOZE_S and glance.shape == self._glance.shape:
             stirred = cv2.countNonZero(above(cv2.absdiff(glance, self._glance), MOVING))
-            if stirred * step**2 < 0.2 * self._width**2:
+            if stirred * step**2 < LEAST_STIR * self._width**2:
                 return True
         self._glance = glance
         return False
@@ -203,8 +209,8 @@ class Watcher:
             for hand in visit.hands:
                 cv2.circle(trail, hand.tip.astype(int).tolist(), round(0.8 * self._unit), 255, cv2.FILLED)
             trail &= covered & self._area.zone
-            hidden = cv2.countNonZero(trail & others) > 0.1 * self._unit**2
-            unsettled = cv2.countNonZero(trail) > 0.1 * self._unit**2 and not visit.rests
+            hidden = cv2.countNonZero(trail & others) > LEAST_TRAIL * self._unit**2
+            unsettled = cv2.countNonZero(trail) > LEAST_TRAIL * self._unit**2 and not visit.rests
             if time - visit.end < max(hidden * PATIENCE_UNDER_ARM_S, unsettled * (PATIENCE_S + self._interval)):
                 break
             due.append(visit)
@@ -278,9 +284,9 @@ class Watcher:
         mask = things.mask(idle) & ~grown(self._stirred)
         for visit in self._arms.visits:
             mask &= ~things.mask([one for one in idle if things.count(one, visit.swept)])
-        if cv2.countNonZero(mask & things.solid) > 0.3 * self._unit**2:
+        if cv2.countNonZero(mask & things.solid) > LEAST_LEFT_BEHIND * self._unit**2:
             near = mask & things.solid & (255 if self._focus[1] else self._area.core)
-            if cv2.countNonZero(near) > 0.3 * self._unit**2:
+            if cv2.countNonZero(near) > LEAST_LEFT_BEHIND * self._unit**2:
                 self._unread += self._boxes(near)
         self._view.backdrop.absorb(small, mask)
         if not self._reaching and (furniture := self._resting.furniture(time)) is not None:
@@ -327,7 +333,9 @@ class Watcher:
 
     def _boxes(self, mask: np.ndarray) -> list[Box]:
         outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        boxes = [box for outline in outlines if max((box := cv2.boundingRect(outline))[2:]) > 0.25 * self._unit]
+        boxes = [
+            box for outline in outlines if max((box := cv2.boundingRect(outline))[2:]) > SHORTEST_CHANGE * self._unit
+        ]
         s = self._scale
         return [(int(x * s), int(y * s), int((x + wide) * s), int((y + tall) * s)) for x, y, wide, tall in boxes]
 
@@ -341,7 +349,7 @@ class Watcher:
 
     def _outlines(self, covered: np.ndarray) -> tuple[Polygon, ...]:
         outlines, _ = cv2.findContours(covered, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        large = (outline for outline in outlines if cv2.contourArea(outline) > 0.2 * self._unit**2)
+        large = (outline for outline in outlines if cv2.contourArea(outline) > LEAST_COVER * self._unit**2)
         corners = ((cv2.approxPolyDP(outline, 0.8, True).reshape(-1, 2) + 0.5) * self._scale for outline in large)
         polygons = [tuple(map(tuple, one.tolist())) for one in corners]
         return (*polygons, *(_square(place, 0.4 * self._width) for place in self._contents.hidden))

@@ -12,7 +12,7 @@ from companion.printing.decks import faces
 from companion.referee.contract import Message, message
 from companion.referee.evidence import Evidence
 from companion.referee.model import Cards, Change, Check, Mismatch, Model, Option
-from companion.referee.seats import Seats
+from companion.referee.seats import SeatBearings
 from companion.referee.weights import together
 from companion.rules.moves import Clear, Move, Pass, Pile, Play, Start
 from companion.rules.position import Position
@@ -165,7 +165,7 @@ class OttoModel(Model[Stack]):
             evidence.margin(one.card.centre) < EDGE * evidence.width for one in cards
         )
 
-    def check(self, picture: Stack, position: Position, seats: Seats, evidence: Evidence, now: float) -> Check:
+    def check(self, picture: Stack, position: Position, seats: SeatBearings, evidence: Evidence, now: float) -> Check:
         deck = evidence.seen.deck
         if deck is None or not position.round or deck.empty == (position.pile <= 0):
             return Check()

@@ -17,15 +17,17 @@ from vision.signs import UNREAD
 
 # Distances are in strides, the usual step from one card to the next.
 SAME_PLACE = 0.45
-NEIGHBOURS = 1.6
-FAR = 5.0
+ONE_GROUP = 1.6
+FAR_FROM_THE_CHAIN = 5.0
 LONGEST_STEP = 6.0  # where a chain that met the table's edge goes on
-SPREAD = 0.3  # of the logarithm of a step's length, until the chain shows how evenly these people lay their cards
+STRIDE_SPREAD = (
+    0.3  # of the logarithm of a step's length, until the chain shows how evenly these people lay their cards
+)
 IN_LINE = 2.5  # the cost of a step that leaves no doubt that a card was meant for the chain
 LEAP = 5.0  # the cost of one that looks like a card put down for a moment
 HOPE = 4.0  # what a card is worth to a trial, until the strays are counted
 TRIALS, BEHIND = 8, 12.0  # how many are kept, and how much more than the best they may cost
-SURE = 0.8
+SURE_LINK = 0.8
 UNSEEN = -1  # the id of a card that is not in view
 
 
@@ -136,8 +138,8 @@ class Follower:
             if a.place is not None and b.place is not None
         ]
         self.stride = median([*steps, *[1.2 * evidence.width] * (2 if len(steps) < 3 else 0)])
-        uneven = sum(min(math.log(max(step, 1e-3) / self.stride) ** 2, SPREAD**2) for step in steps)
-        self._spread = 0.06 + math.sqrt((uneven + SPREAD**2) / (len(steps) + 1))
+        uneven = sum(min(math.log(max(step, 1e-3) / self.stride) ** 2, STRIDE_SPREAD**2) for step in steps)
+        self._spread = 0.06 + math.sqrt((uneven + STRIDE_SPREAD**2) / (len(steps) + 1))
 
     @cached_property
     def _worth(self) -> dict[int, float]:
@@ -145,14 +147,14 @@ class Follower:
         deck, ends = self._evidence.seen.deck, [link.place for link in self._links[1:][-3:] if link.place is not None]
         middle = complex(*deck.centre) if deck else complex(*self._evidence.seen.size) / 2
         worth: dict[int, float] = {}
-        for group in groups(list(self.free.values()), NEIGHBOURS * self.stride):
+        for group in groups(list(self.free.values()), ONE_GROUP * self.stride):
             away = min(abs(place_of(one) - end) for one in group for end in ends or [middle]) / self.stride
             by_hand = (
                 self._evidence.reach
                 and away < LONGEST_STEP
                 and any(one.id in self._evidence.reach.laid for one in group)
             )
-            near = min(1.0, max(0.05, (FAR - away) / 2, 0.9 * bool(by_hand)))
+            near = min(1.0, max(0.05, (FAR_FROM_THE_CHAIN - away) / 2, 0.9 * bool(by_hand)))
             worth |= {one.id: near * (one.card.confidence if one.card.letter else 0.3) for one in group}
         return worth
 
@@ -362,7 +364,7 @@ class Follower:
         if not new:
             return old
         weight = {one.id: self._worth[one.id] for one in new}
-        apart = (group for group in groups(left, NEIGHBOURS * self.stride) if all(one.id in weight for one in group))
+        apart = (group for group in groups(left, ONE_GROUP * self.stride) if all(one.id in weight for one in group))
         next_one = self.in_line(trial.links, new)
         return old | {
             "stray": sum(weight.values()),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from companion.words.judge import Judge
 from companion.words.spelling import fits_on_cards, spell
 
-LONGEST_REACH = 24  # cards back along the chain; no word that anyone plays is longer
+FARTHEST_START = 24  # cards back along the chain; no word that anyone plays is longer
 RUDE_BEGINNING = 6  # cards before a hinted word that may turn it into an offensive one
 
 
@@ -21,7 +21,7 @@ def hints(judge: Judge, chain: str, hand: str, limit: int = 12) -> tuple[Extensi
     held = Counter(filter(fits_on_cards, spell(hand)))
     letters, chain = "".join(held), spell(chain)
     plays = []
-    for start in range(max(0, len(chain) - LONGEST_REACH), len(chain)):
+    for start in range(max(0, len(chain) - FARTHEST_START), len(chain)):
         beginning = chain[start:]
         for word in judge.extensions(beginning, letters):
             cards = word[len(beginning) :]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from companion.games.wordspiel.chain import SURE, UNSEEN, Chain, Follower, Link, face_of, groups, link_of
+from companion.games.wordspiel.chain import SURE_LINK, UNSEEN, Chain, Follower, Link, face_of, groups, link_of
 from companion.games.wordspiel.rules import trades_left
 from companion.games.wordspiel.showdown import counted, hands_shown
 from companion.games.wordspiel.starts import starts
@@ -13,7 +13,7 @@ from companion.referee.contract import Message, message
 from companion.referee.evidence import Evidence
 from companion.referee.hypothesis import COMMON
 from companion.referee.model import Cards, Change, Check, Mismatch, Model, Option
-from companion.referee.seats import Seats
+from companion.referee.seats import SeatBearings
 from companion.referee.weights import together
 from companion.rules.events import Source
 from companion.rules.moves import Clear, Count, Draw, Flip, Move, Out, Play, Start, Trade
@@ -111,7 +111,7 @@ class WordSpielModel(Model[Chain]):
         follower = Follower(picture.links, position.cleared, evidence, self.weights)
         while links and (links[-1].missing or links[-1].place is None):
             links.pop()
-        rest = [one for one in follower.free.values() if one.card.confidence > SURE and not one.covered]
+        rest = [one for one in follower.free.values() if one.card.confidence > SURE_LINK and not one.covered]
         while links and links[-1].place is not None and (one := follower.in_line(links, rest)):
             links.append(link_of(one))
             rest.remove(one)
@@ -133,7 +133,7 @@ class WordSpielModel(Model[Chain]):
         near = end is not None and len(links) > 1 and evidence.margin((end.real, end.imag)) < EDGE * evidence.width
         return (message("wordspiel.near_the_edge"),) * near
 
-    def check(self, picture: Chain, position: Position, seats: Seats, evidence: Evidence, now: float) -> Check:
+    def check(self, picture: Chain, position: Position, seats: SeatBearings, evidence: Evidence, now: float) -> Check:
         if not (picture.shown and position.round_over) or position.counted:
             return Check()
         return counted(picture.shown, position, seats, self.weights, now)

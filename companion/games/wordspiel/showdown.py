@@ -9,7 +9,7 @@ from companion.games.wordspiel.chain import Shown, groups, place_of
 from companion.referee.contract import message
 from companion.referee.evidence import Evidence
 from companion.referee.model import Check
-from companion.referee.seats import Seats
+from companion.referee.seats import SeatBearings
 from companion.referee.weights import Weights, together
 from companion.rules.moves import Confirm, Count
 from companion.rules.position import Position
@@ -56,7 +56,7 @@ def hands_shown(known: tuple[Shown, ...], cards: Sequence[TableCard], evidence: 
     return tuple(shown)
 
 
-def counted(shown: tuple[Shown, ...], position: Position, seats: Seats, weights: Weights, now: float) -> Check:
+def counted(shown: tuple[Shown, ...], position: Position, seats: SeatBearings, weights: Weights, now: float) -> Check:
     """A hand that is wholly in view wins over the tally. Any other is only a lower bound."""
     holders = [player for player in position.players if position.hands.get(player)]
     shown = tuple(sorted(shown, key=lambda hand: (not hand.new, -hand.count))[: len(holders) + 1])

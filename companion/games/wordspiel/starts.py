@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.games.wordspiel.chain import (
-    NEIGHBOURS,
-    SURE,
+    ONE_GROUP,
+    SURE_LINK,
     UNSEEN,
     Chain,
     Follower,
@@ -46,13 +46,13 @@ def starts(
     yield Change(swept, together(nobody.strays(Trial(())), {"stray_in_line": max(near, default=0.0)}))
     touched = evidence.arm is not None and evidence.arm.at_deck > 0.5
     wait = UNSURE_WAIT_S if position.round and not touched else 0.0
-    for group in groups(cards, NEIGHBOURS * 1.2 * evidence.width):
+    for group in groups(cards, ONE_GROUP * 1.2 * evidence.width):
         nearest = min(group, key=lambda one: _far(one, evidence))
         if (_far(nearest, evidence) > 5 and len(group) < LONGER_THAN_A_HAND) or not any(
             one.id in evidence.fresh for one in group
         ):
             continue
-        sure = [one for one in group if one.card.letter and one.card.confidence > SURE]
+        sure = [one for one in group if one.card.letter and one.card.confidence > SURE_LINK]
         if len(sure) >= JOINED and not evidence.reach:
             strays = nobody.strays(Trial((), used=frozenset(one.id for one in group)))
             yield from _joined(group, strays, position, evidence)
