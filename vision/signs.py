@@ -1,4 +1,4 @@
-"""How text writes what is no letter. Records, logs and the public JSON hold these, so they never change."""
+"""How text writes what is no letter. Records, logs and the public JSON hold the signs, so they never change."""
 
 BUTTERFLY = "?"  # stands for any letter
 UNREAD = "_"  # a card or a character that nobody has read

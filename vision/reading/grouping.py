@@ -33,7 +33,7 @@ MAYBE_INDEX = 0.3  # the chance of being an index, below which a glyph is a main
 SURE_MAIN = 0.2  # the same, for the half of a pair to be a card of its own
 SURE_INDEX = 0.8
 LIKELY_PAIR = 0.6  # its chance
-TO_A_HALF = 0.3  # letter heights from the middle of a pair to its half, at least
+NEAREST_HALF = 0.3  # letter heights from the middle of a pair to its half, at least
 WITHIN_A_PAIR = 0.9  # and at most
 ONE_TYPE_SIZE = 0.35  # the logarithm of a ratio of sizes, as are the next two
 TWIN_SIZES = 0.5
@@ -100,7 +100,7 @@ def pair_places(glyph: Glyph, length: float) -> list[Pose]:
 
 
 def is_half_of(half: Glyph, pair: Glyph) -> bool:
-    is_beside = _distance(half, pair) > TO_A_HALF * half.pose.size
+    is_beside = _distance(half, pair) > NEAREST_HALF * half.pose.size
     return (
         is_beside
         and pair.label in PAIRS
