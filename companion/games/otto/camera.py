@@ -1,5 +1,7 @@
 """How the camera follows a row, and what a photograph of one adds to the log."""
 
+from dataclasses import replace
+
 from companion.errors import BadInput
 from companion.games.otto.model import OttoModel
 from companion.games.otto.row import showing, spelled
@@ -17,18 +19,22 @@ from vision.watching.row import RowTracker
 
 LAYOUT, TRACKER, MODEL = ROW, RowTracker, OttoModel
 
-ENDLESS_SIDE = 1 << 30  # pixels: no part of the row counts as out of the picture
+MARGIN_PX = 1 << 20  # added round a photograph: nothing in it is cut off, or held by someone at its edge
 
 
 def move_in_photo(game: Game, arrangement: Arrangement) -> Start | Play:
     """The cards that the photograph shows and the log does not have."""
     places = enumerate(zip(arrangement.order, arrangement.factors or (), strict=False))
-    cards = tuple(TableCard(slot, card, slot=slot, factors=(factor,)) for slot, (card, factor) in places if card)
+    cards = tuple(
+        TableCard(slot, replace(card, x=card.x + MARGIN_PX, y=card.y + MARGIN_PX), slot=slot, factors=(factor,))
+        for slot, (card, factor) in places
+        if card
+    )
     if not cards:
         raise BadInput("session.photo_empty")
     position, model = game.position, OttoModel(game.header, judge_for(game.header), fitted())
     evidence = Evidence(
-        "photo", Observation(0, (ENDLESS_SIDE, ENDLESS_SIDE), cards), frozenset(one.id for one in cards)
+        "photo", Observation(0, (2 * MARGIN_PX, 2 * MARGIN_PX), cards), frozenset(one.id for one in cards)
     )
     player, before = Player(model), Hypothesis(game.steps, game.position_before(0), None)
 
