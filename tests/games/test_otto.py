@@ -255,3 +255,9 @@ def test_nobody_wins_a_game_that_was_ended_before_its_first_card():
     table = Table("otto", ("Ida", "Jo"))
     table.enter(Finish())
     assert (table.game.finished, table.game.winners, table.game.results) == (True, (), ())
+
+
+@pytest.mark.parametrize("cards", ["PL-TS@6 ER-ON@12", "PL-TS@-6 ER-ON@-12"])
+def test_a_second_card_may_touch_only_the_first(cards):
+    table = started("AN-XQ")
+    assert table.find(table.play(cards)).fault is None

@@ -413,3 +413,18 @@ def test_the_next_rounds_first_player_follows_a_corrected_deal_unless_a_person_s
         table.do(SetPlayer(second, "Jo"))
     table.do(SetPlayer("start", "Kim"))
     assert table.game.position.turn == first
+
+
+def test_a_card_that_a_person_adds_has_no_place(table):
+    play = table.enter(Play("", seen("AT")), **CAMERA)
+    table.do(Amend(play, Play("", table.cards("ART"))))
+    assert [card.place and card.place.x for card in table.find(play).cards] == [0, None, 1]
+
+
+def test_one_undo_takes_back_all_the_cameras_second_thoughts_about_an_earlier_turn(table):
+    play = table.play("AT", **CAMERA)
+    table.enter(Draw())
+    for letters in ("AR", "AB"):
+        table.do(Amend(play, Play("Ida", seen(letters)), **CAMERA))
+    table.do(Undo())
+    assert (table.sequence, table.hands) == ("CAT", [8, 11, 10])
