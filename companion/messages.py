@@ -1,4 +1,4 @@
-"""Turns codes into sentences, by gettext catalogs. docs/architecture.md says how to add a message or a language.
+"""Turns codes into sentences, by gettext catalogs. docs/contributors/extending.md says how to add to them.
 
 A code is a message's context. `messages.pot` holds the English; a game has its own, for the codes with its name.
 """

@@ -1,4 +1,4 @@
-"""A game is one folder here. docs/architecture.md says what it holds, and how to add one."""
+"""A game is one folder here. docs/contributors/extending.md says what it holds, and how to add one."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""The text record: a game as lines that people type, and that the dashboard exports. docs/records.md has the format."""
+"""The text record: a game as lines that people type and the dashboard exports. See docs/players/records.md."""
 
 from companion.rules.header import EDITION, SWITCHES
 

@@ -1,4 +1,4 @@
-"""Tables taken in order from number 0, against stated shares. docs/reader.md has the figures for many more."""
+"""Tables taken in order from number 0, against stated shares. docs/figures.md has the figures for many more."""
 
 from collections import Counter
 
