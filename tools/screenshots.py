@@ -21,7 +21,7 @@ from vision.sources.source import frames
 
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
 PATIENCE_MS = 300_000
-SHOWN_S = (51.5, 68.0)  # of the demo's film: by then the spiral has come round
+SHOWN_S = (53.6, 68.0)  # of the demo's film: by then the spiral has come round
 BETWEEN_SHOTS_S = 0.4
 SHOT_MS, LAST_SHOT_MS = 250, 2000
 ANIMATION_WIDTH = 960
@@ -130,7 +130,7 @@ def the_demo(browser: Browser, service: Service, url: str) -> None:
 
 
 def the_start(browser: Browser, service: Service, url: str) -> None:
-    with screen(browser, f"{url}new", {"viewport": {"width": 1200, "height": 1120}}) as page:
+    with screen(browser, f"{url}new", {"viewport": {"width": 1200, "height": 1225}}) as page:
         for number, name in enumerate(("Ann", "Bob", "Cy"), 1):
             page.get_by_label(f"Player {number}").fill(name)
         page.get_by_text("No camera: you tap the turns").click()
