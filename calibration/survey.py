@@ -45,11 +45,6 @@ class Survey:
         estimate = plane_of_cards(self.cards, self.size)
         return estimate.plane if estimate and is_steep(estimate, estimate.doubt) else Plane()
 
-    @property
-    def worth(self) -> float:
-        """About how many more letters are right than wrong."""
-        return sum(max(0.0, 2 * card.confidence - 1) for card in self.reading.cards if card.letter)
-
 
 def is_steep(estimate: Estimate | None, limit: float = STEEP) -> bool:
     return estimate is not None and estimate.plane.tilt - estimate.doubt > limit
@@ -99,7 +94,7 @@ def survey(
         if (plane, mirrored) == (best.plane, best.mirrored):
             break
         again = look(reader, image, plane, mirrored, layout, around(best.cards, best.size) if plane else None)
-        if again.reading.mirrored or again.worth < NO_WORSE * best.worth:
+        if again.reading.mirrored or again.reading.worth < NO_WORSE * best.reading.worth:
             break
         best = again
     return best

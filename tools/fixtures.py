@@ -1,7 +1,7 @@
 """Draws the pictures of fixtures/images and their labels: `python -m tools.fixtures`.
 
-They are samples for the manual and the command line's tests, each from seed 0. The reader's accuracy is tested on
-tools/simulator/trials.py, in order.
+They are samples for the manual and the command line's tests, each from seed 0. So that each has one right answer, a
+chain reads from left to right and no window cuts a mark. Accuracy is tested on tools/simulator/trials.py, in order.
 """
 
 import json

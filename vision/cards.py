@@ -77,3 +77,8 @@ class Reading:
     piles: tuple[FoundPile, ...] = ()
     mirrored: bool = False  # the letters are mirror images; they are read correctly all the same
     complete: bool = True  # otherwise the picture has more letters than the reader looks at
+
+    @property
+    def worth(self) -> float:
+        """About how many more letters are right than wrong."""
+        return sum(max(0.0, 2 * card.confidence - 1) for card in self.cards if card.letter)

@@ -30,6 +30,7 @@ from tools.simulator.trials import Trial
 from vision.cards import FoundCard, Image
 from vision.layout import ROW, SPIRAL, Arrangement
 from vision.reading.reader import Reader
+from vision.signs import UNREAD
 from vision.sources.pictures import load_picture
 
 BANDS = (0.0, 0.6, 0.9, 0.99, 1.001)
@@ -86,7 +87,13 @@ def tally(trial: Trial, found: Arrangement) -> Counter[str]:
     marked = trial.marks is None or bool(re.fullmatch(trial.marks, found.marks or ""))
     exact = right == letters == len(read) and trial.sequence in (None, found.sequence) and marked
     counts = {"right": right, "letters": letters, "read": len(read), "cards": len(trial.letters), "placed": placed}
-    counts |= {"phantoms": len(found.cards) - placed, "pictures": 1, "exact": exact, "marked": marked}
+    unlisted = (trial.sequence or "").count(UNREAD) - trial.letters.count("")  # labels may leave out blank cards
+    counts |= {
+        "phantoms": max(0, len(found.cards) - placed - unlisted),
+        "pictures": 1,
+        "exact": exact,
+        "marked": marked,
+    }
     return Counter(counts | {"poor": right < POOR * letters})
 
 

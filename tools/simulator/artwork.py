@@ -124,26 +124,6 @@ def collage(rng: np.random.Generator, paper: np.ndarray, colour: Colour) -> None
             line(paper, shape, colour, size[0] * rng.uniform(0.01, 0.04), closed=True)
 
 
-def wallpaper(rng: np.random.Generator, paper: np.ndarray, colour: Colour) -> None:
-    """A few random strokes and spots, repeated all over: meshes, weaves, dots and all between."""
-    pitch = max(5, round(paper.shape[1] / np.exp(rng.uniform(np.log(1.8), np.log(10)))))
-    tile, pen = np.zeros((3 * pitch, 3 * pitch), np.uint8), pitch * rng.uniform(0.18, 0.45) ** 2
-    for _ in range(rng.integers(1, 4)):
-        points = rng.integers(3, size=(rng.integers(2, 5), 2)) / 2 if rng.random() < 0.7 else rng.random((3, 2))
-        spot = rng.random(2) + ring(rng.choice([3, 4, 20, 20]), phase=rng.uniform(0, 6)) * rng.uniform(0.15, 0.5)
-        if (luck := rng.random()) < 0.25:
-            patch(tile, (spot + 1) * pitch, (255, 255, 255))
-        else:
-            line(tile, ((spot if luck < 0.4 else points) + 1) * pitch, (255, 255, 255), pen, luck < 0.4)
-    tile = tile.reshape(3, pitch, 3, pitch).max(axis=(0, 2))
-    if rng.random() < 0.4:
-        tile = np.vstack([tile, np.roll(tile, pitch // 2, axis=1)])
-    lattice = cv2.getRotationMatrix2D((0, 0), rng.choice([0, 0, 90, 45, rng.uniform(0, 180)]), 1)
-    lattice[:, 1] *= rng.choice([1, rng.uniform(0.55, 1)])
-    mask = cv2.warpAffine(tile, lattice, paper.shape[1::-1], borderMode=cv2.BORDER_WRAP)
-    blend(paper, colour, 255 - mask if rng.random() < 0.4 else mask, 0, 0)
-
-
 def scales(rng: np.random.Generator, paper: np.ndarray, colour: Colour) -> None:
     width, height = extent(paper)
     step = width / rng.uniform(3, 7)

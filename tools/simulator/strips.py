@@ -42,6 +42,8 @@ class StripDeck:
         self._mark_size = detail * rng.uniform(0.33, 0.56)
         self._mark_twice = rng.random() < 0.4
         self._times = rng.choice(["x", "x", "×", "X"])
+        if not all(self._mark_typeface.ink(sign).any() for sign in (self._times, "2", "3")):
+            self._mark_typeface = typefaces.BOLD
         self._line = rng.uniform(0.36, 0.44)
         self._mark_drop = detail / 2 + self._mark_size * rng.uniform(0.85, 1.5)
         self._edge = mixed(self._paper, self._ink, rng.uniform(0.1, 0.7))
@@ -64,7 +66,7 @@ class StripDeck:
         glyphs = [self._character(paper, c, slot * (k + 0.5), y) for c, k in zip(characters, (0, 1, 4, 5), strict=True)]
         for factor, middle in zip(marks, (slot, 5 * slot), strict=True):
             places = (middle - slot / 2, middle + slot / 2) if self._mark_twice else (middle,)
-            glyphs += [self._mark(paper, factor, x, y + self._mark_drop) for x in places]
+            glyphs += [self._mark(paper, factor, x, y + self._mark_drop) for x in places if factor > 1]
         left, top, right, bottom = round(2 * slot), round(height * 0.1), round(4 * slot), round(height * 0.92)
         cv2.rectangle(paper, (left - 1, top - 1), (right, bottom), self._edge, 1)
         cv2.rectangle(paper, (0, 0), (width - 1, height - 1), self._edge, 1)
@@ -88,8 +90,6 @@ class StripDeck:
         return Imprint(character, Role.MAIN, x, y, size, 0, points)
 
     def _mark(self, paper: np.ndarray, factor: int, x: float, y: float) -> Imprint:
-        if factor == 1:  # the reader looks here too, and has to find nothing
-            return Imprint("", Role.DECOY, x, y, self._mark_size, 0, np.array([[x, y]], np.float32))
         mask = sized(self._mark_typeface.ink(f"{self._times}{factor}"), self._mark_size, widest=self.slot * self._scale)
         points = stamp(paper, mask, x, y, self._mark_ink)
         right = x + mask.shape[1] / 4

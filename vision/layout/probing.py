@@ -23,3 +23,10 @@ def second_look(guess: FoundCard, reread: Reread | None, known: Iterable[FoundCa
     agreed = sum(card.letter == best.letter for card in looks) > len(looks) / 2
     apart = all(math.dist(best.centre, card.centre) > 0.6 * guess.size for card in known)
     return best if best.letter != NO_LETTER and best.confidence >= SURE and agreed and apart else None
+
+
+def chance_of_a_card(guess: FoundCard, reread: Reread | None, known: Iterable[FoundCard]) -> float:
+    """That another card lies at this place, though its letter may not be legible."""
+    if reread is None or any(math.dist(guess.centre, card.centre) < guess.size for card in known):
+        return 0.0
+    return reread([guess])[0].present

@@ -1,19 +1,22 @@
 """The chain of cards that winds out around a deck."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from vision.cards import NO_LETTER, FoundCard, Reading
+from vision.cards import NO_LETTER, SURE, FoundCard, Reading
 from vision.layout.arrangement import Arrangement, Reread
 from vision.layout.direction import runs_backwards
 from vision.layout.path import likeliest_path
 from vision.layout.perspective import Perspective, centres
-from vision.layout.probing import card_at, second_look
+from vision.layout.probing import card_at, chance_of_a_card, second_look
 
 MOST_CANDIDATES = 200  # twice the longest chain; past this, the least sure cards are taken for strays
 CARD_REWARD = 4.8
 DOUBT_COST = 4.0
+CHAIN_ALONE = 4  # with so many cards in the chain for each one outside, the picture is of a game
+SEEN = 0.8  # the chance from which what fills a hole is reported as a card, and not only in the sequence
 HOLE = 1.6  # a step this many times those beside it has room for a card that was not found
 STANDS_OUT = 1.45  # over the longer of the two steps beside it, as steps also lengthen towards the camera
 UNEVEN = 1.5  # and more where the steps are uneven anyway
@@ -34,9 +37,12 @@ def arrange_spiral(reading: Reading, reread: Reread | None = None) -> Arrangemen
     chain = [cards[index] for index in path]
     strays = [card for card in reading.cards if card not in chain]
     order = _with_holes_filled(chain, perspective, strays, reread)
-    seen = [card for card in order if card.letter != NO_LETTER or card in chain]
-    seen += [card for card in strays if card not in order]
-    return Arrangement(tuple(seen), tuple(order), complete=reading.complete and len(cards) == len(reading.cards))
+    strays = [card for card in strays if card not in order]
+    if len(order) > CHAIN_ALONE * len(strays):  # what shows no letter beside it is the deck's back, or a coaster
+        seen = (*(card for card in order if card.present > SEEN), *(card for card in strays if card.letter))
+    else:
+        seen = (*(card for card in order if card.letter or card in chain), *strays)
+    return Arrangement(seen, tuple(order), complete=reading.complete and len(cards) == len(reading.cards))
 
 
 def _rewards(cards: Sequence[FoundCard], points: np.ndarray) -> np.ndarray:
@@ -66,8 +72,9 @@ def _with_holes_filled(
         for number in range(1, missed + 1):
             guess = _between(chain, points, index, number / (missed + 1))
             found = second_look(guess, reread, chain + strays)
-            if found or (ratio > HOLE + UNEVEN * unevenness and stands_out):
-                order.append(found or guess)
+            card = found or replace(guess, present=chance_of_a_card(guess, reread, chain + strays))
+            if card.present > SURE or (ratio > HOLE + UNEVEN * unevenness and stands_out):
+                order.append(card)
         order.append(chain[index + 1])
     for end, inner, further in ((0, 1, 2), (-1, -2, -3)):
         step, before = points[end] - points[inner], points[inner] - points[further]

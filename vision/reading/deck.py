@@ -7,10 +7,10 @@ import numpy as np
 
 from vision.cards import SURE
 from vision.reading import labels
-from vision.reading.grouping import LIKELY
 from vision.reading.labels import LABELS
 from vision.reading.namer import Glyph
 from vision.reading.peers import PLAIN_FACE, Peers
+from vision.reading.presence import LIKELY
 
 _SMALL = [LABELS.index(letter) for letter in labels.SMALL_LETTERS]
 _CAPITAL = [LABELS.index(letter.upper()) for letter in labels.SMALL_LETTERS]

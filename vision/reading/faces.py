@@ -5,15 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from vision.reading.finder import Spot
-from vision.reading.grouping import CERTAIN, ENOUGH, LIKELY, holds, presence
 from vision.reading.labels import BLANK, LABELS, PILE_WIDTHS
-from vision.reading.namer import Glyph
+from vision.reading.namer import MOSTLY, Glyph
 from vision.reading.peers import BESIDE, PLAIN_FACE, Peers, cards_apart
-from vision.reading.scan import Scan
+from vision.reading.presence import CERTAIN, ENDLESS, ENOUGH, LIKELY, presence
+from vision.reading.scan import GRANTED, Scan
 from vision.reading.words import outside_print
 
 FAINTEST_FACE = 0.33  # the finder's score
-GRANTED = 0.7  # as the finder's score, to a letter that was looked for where a card should be
 
 # In card widths.
 LETTER_HEIGHTS = (0.19, 1.2)
@@ -27,8 +26,9 @@ SEARCHED = 2.6  # cards from the nearest that was read; farther off, only a plai
 # What the namer's chance and the finder's score of the face must add up to.
 BOTH_ON_A_LETTER, BOTH_ON_A_CARD, BOTH_ON_A_STRAY = 1.0, 1.17, 1.5
 
-MOSTLY = 0.6  # the namer's chance, which a letter needs however plain its card
+OFF_MIDDLE_COST = 10.0  # log-odds for each card width
 ON_ITS_PAPER = -0.5  # log-odds by the sure cards, from which an illegible letter is on one of the deck's cards
+CLOTH = 8  # so many blank cards away from the others are the pattern of the cloth
 MOST_PLACES = 40  # in one picture
 _BLANK = LABELS.index(BLANK)
 
@@ -37,17 +37,15 @@ def with_faces(glyphs: list[Glyph], faces: list[Spot]) -> list[Glyph]:
     """Gives each face to the likeliest letter in its middle, and leaves out print that is too small for its card."""
     if not glyphs or not faces:
         return glyphs
-    places, sizes = np.array([glyph.pose.centre for glyph in glyphs]), np.array([glyph.pose.size for glyph in glyphs])
+    places, sizes = np.array([glyph.pose.centre for glyph in glyphs]), np.array([glyph.size for glyph in glyphs])
     odds, is_main = np.array(list(map(presence, glyphs))), np.array([glyph.is_main for glyph in glyphs])
-    x, y, width, score = np.array([(face.x, face.y, PILE_WIDTHS * face.size, face.score) for face in faces]).T[
-        ..., None
-    ]
+    measures = np.array([(face.x, face.y, PILE_WIDTHS * face.size, face.score) for face in faces])
+    x, y, width, score = measures.T[..., None]
     apart, share = np.hypot(places[:, 0] - x, places[:, 1] - y) / width, sizes / width
     fitting = (apart < OFF_MIDDLE) & (share > LETTER_HEIGHTS[0]) & (share < LETTER_HEIGHTS[1]) & is_main
     scores = np.zeros(len(glyphs))
-    np.maximum.at(
-        scores, np.where(fitting, odds - 10 * apart, -np.inf).argmax(axis=1), score[:, 0] * fitting.any(axis=1)
-    )
+    owners = np.where(fitting, odds - OFF_MIDDLE_COST * apart, -np.inf).argmax(axis=1)
+    np.maximum.at(scores, owners, score[:, 0] * fitting.any(axis=1))
     is_small_print = ((score > PLAIN_FACE) & (apart < 0.5) & (share < LETTER_HEIGHTS[0])).any(axis=0) & is_main
     kept = np.flatnonzero(~is_small_print | (scores > FAINTEST_FACE) | (odds > CERTAIN))
     return [glyphs[k].but(faced=float(scores[k])) for k in kept]
@@ -68,8 +66,11 @@ def overlooked(scan: Scan, faces: list[Spot], cards: list[Glyph]) -> tuple[list[
         if is_letter and letter.odds > needed and _is_free(letter, cards + read):
             read.append(letter)
     unread: list[Glyph] = []
+    if sum(look.label == BLANK and not _is_beside(look, cards + read, peers) for look in looks) >= CLOTH:
+        looks = [look for look in looks if look.label != BLANK]
     for look in sorted(looks, key=lambda look: cards_apart(look.middle, peers.near(look.middle))):
-        known, is_on_its_paper = cards + read + unread, look.is_main and peers.support(look) > ON_ITS_PAPER
+        known = cards + read + unread
+        is_on_its_paper = look.is_main and (look.faced > PLAIN_FACE or peers.support(look) > ON_ITS_PAPER)
         chance = 1 - look.chances[0] if is_on_its_paper else look.chances[_BLANK]
         needed = BOTH_ON_A_CARD if _is_beside(look, known, peers) else BOTH_ON_A_STRAY
         if chance + look.faced > needed and _is_free(look, known):
@@ -94,10 +95,12 @@ def _is_beside(look: Glyph, cards: list[Glyph], peers: Peers) -> bool:
 
 
 def _fits(look: Glyph, peers: Peers) -> bool:
+    if look.endless > ENDLESS and look.label != BLANK:  # its card is too large for the namer to see the edges
+        return look.chance > MOSTLY
     return min(abs(np.log(look.width / card.width)) for card in peers.near(look.middle)) < SAME_WIDTH
 
 
 def _is_free(look: Glyph, cards: list[Glyph]) -> bool:
     """A faint face near another card is mostly the corner of that."""
     scale = 2 * (ONE_CARD if look.faced > PLAIN_FACE else TO_A_CORNER)
-    return not any(holds(card, place, scale) for card in cards for place in (look.pose.centre, look.middle))
+    return not any(card.holds(place, scale) for card in cards for place in (look.pose.centre, look.middle))

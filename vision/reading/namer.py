@@ -1,24 +1,30 @@
 """Names the glyph at a place: a first look finds how it lies, and a second reads it upright."""
 
+import math
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from vision.reading import labels
-from vision.reading.crops import CROP_LETTER, CROP_SIDE, PLAIN_GRID, SIDE, Pyramid, axes, levelled
+from vision.reading.crops import CROP_LETTER, CROP_SIDE, PLAIN_GRID, SIDE, Pyramid, axes, ink_alone, levelled
 from vision.reading.labels import ANGLE_BINS, LABELS
 from vision.reading.network import MODELS, load_network
 
 BIN = 360 / ANGLE_BINS
 BATCH = 32
+MOSTLY = 0.6  # the chance that a letter needs where the finder saw none
+AT_A_GLANCE = 0.997  # the chance from which a first look is enough, if it was square to the letter
 BEYOND_DOUBT = 0.985  # a glyph with this chance gets no further look
 AROUND = slice(10, 39, 2)  # of a crop: more paper than ink
 SAME_PAPER = 0.13  # the logarithm of a ratio of colours
-ASKEW = 14  # degrees off square beyond which a look is taken again
+LONGEST_REACH = 2.0  # card widths from a card's middle to its corner
+NEARLY_SQUARE, ASKEW = 10, 14  # degrees of slant: of such a look, and from which any look is taken again
+_WITH_NEIGHBOURS = sum(np.roll(np.eye(ANGLE_BINS), shift, axis=0) for shift in (-1, 0, 0, 1))
 _ALONG_SIDES = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
 FURTHER = ((1, 1.1), (-1, 0.91), (2, 1.0))  # turns in bins, and zooms, of the further looks at a doubtful glyph
 
@@ -109,11 +115,20 @@ class Glyph:
     @cached_property
     def turn(self) -> float:
         """From the pose to the best label's upright."""
-        bins = self.joint[self.best].tolist()
-        triples = list(zip(bins[-1:] + bins[:-1], bins, bins[1:] + bins[:1], strict=True))
-        peak = max(range(ANGLE_BINS), key=lambda k: sum(triples[k]) + bins[k])
-        before, at, after = triples[peak]
+        bins = self.joint[self.best]
+        peak = int((_WITH_NEIGHBOURS @ bins).argmax())
+        before, at, after = bins.take((peak - 1, peak, peak + 1), mode="wrap").tolist()
         return (peak + (after - before) / (before + at + after + 1e-12)) * BIN
+
+    @property
+    def slant(self) -> float:
+        """Degrees by which the look was not square to its letter."""
+        return abs((self.turn + 45) % 90 - 45)
+
+    @property
+    def is_final(self) -> bool:
+        """Whether a second look would add nothing."""
+        return self.chance > AT_A_GLANCE and self.slant < NEARLY_SQUARE
 
     @cached_property
     def upright(self) -> Pose:
@@ -123,6 +138,16 @@ class Glyph:
     def outline(self) -> np.ndarray:
         """Clockwise from the card's own top left."""
         return np.roll(self.corners, -round(self.turn / 90), axis=0)
+
+    def distance(self, other: "Glyph") -> float:
+        return math.dist(self.pose.centre, other.pose.centre)
+
+    def holds(self, place: np.ndarray, scale: float = 1.0) -> bool:
+        """Whether that place is within its card's outline, at that scale."""
+        if math.dist(place, self.middle) > LONGEST_REACH * scale * self.width:
+            return False
+        outline = (self.middle + (self.corners - self.middle) * scale).astype(np.float32)
+        return cv2.pointPolygonTest(outline, tuple(place.tolist()), False) >= 0
 
     def weighed(self, weights: np.ndarray) -> "Glyph":
         """With other evidence on its label or angle. Whether anything lies there stays as likely as it was."""
@@ -154,12 +179,12 @@ class Namer:
         features = self._run(np.array(views or [np.zeros((SIDE, SIDE, 3), np.uint8)]))[2][: len(views)]
         return features / (np.linalg.norm(features, axis=1, keepdims=True) + 1e-9)
 
-    def look(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Glyph]:
+    def look(self, pyramid: Pyramid, poses: Sequence[Pose], *, at_ink: bool = False) -> list[Glyph]:
         if not poses:
             return []
         frames = [axes(pose.size, pose.angle) for pose in poses]
         crops = np.array([pyramid.crop(pose.centre, frame) for pose, frame in zip(poses, frames, strict=True)])
-        logits, geometry, _ = self._run(crops)
+        logits, geometry, _ = self._run(np.array(list(map(ink_alone, crops))) if at_ink else crops)
         joints = _softmax(logits.astype(float)).reshape(len(poses), len(LABELS), ANGLE_BINS)
         papers = np.log(np.median(crops[:, AROUND, AROUND], axis=(1, 2)) + 15)
         rims = np.hstack([crops[:, 0], crops[:, -1], crops[:, :, 0], crops[:, :, -1]])
@@ -177,7 +202,7 @@ class Namer:
     def study(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Glyph]:
         """Reads glyphs that are thought to be upright in those poses, looking again wherever doubt is left."""
         glyphs = self.look(pyramid, poses)
-        askew = [k for k, glyph in enumerate(glyphs) if abs((glyph.turn + 45) % 90 - 45) > ASKEW and glyph.chance > 0.1]
+        askew = [k for k, glyph in enumerate(glyphs) if glyph.slant > ASKEW and glyph.chance > 0.1]
         for k, glyph in zip(askew, self.look(pyramid, [glyphs[k].upright for k in askew]), strict=True):
             glyphs[k] = glyph
         doubtful = [

@@ -2,16 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
 from vision.cards import NO_LETTER, ONE_TO_A_CARD, SURE, Box, FoundCard, FoundPile, Image, Lettering, Reading
-from vision.reading import labels, rows, single_cards, tesseract
+from vision.reading import labels, multipliers, rows, single_cards, tesseract
 from vision.reading.crops import Pyramid
 from vision.reading.deck import SeenDeck
+from vision.reading.faces import FAINTEST_FACE
 from vision.reading.finder import Finder, Spot, distinct, zooms
+from vision.reading.hues import in_their_hue
 from vision.reading.labels import LABELS
 from vision.reading.namer import Glyph, Namer, Pose, plain_crops
 from vision.reading.network import MODELS
@@ -21,8 +25,14 @@ from vision.reading.taught import TaughtLetters
 MOST_GLYPHS = 2000
 LEGIBLE = 0.25  # a card whose best letter has a smaller chance is reported as unread
 BENEFIT = 1.5  # log-odds by which a card is likelier than it has to be to be reported at all
+CLEARLY_MORE = 0.5  # letters that a second reading of a picture must gain
+PILE_SIZES = (0.5, 1.75)  # card widths
+UNREAD_SHARE = 0.1  # of the letters that were read; with more unread faces than that, another hue is tried
 TINY_PX, TINY_IN_LINE_PX = 9, 14  # as the finder saw them; smaller letters get a closer look
 CLOSER_IN_LINE = 0.75  # of the usual scale, since close neighbours run together
+CLOSEST_PX = 11  # the least that a row's letters are taken to be, or its marks would set the scale
+SMALL_IN_LINE = 0.15  # the quantile of the sizes that is a row's, since two characters may pass for a large one
+FUSED = 1.45  # times that size, from which a spot is such a two
 CLOSER_REACH = 10  # letter heights around the letters that were seen
 
 
@@ -44,23 +54,15 @@ class Reader:
 
         Given either, it goes by what earlier readings showed of the deck. Given neither, it begins anew.
         """
-        height, width = image.shape[:2]
         if region is None and letter_size is None:
             self._deck = SeenDeck()
-        left, top, right, bottom = region or (0, 0, width, height)
-        spots, glyphs = _search(scan := self._scan(image, lettering), (left, top, right, bottom), letter_size)
-        if mirrored := _is_mirrored(glyphs):
-            scan = self._scan(image[:, ::-1].copy(), lettering)
-            spots, glyphs = _search(scan, (width - right, top, width - left, bottom), letter_size)
-        if lettering.in_line:
-            found, unread = rows.characters_among(scan, glyphs), list[Glyph]()
-        else:
-            found, unread = single_cards.cards_among(scan, glyphs, spots, letter_size)
-        cards = (*(_card(glyph, lettering) for glyph in found), *map(_unread_card, unread))
-        marks = rows.marks_under(scan, found) if lettering.marks and found else ()
-        complete = sum(spot.is_letter for spot in spots) <= MOST_GLYPHS
-        reading = Reading(cards, marks, _piles(spots, found + unread), complete=complete)
-        return _flipped(reading, width) if mirrored else reading
+        box, before = region or (0, 0, image.shape[1], image.shape[0]), copy(self._deck)
+        reading, unread_faces = _read(scan := self._scan(image, lettering), box, letter_size)
+        if (in_hue := in_their_hue(scan.pyramid, unread_faces, UNREAD_SHARE * reading.worth)) is not None:
+            again, _ = _read(replace(scan, pyramid=Pyramid(in_hue), deck=before), box, letter_size)
+            if again.worth > reading.worth + CLEARLY_MORE:
+                reading, self._deck = again, before
+        return reading
 
     def reread(
         self, image: Image, cards: Sequence[FoundCard], lettering: Lettering = ONE_TO_A_CARD
@@ -91,6 +93,28 @@ class Reader:
         return Scan(Pyramid(image), lettering, self._finder, self._namer, self._deck, self.taught)
 
 
+def _read(scan: Scan, region: Box, letter_size: float | None) -> tuple[Reading, list[Spot]]:
+    """Also the faces on which no letter is sure."""
+    (left, top, right, bottom), width, lettering = region, scan.pyramid.image.shape[1], scan.lettering
+    spots, glyphs = _search(scan, region, letter_size)
+    if mirrored := _is_mirrored(glyphs):
+        scan = replace(scan, pyramid=Pyramid(scan.pyramid.image[:, ::-1].copy()))
+        spots, glyphs = _search(scan, (width - right, top, width - left, bottom), letter_size)
+    if lettering.in_line:
+        found, unread = rows.characters_among(scan, glyphs), list[Glyph]()
+    else:
+        found, unread = single_cards.cards_among(scan, glyphs, spots, letter_size)
+    cards = (*(_card(glyph, lettering) for glyph in found), *map(_unread_card, unread))
+    marks = multipliers.marks_under(scan, found) if lettering.marks and found else ()
+    complete = sum(spot.is_letter for spot in spots) <= MOST_GLYPHS
+    reading = Reading(cards, marks, _piles(spots, found + unread, scan.deck), complete=complete)
+    if mirrored or lettering.in_line:
+        return _flipped(reading, width) if mirrored else reading, []
+    faces = [spot for spot in spots if spot.kind == labels.FACE and spot.score > FAINTEST_FACE]
+    sure = [card for card in found if card.chance > SURE]
+    return reading, [face for face in faces if not any(card.holds(face.centre) for card in sure)]
+
+
 def _search(scan: Scan, region: Box, letter_size: float | None) -> tuple[list[Spot], list[Glyph]]:
     spots = scan.spots(region, letter_size)
     spots = spots if letter_size else _with_closer_look(scan, region, spots)
@@ -101,11 +125,16 @@ def _search(scan: Scan, region: Box, letter_size: float | None) -> tuple[list[Sp
 def _with_closer_look(scan: Scan, region: Box, spots: list[Spot]) -> list[Spot]:
     """Letters that the finder saw very small are looked for again, where they lie."""
     plain = [spot for spot in spots if spot.kind == labels.MAIN and spot.score > single_cards.PLAINLY][:20]
-    size, in_line = float(np.median([spot.size for spot in plain] or [np.inf])), scan.lettering.in_line
+    if not plain:
+        return spots
+    in_line = scan.lettering.in_line
+    size = float(np.quantile([spot.size for spot in plain], SMALL_IN_LINE if in_line else 0.5))
     if size * zooms(*scan.pyramid.image.shape[1::-1])[0] > (TINY_IN_LINE_PX if in_line else TINY_PX):
         return spots
     left, top, right, bottom = np.clip(around(plain, CLOSER_REACH), region[:2] * 2, region[2:] * 2).tolist()
-    return distinct(spots + scan.spots((left, top, right, bottom), size * (CLOSER_IN_LINE if in_line else 1)))
+    closer = scan.spots((left, top, right, bottom), max(CLOSER_IN_LINE * size, CLOSEST_PX) if in_line else size)
+    fused = [spot for spot in spots if in_line and spot.size > FUSED * size]  # they must not hide their two letters
+    return distinct([spot for spot in spots if spot not in fused] + closer) + fused
 
 
 def _is_mirrored(glyphs: list[Glyph]) -> bool:
@@ -139,13 +168,13 @@ def _unread_card(glyph: Glyph) -> FoundCard:
     return FoundCard(((NO_LETTER, 1.0),), x, y, glyph.size, glyph.upright.angle, outline)
 
 
-def _piles(spots: list[Spot], cards: list[Glyph]) -> tuple[FoundPile, ...]:
-    places = np.array([card.pose.centre for card in cards]).reshape(-1, 2)
-    return tuple(
-        FoundPile(spot.x, spot.y, spot.size * labels.PILE_WIDTHS, spot.score)
-        for spot in spots
-        if spot.kind == labels.PILE and not (np.linalg.norm(places - (spot.x, spot.y), axis=1) < spot.size).any()
-    )
+def _piles(spots: list[Spot], cards: list[Glyph], deck: SeenDeck) -> tuple[FoundPile, ...]:
+    """What lies on a face-up card is its artwork, and the deck is as wide as its cards."""
+    piles = [spot for spot in spots if spot.kind == labels.PILE and not any(card.holds(spot.centre) for card in cards)]
+    if deck.peers.cards:
+        width = median(card.width for card in deck.peers.cards) / labels.PILE_WIDTHS
+        piles = [spot for spot in piles if PILE_SIZES[0] < spot.size / width < PILE_SIZES[1]]
+    return tuple(FoundPile(spot.x, spot.y, spot.size * labels.PILE_WIDTHS, spot.score) for spot in piles)
 
 
 def _flipped(reading: Reading, width: int) -> Reading:

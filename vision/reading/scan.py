@@ -18,6 +18,7 @@ from vision.signs import BUTTERFLY
 
 HOPELESS = 0.025  # a place gets no second look if the finder and the first look together give it a smaller chance
 LINE_DOUBT = 0.1  # of the namer's chance of nothing: it has learned to refuse words, and a tight row is like one
+GRANTED = 0.7  # as the finder's score, to a letter that was looked for where one should be
 MOST_ZOOM = 2.2
 NARROWEST_PX = 8  # of a region
 INDEX_BY_FINDER = 0.4  # its share in the chance that a glyph is an index; the rest is the namer's
@@ -52,8 +53,10 @@ class Scan:
             for spot, glance in zip(spots, glances, strict=True)
             if self.taught or spot.score * (1 - glance.chances[0]) > hopeless
         ]
+        studied = iter(self.study([glance.upright for _, glance in hopeful if not glance.is_final]))
         named = []
-        for (spot, _), glyph in zip(hopeful, self.study([glance.upright for _, glance in hopeful]), strict=True):
+        for spot, glance in hopeful:
+            glyph = glance if glance.is_final else next(studied)
             is_index = (1 - INDEX_BY_FINDER) * glyph.is_index + INDEX_BY_FINDER * (spot.kind == labels.INDEX)
             named.append(glyph.but(found=spot.score, is_index=is_index))
         return named
@@ -80,7 +83,7 @@ def around(letters: Sequence[Pose | Spot], heights: float) -> Box:
 def _in_line(glyph: Glyph, printed: np.ndarray) -> Glyph:
     printed[0] = glyph.joint[0] * LINE_DOUBT + glyph.joint[MARK_LABELS].sum(axis=0)
     printed[0] += 0.02 * glyph.chances[0] * (1 - glyph.chance / glyph.chances[1:].sum())  # no letter stands out
-    return replace(glyph, joint=printed / printed.sum())
+    return replace(glyph, joint=printed / printed.sum(), endless=0)  # a strip has no end near its characters
 
 
 def _on_its_own(glyph: Glyph, printed: np.ndarray) -> Glyph:

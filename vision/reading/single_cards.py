@@ -1,56 +1,38 @@
-"""Reads cards that bear one letter each, or one pair of letters."""
+"""Reads cards that bear one letter each, or one pair of letters: each once, by its main letter or else by an index."""
+
+import math
 
 import numpy as np
 
 from vision.cards import SURE
-from vision.reading import faces, grouping, labels, words
-from vision.reading.deck import SeenDeck
+from vision.reading import faces, indexes, labels, pairs, words
+from vision.reading.directions import is_matter_of_turning
 from vision.reading.finder import Spot
 from vision.reading.namer import BEYOND_DOUBT, Glyph
+from vision.reading.presence import CERTAIN, LIKELY, MAYBE_INDEX, UNLIKELY, distinct, of_one_deck, presence
 from vision.reading.scan import Scan
 
-# The finder's scores.
-FAINTEST, PLAINLY = 0.33, 0.6
-LIKELY_HALF = 0.4  # by each network, the chance from which a letter is tried as half of a pair
-SHOWN_HALF = 0.2  # the namer's chance, for each letter of such a pair
-TO_A_HALF = (0.35, 0.5, 0.65)  # letter heights from a pair's middle
+FAINTEST_LETTER, PLAINLY = 0.33, 0.6  # the finder's scores
 TO_ITS_RIM = 1.1  # of an outline, which may fall a little short
 ODD_SIZE = 0.28  # the logarithm of a ratio
+MAIN_LETTER_DECK = 3  # cards that were read by their main letters
+SMALLEST_LONE_INDEX = 13  # pixels, in such a deck
+ORNAMENT = 0.7  # of its index's height: what is smaller on an ornate card is part of the artwork
+SPIRAL_LETTER = (0.35, 1.2)  # of a false letter's height: the size of the cards that make it, and their distance
 
 
 def glyphs_at(scan: Scan, spots: list[Spot]) -> list[Glyph]:
-    spots = [spot for spot in spots if spot.score > FAINTEST]
+    spots = [spot for spot in spots if spot.score > FAINTEST_LETTER]
     glyphs = scan.named([spot for spot in spots if spot.kind == labels.MAIN])
     # The indexes of a card that is read beyond doubt have nothing to add.
     sure = [glyph for glyph in glyphs if glyph.chance > BEYOND_DOUBT and glyph.is_main and glyph.found > PLAINLY]
     places = np.array([glyph.pose.centre for glyph in sure]).reshape(-1, 2)
 
     def is_known(place: np.ndarray) -> bool:
-        return any(grouping.holds(sure[k], place, 1.05) for k in np.linalg.norm(places - place, axis=1).argsort()[:3])
+        return any(sure[k].holds(place, TO_ITS_RIM) for k in np.linalg.norm(places - place, axis=1).argsort()[:3])
 
     glyphs += scan.named([spot for spot in spots if spot.kind == labels.INDEX and not is_known(spot.centre)])
-    return glyphs + _pairs(scan, glyphs)
-
-
-def _pairs(scan: Scan, glyphs: list[Glyph]) -> list[Glyph]:
-    """Where a letter is half of one card's QU or TH."""
-    letters = [glyph for glyph in grouping.distinct(glyphs) if min(glyph.chance, glyph.found) > LIKELY_HALF]
-    letters = [glyph for glyph in letters if any(glyph.label in tuple(pair) for pair in labels.PAIRS)]
-    tried = [
-        (half, pose) for half in letters for pose in grouping.pair_places(half, words.line_length(scan.pyramid, half))
-    ]
-    looks = zip(tried, scan.study([pose for _, pose in tried]), strict=True)
-    pairs = [pair for (half, _), pair in looks if grouping.is_half_of(half, pair)]
-    return [pair.but(found=faces.GRANTED) for pair in pairs if _shows_both_letters(scan, pair)]
-
-
-def _shows_both_letters(scan: Scan, pair: Glyph) -> bool:
-    """To the namer, an R that stands off the middle with any ornament to its left is ER."""
-    for side, letter in zip((-1, 1), pair.label, strict=True):
-        looks = scan.namer.look(scan.pyramid, [pair.upright.along(side * heights) for heights in TO_A_HALF])
-        if max(look.chances[np.char.upper(labels.LABELS) == letter].sum() for look in looks) < SHOWN_HALF:
-            return False
-    return True
+    return pairs.with_pairs(scan, glyphs)
 
 
 def cards_among(
@@ -58,25 +40,55 @@ def cards_among(
 ) -> tuple[list[Glyph], list[Glyph]]:
     """Those that are read, and those that only their shape shows."""
     shapes, deck = [spot for spot in spots if spot.kind == labels.FACE], scan.deck
-    glyphs = words.outside_print(scan.pyramid, faces.with_faces(scan.settled(glyphs), shapes))
-    deck.learn(found := grouping.one_to_a_card(glyphs, deck.elsewhere(glyphs), letter_size))
+    glyphs = faces.with_faces(scan.settled(glyphs), shapes)
+    glyphs = words.outside_print(scan.pyramid, [glyph for glyph in glyphs if presence(glyph) > UNLIKELY])
+    mains, alone = _one_to_a_card(glyphs, deck.elsewhere(glyphs), letter_size)
+    deck.learn(mains + alone)
     if not deck.peers.cards:
-        return found, []
+        return mains + alone, []
     # On a busy card the finder may take a letter for twice its size, or see only its index.
-    cards = [card for card in found if card.is_main and (card.chance > SURE or _is_of_size(card, deck))]
+    cards = [card for card in mains if card.chance > SURE or _is_of_deck_size(scan, card)]
     more, unread = faces.overlooked(scan, shapes, cards)
-    rest = [card for card in found if card not in cards]
-    rest = [card for card in rest if not any(grouping.holds(other, card.pose.centre, TO_ITS_RIM) for other in more)]
-    cards += more + [card for card in rest if card.is_main]
-    indexes = [card for card in rest if not card.is_main]
-    if sum(card.is_main for card in deck.peers.cards) >= grouping.MAIN_LETTER_DECK:
-        cards, indexes = grouping.with_stray_indexes(cards, indexes)
-    return cards + indexes, [
-        one
-        for one in unread
-        if not any(grouping.holds(one, card.pose.centre) for card in rest if card in cards + indexes)
-    ]
+    rest = [card for card in mains + alone if card not in cards]
+    rest = [card for card in rest if not any(other.holds(card.pose.centre, TO_ITS_RIM) for other in more)]
+    cards = _by_their_ink(scan, cards + more + [card for card in rest if card.is_main])
+    alone = [card for card in rest if not card.is_main]
+    if sum(card.is_main for card in deck.peers.cards) >= MAIN_LETTER_DECK:
+        cards, alone = indexes.with_strays(cards, alone)
+    return cards + alone, [one for one in unread if not any(one.holds(card.pose.centre) for card in cards + alone)]
 
 
-def _is_of_size(card: Glyph, deck: SeenDeck) -> bool:
-    return bool(abs(np.log(card.pose.size / deck.letter_size(card.pose.centre))) < ODD_SIZE)
+def _one_to_a_card(
+    glyphs: list[Glyph], seen_before: list[Glyph], letter_size: float | None
+) -> tuple[list[Glyph], list[Glyph]]:
+    """The cards that are read by their main letter, and those that only an index shows."""
+    sure = [glyph for glyph in glyphs if glyph.is_index < MAYBE_INDEX and presence(glyph) > LIKELY]
+    glyphs = [glyph for glyph in glyphs if not _is_made_of_cards(glyph, sure)]
+    mains, alone = indexes.parted(distinct([glyph for glyph in glyphs if not pairs.is_two_cards(glyph, glyphs)]))
+    mains, alone = indexes.with_votes(of_one_deck(words.outside_words(mains), seen_before, letter_size), alone)
+    if len(mains) >= MAIN_LETTER_DECK:
+        alone = [
+            one for one in alone if one.chance > SURE and presence(one) > LIKELY and one.size > SMALLEST_LONE_INDEX
+        ]
+    smallest = ORNAMENT * min((index.pose.size for index in alone if presence(index) > LIKELY), default=0)
+    return [card for card in mains if card.pose.size > smallest or presence(card) > CERTAIN], alone
+
+
+def _is_made_of_cards(glyph: Glyph, sure: list[Glyph]) -> bool:
+    """From afar, a whole spiral looks like a C."""
+    smaller = [card for card in sure if card.pose.size < SPIRAL_LETTER[0] * glyph.pose.size]
+    return sum(card.distance(glyph) < SPIRAL_LETTER[1] * glyph.pose.size for card in smaller) >= 3
+
+
+def _by_their_ink(scan: Scan, cards: list[Glyph]) -> list[Glyph]:
+    """Doubtful cards, read again with the artwork in other colours faded."""
+    doubtful = [card for card in cards if card.chance < SURE and not is_matter_of_turning(card)]
+    looks = scan.settled(scan.namer.look(scan.pyramid, [card.pose for card in doubtful], at_ink=True), cards)
+    better = {
+        card: card.weighed(1 + look.joint / (card.joint + 1e-30)) for card, look in zip(doubtful, looks, strict=True)
+    }
+    return [better.get(card, card) for card in cards]
+
+
+def _is_of_deck_size(scan: Scan, card: Glyph) -> bool:
+    return abs(math.log(card.pose.size / scan.deck.letter_size(card.pose.centre))) < ODD_SIZE

@@ -1,30 +1,31 @@
 """Tells a letter of a printed word from one on a card, by the ink beside it."""
 
-import math
-
 import cv2
 import numpy as np
 
-from vision.reading.crops import CROP_LETTER, CROP_SIDE, Pyramid
-from vision.reading.grouping import CERTAIN, UNLIKELY, presence
-from vision.reading.namer import Glyph, plain_crops
+from vision.reading.crops import CROP_LETTER, CROP_SIDE, PLAIN_GRID, Pyramid, axes
+from vision.reading.namer import Glyph
 from vision.reading.peers import PLAIN_FACE
+from vision.reading.presence import CERTAIN, LIKELY, presence
 
 # In letter heights.
 LINE, CLEAR = 0.45, (0.62, 0.76)  # from the middle of a line of print to its edge, and to the blank paper along it
+TYPESET = 1.25  # from one letter of a printed word to the next
 WIDEST_GAP = 0.34  # between the letters of a word
 LONGEST_LETTER, LONGEST_PAIR = 1.85, 2.8  # a longer line of ink is a word
 
+ONE_TYPE_SIZE = 0.35  # the logarithm of a ratio
+TYPESET_IN_A_WORD = 0.4  # the share of a run's letters
+FULL_OF_PRINT = (8, 0.7)  # typeset letters of one size, and the share of that size that is doubted
 PRINTED_PAGE = 3  # with so many letters of one size in words, a doubtful one of that size is print too
 INKED, UNINKED = 0.25, 0.22  # of the letter's own contrast
 
 _FROM_MIDDLE = abs(np.arange(CROP_SIDE) - (CROP_SIDE - 1) / 2) / CROP_LETTER
-_BESIDE = (CLEAR[0] < _FROM_MIDDLE) & (CLEAR[1] > _FROM_MIDDLE)
+_STRIP, _FROM_LINE = PLAIN_GRID[CLEAR[1] > _FROM_MIDDLE], _FROM_MIDDLE[CLEAR[1] > _FROM_MIDDLE]
 
 
 def outside_print(pyramid: Pyramid, glyphs: list[Glyph]) -> list[Glyph]:
     """Leaves out letters of words, unless the networks are certain: cards that overlap can look like a word."""
-    glyphs = [glyph for glyph in glyphs if presence(glyph) > UNLIKELY]
     letters = [glyph for glyph in glyphs if glyph.is_index < 0.8]
     certain = [glyph for glyph in letters if presence(glyph) + 2 * (glyph.faced > PLAIN_FACE) > CERTAIN]
     printed = {
@@ -42,26 +43,52 @@ def outside_print(pyramid: Pyramid, glyphs: list[Glyph]) -> list[Glyph]:
     return [glyph for glyph in glyphs if glyph not in printed]
 
 
+def outside_words(glyphs: list[Glyph]) -> list[Glyph]:
+    """Leaves out print: a run of close letters, most of which the networks doubt. A few always slip through alone."""
+    places = np.array([glyph.pose.centre for glyph in glyphs]).reshape(-1, 2)
+    sizes = np.array([glyph.pose.size for glyph in glyphs])
+    doubted = np.array([presence(glyph) < LIKELY for glyph in glyphs])
+    apart = np.linalg.norm(places[:, None] - places, axis=2) / ((sizes[:, None] + sizes) / 2)
+    apart[abs(np.log(sizes[:, None] / sizes)) > ONE_TYPE_SIZE] = np.inf
+    typeset = ((apart > 0) & (apart < TYPESET)).any(axis=1)
+    run = apart < 2 * TYPESET
+    for _ in range(3):
+        run = run.astype(np.float32) @ run > 0
+    # Where a picture is full of print, a word of which only one letter was found is print too.
+    printed = [
+        (typeset[near].mean() > TYPESET_IN_A_WORD and doubted[near].mean() >= 0.5)
+        or (typeset[alike].sum() >= FULL_OF_PRINT[0] and doubted[alike].mean() > FULL_OF_PRINT[1])
+        for near, alike in zip(run, np.isfinite(apart), strict=True)
+    ]
+    return [glyph for glyph, in_word in zip(glyphs, printed, strict=True) if not in_word or presence(glyph) > CERTAIN]
+
+
 def _is_beside(glyph: Glyph, card: Glyph) -> bool:
-    is_near = math.dist(glyph.pose.centre, card.pose.centre) < 2.5 * card.size
+    is_near = glyph.faced > PLAIN_FACE or glyph.distance(card) < 2.5 * card.size
     return bool(is_near and abs(np.log(glyph.size / card.size)) < 0.25)
 
 
 def line_length(pyramid: Pyramid, glyph: Glyph) -> float:
     """Of the unbroken print through a letter, in letter heights. Artwork and cards' edges end it."""
-    grey = cv2.cvtColor(plain_crops(pyramid, [glyph.upright])[0], cv2.COLOR_BGR2GRAY).astype(np.float32)
-    margins = grey[_BESIDE]
+    return sum(line_reach(pyramid, glyph))
+
+
+def line_reach(pyramid: Pyramid, glyph: Glyph, inked: float = INKED) -> list[float]:
+    """Of that print, to the letter's right and to its left."""
+    strip = pyramid.sample(glyph.pose.centre, axes(glyph.pose.size, glyph.upright.angle), _STRIP)
+    grey = cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    margins = grey[CLEAR[0] < _FROM_LINE]
     paper = np.median(margins[:, _FROM_MIDDLE < 0.6])
-    ink, stray = abs(grey[_FROM_MIDDLE < LINE] - paper).max(axis=0), abs(margins - paper)
+    ink, stray = abs(grey[_FROM_LINE < LINE] - paper).max(axis=0), abs(margins - paper)
     contrast = ink[_FROM_MIDDLE < 0.4].max()
     # A tail or the next line may touch one margin, but an edge crosses both.
     crossed = stray.reshape(2, -1, CROP_SIDE).mean(axis=1).min(axis=0) > UNINKED * contrast
-    length = 0
+    reach = []
     for side in (slice(CROP_SIDE // 2, None), slice(CROP_SIDE // 2 - 1, None, -1)):
         end = 0
-        for step, (is_inked, is_crossed) in enumerate(zip(ink[side] > INKED * contrast, crossed[side], strict=True)):
+        for step, (is_inked, is_crossed) in enumerate(zip(ink[side] > inked * contrast, crossed[side], strict=True)):
             if is_crossed or step - end > WIDEST_GAP * CROP_LETTER:
                 break
             end = step + 1 if is_inked else end
-        length += end
-    return length / CROP_LETTER
+        reach.append(end / CROP_LETTER)
+    return reach

@@ -104,6 +104,16 @@ def test_an_ornament_beside_a_letter_makes_no_pair(reader):
         assert [letter for letter in letters if len(letter) > 1] == [], seed
 
 
+def test_letters_that_differ_from_their_paper_in_hue_alone_are_read(reader):
+    cards, ink, paper = deck(), np.array([210, 150, 70]), np.array([70, 190, 70])  # light blue on green
+    faces = [cards.face(letter) for letter in "BEARD"]
+    for face in faces:
+        shade = cv2.normalize(face.image[..., :3].mean(axis=2), None, 0, 1, cv2.NORM_MINMAX)[..., None]
+        face.image[..., :3] = ink + (paper - ink) * shade
+    picture = table([(face, 90 * k - 180, 0, 0) for k, face in enumerate(faces)]).picture
+    assert "".join(left_to_right(reader.read(picture))) == "BEARD"
+
+
 def test_a_fanned_hand_is_read_by_its_corner_indexes(reader):
     cards = deck(6, Kind.ORNATE)
     turns = zip("BEAR", (-33, -11, 11, 33), strict=True)
@@ -124,6 +134,13 @@ def test_the_deck_is_found(reader):
     cards = deck()
     reading = reader.read(table([(cards.back(), 0, 0, 20), (cards.face("F"), 100, 0, 0)]).picture)
     assert math.dist((reading.piles[0].x, reading.piles[0].y), (480, 300)) < 20
+
+
+def test_a_whole_spiral_seen_from_afar_is_no_deck(reader):
+    for name in ("spiral-short.jpg", "spiral-long.jpg"):
+        reading = reader.read(load_picture(IMAGES / name))
+        widths = [pile.width / math.dist(*reading.cards[0].outline[:2]) for pile in reading.piles]
+        assert 0.4 < min(widths) <= max(widths) < 2
 
 
 @pytest.mark.parametrize("shape", [(480, 640), (1, 1), (3, 900), (900, 9)])

@@ -1,0 +1,102 @@
+"""Finds and names the x2 and x3 beneath the characters of a row."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from vision.cards import SURE, Mark
+from vision.reading.crops import axes
+from vision.reading.labels import FINDER_SIZE, MARK
+from vision.reading.namer import Glyph, Pose
+from vision.reading.scan import MARK_LABELS, Scan, around
+from vision.reading.words import line_reach
+
+# In letter heights.
+MARK_REACH = (0.6, 2.2)  # from the nearest character
+USUAL_HEIGHT = 0.45
+USUAL_PLACES = ((0, 1.05), (0.6, 1.05))  # to the right of a character and below it: its own mark, or its pair's
+ONE_MARK = 0.6  # within which two looks are at the same mark
+BETWEEN_TWO = 0.25  # a mark that is farther to the side stands under the middle of a pair
+
+# In a mark's own heights.
+WHOLE_LENGTHS = (1.05, 2.2)  # a shorter one is half covered, and a longer one runs into other print
+TO_ITS_DIGIT = 0.35
+X_TO_DIGIT = 1.5  # at most
+
+MARK_INK = 0.4  # of its contrast; the edge of a window beside it is fainter
+ZOOM_PX = 27  # the height of the letters at which their marks are looked for
+WIDER = 1.2  # the zoom of a second look
+LIKELY_MARK, EXPECTED_MARK = 0.55, 0.35  # the namer's chance: where the finder saw one, and where this deck prints them
+
+
+def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
+    """The first that are found show where this deck prints its marks, so every other such place gets a look too."""
+    places, size = np.array([glyph.pose.centre for glyph in row]), float(np.median([glyph.pose.size for glyph in row]))
+    marks: list[Glyph] = []
+
+    def above(place: np.ndarray) -> Pose:
+        return row[np.linalg.norm(places - place, axis=1).argmin()].upright
+
+    def is_new(place: np.ndarray) -> bool:
+        return all(np.linalg.norm(mark.pose.centre - place) > ONE_MARK * size for mark in marks)
+
+    def is_whole(look: Glyph) -> bool:
+        return sum(line_reach(scan.pyramid, look, MARK_INK)) > WHOLE_LENGTHS[0]
+
+    def add(looks: list[Glyph], needed: float, *, halves_too: bool = True) -> None:
+        likely = [look for look in looks if _chance(look) > needed and (halves_too or is_whole(look))]
+        for look in sorted(likely, key=lambda look: (not is_whole(look), -_chance(look))):
+            if is_new(look.pose.centre):
+                marks.append(look)
+
+    def under_each(offset: tuple[float, float], height: float) -> list[Glyph]:
+        poses = [Pose(one.centre + axes(size, one.angle) @ offset, height, one.angle) for one in map(above, places)]
+        return scan.namer.look(scan.pyramid, [pose for pose in poses if is_new(pose.centre)])
+
+    spots = scan.spots(
+        around([glyph.pose for glyph in row], MARK_REACH[1] + USUAL_HEIGHT), size * FINDER_SIZE / ZOOM_PX
+    )
+    spots = [spot for spot in spots if spot.kind == MARK]
+    spots = [
+        spot
+        for spot in spots
+        if MARK_REACH[0] < np.hypot(*above(spot.centre).centre - spot.centre) / size < MARK_REACH[1]
+    ]
+    add(
+        scan.study(_with_parts_joined([Pose(one.centre, one.size, above(one.centre).angle) for one in spots])),
+        LIKELY_MARK,
+    )
+    for place in () if marks else USUAL_PLACES:
+        add(under_each(place, USUAL_HEIGHT * size), SURE, halves_too=False)
+    if sure := [mark.pose for mark in marks if is_whole(mark)]:
+        offsets = [axes(1 / size, mark.angle).T @ (mark.centre - above(mark.centre).centre) for mark in sure]
+        (across, down), height = np.median(np.abs(offsets), axis=0), float(np.median([mark.size for mark in sure]))
+        to_a_pair = across > BETWEEN_TWO
+        add(under_each((across * to_a_pair, down), height), EXPECTED_MARK, halves_too=not to_a_pair)
+    return tuple(_named(scan, mark) for mark in marks)
+
+
+def _chance(look: Glyph) -> float:
+    return float(look.chances[MARK_LABELS].sum())
+
+
+def _with_parts_joined(poses: list[Pose]) -> list[Pose]:
+    """The finder may take the x and the digit for a mark each."""
+    return poses + [
+        Pose((a.centre + b.centre) / 2, WIDER * max(a.size, b.size), a.angle)
+        for a, b in combinations(poses, 2)
+        if np.linalg.norm(a.centre - b.centre) < X_TO_DIGIT * max(a.size, b.size)
+    ]
+
+
+def _named(scan: Scan, mark: Glyph) -> Mark:
+    """At the middle of its ink, since the namer leans towards the digit; and by two more looks."""
+    right, left = line_reach(scan.pyramid, mark, MARK_INK)
+    whole = right + left > WHOLE_LENGTHS[0]
+    pose = mark.upright.along((right - left) / 2 * (whole and right + left < WHOLE_LENGTHS[1]))
+    further = [replace(pose, size=WIDER * pose.size), pose.along(TO_ITS_DIGIT * whole)]
+    looks = [mark, *scan.namer.look(scan.pyramid, further)]
+    chances = np.prod([look.chances[MARK_LABELS] + 1e-9 for look in looks], axis=0) ** (1 / len(looks))
+    x, y = pose.centre.tolist()
+    return Mark(2 + int(chances.argmax()), x, y, float(_chance(mark) * chances.max() / chances.sum()), whole)
