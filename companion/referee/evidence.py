@@ -14,7 +14,7 @@ from vision.observation import Observation, Reach, TableCard
 TRACES_S = 3.0  # after an arm has left, cards that turn up where it paused may still be its own
 SETTLED_S = 20.0
 # In card widths
-BESIDE_A_PAUSE = 1.5  # from a pause
+ON_IT, BESIDE_A_PAUSE = 0.55, 1.5  # from a pause
 ADJOINING, APART = 2.6, 3.6  # from another card, or from the deck's edge
 
 
@@ -28,6 +28,7 @@ class Evidence:
     since: Mapping[int, float] = field(default_factory=dict)  # when each card came into view
     changed: bool = True  # cards have come or gone
     central: Mapping[int, float] = field(default_factory=dict)  # how surely each card lies among those in play
+    previous: Reach | None = None  # the last one before, however long ago
 
     @property
     def time(self) -> float:
@@ -52,6 +53,14 @@ class Evidence:
             if not places or min(gaps, default=math.inf) < BESIDE_A_PAUSE * self.width:
                 return reach
         return self.reach
+
+    def was_touched_before(self, place: Point) -> bool:
+        """The arm before paused there, and this one nowhere near."""
+        before, now = (
+            min((math.dist(pause.place, place) for pause in (reach.pauses if reach else ())), default=math.inf)
+            for reach in (self.previous, self.reach)
+        )
+        return before < ON_IT * self.width and now > 2 * ON_IT * self.width
 
     def age(self, key: int) -> float:
         """From 0 for a card that has just come, to 1 for one that has long lain there."""
@@ -87,7 +96,8 @@ def evidence_in(seen: Observation, before: Evidence | None) -> Iterator[Evidence
         name = f"c{round(10 * seen.time)}-{number}"
         since = {key: since.get(key, seen.time) for key in present}
         evidence = Evidence(name, view, frozenset(present - known), reach, earlier, since, present != known)
-        yield (before := replace(evidence, central=_central(evidence, before)))
+        previous = before and (before.reach if before.reach and before.reach.bearing is not None else before.previous)
+        yield (before := replace(evidence, central=_central(evidence, before), previous=previous))
         known, earlier = present, (*earlier, *filter(None, [reach]))
 
 

@@ -30,6 +30,7 @@ class Change(Generic[Picture]):
     moves: tuple[Move, ...] = ()  # those that are no turn, and follow from the cards alone: a start, a clearing
     laid: Cards = ()  # after those
     wait: float = 0.0  # seconds before it is shown, since it looks unfinished
+    late: int = 0  # how many of the first cards laid lie where the arm before paused, and this one did not
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,7 @@ class Proposer:
         if not one.position.round or (change.moves and not change.laid):
             yield one
         elif change.laid or evidence.seen.missed:
-            for found in self._laying(one, change.laid):
+            for found in self._laying(one, change.laid, change.late):
                 if found.latest is not None and self._is_laid_again(one, found.steps[found.latest]):
                     found = self._player.charged(found, {"other_lays_it": 1})
                 yield replace(found, wait=change.wait) if change.laid else found
@@ -168,7 +168,7 @@ class Proposer:
 
     # Cards that were laid
 
-    def _laying(self, start: Hypothesis, cards: Cards) -> Iterator[Hypothesis]:
+    def _laying(self, start: Hypothesis, cards: Cards, late: int) -> Iterator[Hypothesis]:
         """As one turn, as the rest of the latest one, or as several that were not seen apart."""
         evidence = self._evidence
         # For each number of cards: the accounts of those, each with how many turns it has not seen.
@@ -182,14 +182,14 @@ class Proposer:
                 for stop in range(first + 1, min(len(cards), first + MOST_IN_A_TURN) + 1):
                     part, is_last = cards[first:stop], stop == len(cards)
                     if is_last and not (evidence.seen.missed and not evidence.reach):
-                        yield from self._laid_by_arm(one, part, may_continue=not (first or unseen))
-                        continue
+                        by_arm = self._player.charged(one, {"not_touched": float(first < late)})
+                        yield from self._laid_by_arm(by_arm, part, may_continue=not (first or unseen))
+                        if stop > late:
+                            continue
                     if not (first or unseen):
-                        late = self._player.charged(one, {"late_card": len(part)})
-                        parts[stop] += [
-                            (found, 0)
-                            for found in self._continuing(late, part, 0.0 if one.loose else evidence.time - one.active)
-                        ]
+                        missed = self._player.charged(one, {"late_card": len(part) * (1 if stop > late else 0.3)})
+                        seconds = 0.0 if one.loose or stop <= late else evidence.time - one.active
+                        parts[stop] += [(found, 0) for found in self._continuing(missed, part, seconds)]
                     hidden = self._player.charged(one, self._unseen(unseen))
                     if hidden.cost < self.limit:
                         for option in self._model.turns(one.position.turn, part):

@@ -11,7 +11,7 @@ from typing import Protocol
 from vision.cards import NO_LETTER, SURE, Box, FoundCard, FoundPile, Image, Point, Reading
 from vision.observation import Shift, TableCard, shifted
 from vision.watching.overlooked import overlooked
-from vision.watching.patches import LEAST_CORRELATION, Patch
+from vision.watching.patches import IDENTICAL, LEAST_CORRELATION, Patch
 from vision.watching.surface import shows_table
 from vision.watching.tracker import Contents, Look, around, averaged, carried, overlap
 
@@ -54,6 +54,12 @@ class Tracked:
     def is_doubtful(self) -> bool:
         return self.contradicted > 0 or (not _is_sure(self.card) and self.looks < LOOKS_WHEN_UNSURE)
 
+    def is_overruled(self, found: Sequence[FoundCard], width: float, image: Image) -> bool:
+        """Another letter is read surely in its place, and the print is not the very same: it is another card."""
+        there = (card for card in found if math.dist(card.centre, self.card.centre) < SAME_SPOT * width)
+        other = any(_is_sure(card) and card.letter != self.card.letter for card in there)
+        return other and _is_sure(self.card) and self.patch.find(image)[0] < IDENTICAL
+
     def see(self, card: FoundCard, image: Image) -> None:
         """Doubtful readings add up. A sure one stays, since the next card may come to lie over part of its letter."""
         ranked = self.card.ranked
@@ -80,7 +86,8 @@ class LooseCards:
 
     def update(self, look: Look) -> Contents:
         changed = self._disturbed(look)
-        places = [*(self._cards[key].card.centre for key in changed), *self._fingered(look)]
+        fingered = self._fingered(look)
+        places = [*(self._cards[key].card.centre for key in changed), *fingered]
         regions = self._regions(look, [*look.boxes, *(around([place], 0) for place in places)])
         if not regions:
             return self._contents()
@@ -91,6 +98,8 @@ class LooseCards:
         self._hidden = [place for place in self._hidden if look.changed.share(place, width / 3) < MOSTLY_FREE]
         missing = []
         for key, one in self._cards.items():
+            if one.is_overruled(found, width, look.image):
+                changed.add(key)
             if same := _again(one.card, found, width, changed=key in changed):
                 found.remove(same)
                 one.see(same, look.image)
@@ -108,7 +117,7 @@ class LooseCards:
         )
         found += more
         if look.touched:  # the arm's shadow may still lie where it moved a card, or laid one before another
-            unexplained += [*vacated, *self._gaps_before(found, width)]
+            unexplained += [*vacated, *self._gaps_before(found, width), *([] if found else fingered)]
         self._retries = [*(one[1:] for one in self._retries if one[1:]), *([place] * 2 for place in unexplained)]
         for card in found:
             taken = any(math.dist(card.centre, one.card.centre) < OCCUPIED * width for one in self._cards.values())

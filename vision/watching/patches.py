@@ -15,6 +15,7 @@ from vision.observation import Shift, shifted
 SLOT_PIXELS = 20  # to a slot
 PATCH_WIDTH, PATCH_HEIGHT, SEARCH = 18, 28, 5
 LEAST_CORRELATION = 0.8  # correlation
+IDENTICAL = 0.96  # above this correlation, another reading is a misreading
 MOVED = 0.05  # slots, against the characters around it
 
 

@@ -15,7 +15,7 @@ from vision.layout import ROW
 from vision.layout.arrangement import Arrangement
 from vision.layout.row import arrange_row, slot_places
 from vision.observation import Shift, TableCard
-from vision.watching.patches import Patch, unmoved
+from vision.watching.patches import IDENTICAL, Patch, unmoved
 from vision.watching.tracker import Contents, Look, around, averaged, carried, common, overlap
 
 if TYPE_CHECKING:
@@ -31,7 +31,6 @@ STRIP_HEIGHT = 2.5  # slots, about
 TOUCHING = 2.0  # slots from a character to a fingertip
 FEWEST = 3  # characters that make a row
 COVERED = 0.15  # of the square around a character
-IDENTICAL = 0.96  # above this correlation, another reading is a misreading
 REMEMBERED_LOOKS = 5
 SAME_CHARACTER = 0.55  # letter heights
 STAYED_PUT = 0.25  # letter heights

@@ -46,7 +46,8 @@ class Watcher:
         self._last = Observation(0.0, (0, 0))
         self._seen: float | None = None  # when the table last was
         self._interrupted = False
-        self._interval, self._missed = 0.1, 0.0
+        self._interval = 0.1
+        self._missed = self._back = 0.0  # of a gap that has not been reported: its seconds, and when it ended
         self._focus: tuple[frozenset[int], bool] = frozenset(), False
 
     def interrupt(self) -> None:
@@ -74,7 +75,7 @@ class Watcher:
         if passed and not self._last.blind:
             self._interval += 0.3 * (min(passed, 3.0) - self._interval)
         quiet = Observation(time, self._last.size, self._last.cards, self._deck, interval=self._interval)
-        if not missed and self._is_dozing(image, time):
+        if not (missed or self._missed) and self._is_dozing(image, time):
             self._seen = time
             return replace(quiet, covered=self._last.covered)
         aligned = self._view.see(shrink(image), time)
@@ -89,11 +90,12 @@ class Watcher:
             self._read_all |= aligned.afresh or self._interrupted or missed > PATIENCE_UNDER_ARM_S
         moved |= aligned.afresh and self._seen is not None
         self._seen, self._compared, self._interrupted = time, time, False
-        self._last = self._watch(image, aligned, replace(quiet, shift=shift, moved=moved))
-        # What was laid in a gap may come to light only when an arm that is there now has gone.
-        self._missed += missed
-        if self._missed and (self._last.reaches or not (self._reaching or self._waiting)):
-            self._last, self._missed = replace(self._last, missed=self._missed), 0.0
+        seen = self._watch(image, aligned, replace(quiet, shift=shift, moved=moved))
+        # All that was laid in a gap is reported with it, although some shows only once an arm that is there has gone.
+        self._missed, self._back = self._missed + missed, time if missed else self._back
+        if self._missed and (seen.reaches or not (time < self._back + PATIENCE_S or self._reaching or self._waiting)):
+            seen, self._missed = replace(seen, missed=self._missed, read=True), 0.0
+        self._last = replace(seen, cards=quiet.cards, read=False) if self._missed else seen
         return self._last
 
     @property

@@ -107,14 +107,14 @@ class OttoModel(Model[Stack]):
                     "lifted": float(bool(lifted)),
                     "slid": float(is_elsewhere or picture.offset not in (None, offset)),
                 }
-                cues["row_cleared"] = float(cleared)
+                cues |= {"row_cleared": float(cleared), "no_arm": float(bool(lifted) and evidence.arm is None)}
                 for places in covers(
                     view, row, row if cleared else now, self.weights, MOST_LAID_UNWATCHED if unwatched else MOST_LAID
                 ):
                     for laid, own in layings(
                         view, kept, places, deck, self.weights, table[len(kept) :] if lifted else ()
                     ):
-                        stack = kept + laid if laid else reread(view, kept, self._printed if picture.printed else {})
+                        stack = reread(view, kept + laid, self._printed if picture.printed else {})[: len(kept)] + laid
                         if not stack:
                             continue
                         before = (*gone, *table[: len(table) - len(kept)]) if cleared else gone

@@ -280,7 +280,7 @@ class Follower:
         cues = {
             "lifted": 1,
             "lifted_hidden": hidden,
-            "no_arm": float(evidence.arm is None and not evidence.seen.missed),
+            "no_arm": float(evidence.arm is None),
         }
         if index and trial.links[-1].missing > self._links[index - 1].missing:  # what hides those hides these
             cues["lifted_hidden"] = len(rest)

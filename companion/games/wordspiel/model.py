@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
 from companion.games.wordspiel.chain import SURE_LINK, UNSEEN, Chain, Follower, Link, face_of, groups, link_of
 from companion.games.wordspiel.rules import trades_left
@@ -73,7 +74,9 @@ class WordSpielModel(Model[Chain]):
                 replace(one, cues=together(one.cues, mistaken), revised=((0, ()),)) for one in others if one.moves
             ]
         for trial in follower.trials(loose):
-            change = Change(Chain(trial.links), trial.cues, trial.revised, (), trial.laid, LEAP_S * trial.leaps)
+            places = (link.place for link in trial.links[len(trial.links) - len(trial.laid) :])
+            late = len(list(takewhile(lambda at: at and evidence.was_touched_before((at.real, at.imag)), places)))
+            change = Change(Chain(trial.links), trial.cues, trial.revised, (), trial.laid, LEAP_S * trial.leaps, late)
             if position.playing:
                 changes += self._in_play(change, position, evidence)
             elif trial.laid or len(trial.links) != len(picture.links):
