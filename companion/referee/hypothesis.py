@@ -166,7 +166,8 @@ class Player:
         words = [word for word in (ruling.word, *ruling.others) if word and word.valid]
         cues["further_card"] = further
         if not words:
-            return cues | {"unread_word" if any(UNREAD in card.face for card in step.cards) else "no_word": 1}
+            is_unread = step.unread and UNREAD in self.rules.sequence(step.position)  # not only hidden by a card
+            return cues | ({"unread_word": 1} if is_unread else {"no_word": 1, "no_points": self.rules.words_score})
         rank = min(RARE if word.rare else self._rank(word.text) for word in words)
         return cues | {
             "odd_word": math.log(min(max(rank, FAMILIAR), RARE) / FAMILIAR),

@@ -311,10 +311,12 @@ class Proposer:
             "other_goes_on": float(goes_on),
             "helped_again": float(one.cues.get("other_arm", 0) + one.cues.get("handed_over", 0) > 0),
         }
+        # Arms that were at the cards or the deck themselves handed nothing over.
+        at_work = [other.bearing for other in (reach, *self._evidence.earlier) if other.laid or other.at_deck > 0.5]
         sides = {
             side: seats.likelihoods(players, side)
             for side in reach.stirred
-            if abs(apart(side, reach.bearing)) > 2 * SPREAD
+            if all(other is None or abs(apart(side, other)) > 2 * SPREAD for other in (reach.bearing, *at_work))
         }
         theirs = [side for side, seat in sides.items() if seat[player] > 0.5 * max(seat.values())]
         helped["handed_over" if theirs else "other_arm"] = 1.0

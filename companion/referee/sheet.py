@@ -37,7 +37,8 @@ def shown(best: Hypothesis, model: Model[object], game: Game, fixed: Collection[
     entries, quiet = [step.entry for step in best.sheet], now - best.active
     if best.latest is not None and (step := best.steps[best.latest]).id not in fixed:
         wait = max(best.wait, model.wait(step, best.before(best.latest)))
-        if quiet < wait and now < math.inf and not best.closing:
+        is_over = best.closing or any(isinstance(later.move, Challenge) for later in best.steps[best.latest :])
+        if quiet < wait and now < math.inf and not is_over:
             logged = game.find(step.id)
             if logged and (quiet < IN_FLUX_S or gist(logged.move) == gist(step.move)):
                 entries[best.latest] = logged.entry

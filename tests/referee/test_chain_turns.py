@@ -250,3 +250,10 @@ def test_people_on_one_bench_are_told_apart_by_their_sleeves():
     table.play("Bob", "D", colours=blue)
     table.play("Cy", "ER")
     assert table.turns == ["Ann play UN", "Bob play D", "Cy play ER"]
+
+
+def test_the_beginning_of_a_word_that_falls_to_a_challenge_at_once_is_logged(table):
+    table.play("Bob", "IQ", seconds=2)
+    table.lift("Bob", 2, seconds=2)
+    table.draw("Bob", seconds=2)
+    assert (table.turns[-1], table.refused) == ("Bob play IQ!", [])

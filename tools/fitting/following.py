@@ -7,9 +7,11 @@ from difflib import SequenceMatcher
 from functools import cache
 from typing import Any
 
+from companion.errors import BadInput
 from companion.referee.contract import Call
 from companion.referee.referee import Referee
 from companion.referee.weights import Weights
+from companion.rules.commands import Command
 from companion.rules.judging import judge_for, rare_word_choices
 from companion.rules.report import report
 from companion.rules.state import Game
@@ -39,12 +41,15 @@ class Result:
 
 def follow(recording: Recording, weights: Weights | None = None, watch: Watch | None = None) -> Result:
     keeper, asked = Scorekeeper(Game(recording.header), _judge_for), dict[str, float]()
-    referee = Referee(keeper.game, keeper.judge, weights)
+    referee, refused = Referee(keeper.game, keeper.judge, weights), list[Command]()
 
     def carry_out(call: Call | None, time: float) -> None:
         while call:
             for command in call.commands:
-                keeper.submit(replace(command, at=round(time, 2)))
+                try:
+                    keeper.submit(replace(command, at=round(time, 2)))
+                except BadInput:
+                    refused.append(command)
             game = keeper.game
             if call.question:
                 asked.setdefault(call.question.id, time)
@@ -55,6 +60,8 @@ def follow(recording: Recording, weights: Weights | None = None, watch: Watch | 
             call = watch(referee, game, call, time) if watch else None
 
     for seen in recording:
+        if refused:
+            carry_out(referee.refused(keeper.game, refused.pop()), seen.time)
         carry_out(referee.observe(keeper.game, seen), seen.time)
     carry_out(referee.finish(keeper.game), recording.truth["seconds"])
     return compared(keeper.game, recording.truth, asked)

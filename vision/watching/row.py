@@ -16,7 +16,7 @@ from vision.layout.arrangement import Arrangement
 from vision.layout.row import arrange_row, slot_places
 from vision.observation import Shift, TableCard
 from vision.watching.patches import IDENTICAL, Patch, unmoved
-from vision.watching.tracker import Contents, Look, around, averaged, carried, common, overlap
+from vision.watching.tracker import Contents, Look, Region, around, averaged, carried, common, overlap
 
 if TYPE_CHECKING:
     from vision.reading.reader import Reader
@@ -67,8 +67,9 @@ class RowTracker:
         )
         if not (near or searching or touched or look.whole):
             return self._contents()
-        hidden = {number for number, kept in self._kept.items() if _is_covered(kept.seen.card, look)}
-        stayed = unmoved({n: kept.patch for n, kept in self._kept.items() if n not in hidden}, look.image)
+        in_view = {n: kept.patch for n, kept in self._kept.items() if not _is_under(kept.seen.card, look.covered)}
+        stayed = unmoved(in_view, look.image)
+        hidden = {n for n, kept in self._kept.items() if n not in stayed and _is_covered(kept.seen.card, look)}
         if hidden and not searching and len(stayed) < (len(self._kept) - len(hidden)) / 3:
             # The row may have moved, and then nothing is known of its covered part.
             return replace(self._contents(), doubtful=tuple(near))
@@ -111,7 +112,9 @@ class RowTracker:
 
     def _arrange(self, look: Look, reading: Reading, known: list[FoundCard]) -> Arrangement:
         """The row among what was read. Known characters stand in where they are covered or were overlooked."""
-        cards = [card for card in reading.cards if not _is_covered(card, look)]
+        # A shadow can tie a new card to an arm at rest, and then it is still read well.
+        cards = [card for card in reading.cards if card.confidence > SURE or not _is_under(card, look.resting)]
+        cards = [card for card in cards if not _is_under(card, look.covered)]
         if known:
             cards = [card for card in cards if self._in_line(card)]
         for old in known:
@@ -207,7 +210,11 @@ def _seen_again(old: _Kept, card: FoundCard, factor: int, patch: Patch) -> _Kept
 
 
 def _is_covered(card: FoundCard, look: Look) -> bool:
-    return max(region.share(card.centre, 0.6 * card.size) for region in (look.covered, look.resting)) > COVERED
+    return _is_under(card, look.covered) or _is_under(card, look.resting)
+
+
+def _is_under(card: FoundCard, region: Region) -> bool:
+    return region.share(card.centre, 0.6 * card.size) > COVERED
 
 
 def _outlined(card: FoundCard, across: complex) -> FoundCard:

@@ -51,7 +51,7 @@ def hands_shown(known: tuple[Shown, ...], cards: Sequence[TableCard], evidence: 
             or (old.since == evidence.time and old.count)
         ):
             shown.append(hand)
-        elif (hand.count, hand.whole) > (old.count, old.whole):
+        elif (hand.count, hand.whole and new) > (old.count, old.whole):  # what hid its end may look like table by now
             shown[shown.index(old)] = replace(hand, new=new or old.new)
     return tuple(shown)
 
