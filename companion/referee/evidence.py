@@ -96,7 +96,8 @@ def evidence_in(seen: Observation, before: Evidence | None) -> Iterator[Evidence
         name = f"c{round(10 * seen.time)}-{number}"
         since = {key: since.get(key, seen.time) for key in present}
         evidence = Evidence(name, view, frozenset(present - known), reach, earlier, since, present != known)
-        previous = before and (before.reach if before.reach and before.reach.bearing is not None else before.previous)
+        reaches_before = (before.reach, before.previous) if before else ()
+        previous = next((one for one in reaches_before if one and one.bearing is not None), None)
         yield (before := replace(evidence, central=_central(evidence, before), previous=previous))
         known, earlier = present, (*earlier, *filter(None, [reach]))
 

@@ -253,7 +253,7 @@ def test_people_on_one_bench_are_told_apart_by_their_sleeves():
 
 
 def test_the_beginning_of_a_word_that_falls_to_a_challenge_at_once_is_logged(table):
-    table.play("Bob", "IQ", seconds=2)
-    table.lift("Bob", 2, seconds=2)
-    table.draw("Bob", seconds=2)
-    assert (table.turns[-1], table.refused) == ("Bob play IQ!", [])
+    table.play("Ann", "RUC", seconds=2)
+    table.lift("Ann", 3, seconds=2)
+    table.draw("Ann", seconds=2)
+    assert (table.turns[-1], table.refused) == ("Ann play RUC!", [])

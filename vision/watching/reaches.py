@@ -87,6 +87,25 @@ def with_deck(
     return replace(reach, deck_seconds=seconds / (1 + away_again), takes=1 + away_again, carried=carried)
 
 
+def author_of(visits: Sequence[Visit], place: np.ndarray, settled: Image, unit: float) -> Visit:
+    """The visit whose fingers came nearest to a new card before it was first seen lying there."""
+    left, top, right, bottom = (max(0, round(along + side * unit / 3)) for side in (-1, 1) for along in place)
+    window = np.s_[top : bottom + 1, left : right + 1]
+    card = settled[window].astype(np.float32)
+
+    def shows_it(small: Image) -> bool:
+        seen = small[window].astype(np.float32)
+        return bool(
+            np.abs(seen * np.clip(card.mean() / (seen.mean() + 1), 0.7, 1.6) - card).mean() < 0.3 * card.std() + 2
+        )
+
+    if len(visits) == 1 or not card.size:
+        return visits[0]
+    hands = sorted(((hand, visit) for visit in visits for hand in visit.hands), key=lambda pair: pair[0].time)
+    since = next((hand.time for hand, _ in hands if shows_it(hand.small)), math.inf)
+    return min(hands, key=lambda pair: math.dist(pair[0].tip, place) + 3 * unit * (pair[0].time > since))[1]
+
+
 def _backs(hand: Hand, back: np.ndarray, unit: float) -> float:
     """How much at the fingertips has the deck's colour, in card widths squared."""
     columns, rows = hand.points[np.hypot(*(hand.points - hand.tip).T) < IN_THE_FINGERS * unit].T

@@ -10,27 +10,23 @@ import numpy as np
 
 from vision.cards import Box, Image, Point
 from vision.observation import Deck, Observation, Polygon, Reach, Shift, TableCard, bearing_of
-from vision.watching.arms import Arms, Foreground, PlayArea, Visit
-from vision.watching.backdrop import MOVING, SQUARE, above, grown, shrink, stirring
+from vision.watching.arms import Arms, Visit
+from vision.watching.backdrop import SQUARE, grown, shrink, stirring
 from vision.watching.deck import DeckFinder
 from vision.watching.drift import as_shift
-from vision.watching.reaches import summed_up, with_deck
+from vision.watching.foreground import Foreground
+from vision.watching.pace import Pace
+from vision.watching.play_area import ZONE, PlayArea, Sitters
+from vision.watching.reaches import author_of, summed_up, with_deck
 from vision.watching.resting import Resting, is_ghost
 from vision.watching.sides import Sides
-from vision.watching.sitters import Sitters
 from vision.watching.tracker import Contents, Look, Region, Tracker
 from vision.watching.view import Aligned, Viewpoint
 
-# In card widths from the cards in play
-CORE, ZONE, NEARBY = 2.0, 3.0, 6.5
-FASTEST_S = 0.075  # between frames that are compared; more of them tell nothing more
-DOZE_S = 0.5  # between frames that are compared while nothing stirs
-LONGEST_GAP_S = 1.6  # between frames; more could hide a turn
 BETWEEN_LOOKS_S = 0.6
 PATIENCE_S = 0.8  # for what a hand has left to settle
 PATIENCE_UNDER_ARM_S = 6.0  # for another arm to get out of the way
 IDLE_S = 1.5  # what is still for this long away from the cards has become part of the table
-BLINK_S = 0.5  # for which the table may be unseen without a turn being missed
 SHORTEST_CHANGE = 0.25  # card widths
 LEAST_STIR = 0.2  # card widths squared, as are the next three
 LEAST_TRAIL = 0.1
@@ -44,15 +40,13 @@ class Watcher:
         self._view: Viewpoint | None = None
         self._contents = Contents()
         self._last = Observation(0.0, (0, 0))
-        self._seen: float | None = None  # when the table last was
-        self._interrupted = False
-        self._interval = 0.1
+        self._pace = Pace()
         self._missed = self._back = 0.0  # of a gap that has not been reported: its seconds, and when it ended
         self._focus: tuple[frozenset[int], bool] = frozenset(), False
 
     def interrupt(self) -> None:
         """Frames were missed, whatever their times say: the next one is read afresh."""
-        self._interrupted = True
+        self._pace.interrupted = True
 
     def step(self, image: Image, time: float, in_play: Collection[int] = (), *, wide: bool = False) -> Observation:
         """Hands are followed around the cards `in_play`, or around all. With `wide`, changes are read anywhere."""
@@ -64,20 +58,16 @@ class Watcher:
             self._read_all |= wide and not self._focus[1]
             self._focus = frozenset(in_play), wide
             self._take(self._contents)
-        passed = 0.0 if self._seen is None else time - self._seen
-        if 0 < passed < FASTEST_S and not self._interrupted:
-            return replace(
-                self._last, time=time, reaches=(), read=False, whole=False, shift=None, moved=False, missed=0
-            )
-        missed = passed if passed > LONGEST_GAP_S or (self._last.blind and passed > BLINK_S) else 0.0
-        if self._interrupted and self._seen is not None:
-            missed = max(passed, math.inf if passed < LONGEST_GAP_S else 0.0)
-        if passed and not self._last.blind:
-            self._interval += 0.3 * (min(passed, 3.0) - self._interval)
-        quiet = Observation(time, self._last.size, self._last.cards, self._deck, interval=self._interval)
-        if not (missed or self._missed) and self._is_dozing(image, time):
-            self._seen = time
-            return replace(quiet, covered=self._last.covered)
+        pace, last = self._pace, self._last
+        if pace.is_too_soon(time):
+            return replace(last, time=time, reaches=(), read=False, whole=False, shift=None, moved=False, missed=0)
+        missed = pace.gap_before(time, was_blind=last.blind)
+        quiet = Observation(time, last.size, last.cards, self._deck, interval=pace.interval)
+        left, top, width, height = (round(length * self._scale) for length in cv2.boundingRect(self._area.zone))
+        near, step = image[top : top + height, left : left + width], max(2, round(1.5 * self._scale))
+        is_busy = bool(missed or self._missed or self._busy or self._read_all)
+        if pace.dozes(near, time, step, LEAST_STIR * self._width**2, may=not is_busy):
+            return replace(quiet, covered=last.covered)
         aligned = self._view.see(shrink(image), time)
         shift = None if aligned.drift is None else self._follow(aligned.drift)
         if aligned.difference is None:
@@ -87,9 +77,9 @@ class Watcher:
             return self._last
         if missed or aligned.afresh:
             self._waiting += self._arms.drop()
-            self._read_all |= aligned.afresh or self._interrupted or missed > PATIENCE_UNDER_ARM_S
-        moved |= aligned.afresh and self._seen is not None
-        self._seen, self._compared, self._interrupted = time, time, False
+            self._read_all |= aligned.afresh or pace.interrupted or missed > PATIENCE_UNDER_ARM_S
+        moved |= aligned.afresh and pace.seen is not None
+        pace.compared(time)
         seen = self._watch(image, aligned, replace(quiet, shift=shift, moved=moved))
         # All that was laid in a gap is reported with it, although some shows only once an arm that is there has gone.
         self._missed, self._back = self._missed + missed, time if missed else self._back
@@ -123,24 +113,12 @@ class Watcher:
         self._view, self._scale, self._last = Viewpoint(small), size[0] / small.shape[1], Observation(0.0, size)
         self._arms, self._sitters, self._finder = Arms(), Sitters(small.shape), DeckFinder(self._tracker.pile_radius)
         self._waiting: list[Visit] = []  # over, until their traces have been read
-        self._before, self._glance = small, small
+        self._before = small
         self._stirred = np.zeros(small.shape[:2], np.uint8)
         self._read_all, self._busy = True, True
-        self._looked = self._compared = self._idled = -math.inf
+        self._looked = self._idled = -math.inf
         self._resting, self._sides, self._unread = Resting(small), Sides(small.shape), list[Box]()
         self._take(self._contents)
-
-    def _is_dozing(self, image: Image, time: float) -> bool:
-        """Most frames show nothing new near the cards, which a few pixels can tell."""
-        left, top, width, height = (round(length * self._scale) for length in cv2.boundingRect(self._area.zone))
-        step = max(2, round(1.5 * self._scale))
-        glance = cv2.blur(np.ascontiguousarray(image[top : top + height : step, left : left + width : step, 1]), (2, 2))
-        if not (self._busy or self._read_all) and time - self._compared < DOZE_S and glance.shape == self._glance.shape:
-            stirred = cv2.countNonZero(above(cv2.absdiff(glance, self._glance), MOVING))
-            if stirred * step**2 < LEAST_STIR * self._width**2:
-                return True
-        self._glance = glance
-        return False
 
     def _follow(self, drift: np.ndarray) -> Shift:
         shift = as_shift(drift, self._area.zone.shape[::-1], self._scale)
@@ -157,22 +135,10 @@ class Watcher:
         things = Foreground(difference, stirring(small, self._before) & difference.linked)
         self._before = small
         self._sides.see(things.moving & things.solid, time)
-        sitters = self._sitters.see(things.solid & self._area.outskirts, self._interval)
-        over = self._arms.step(things, self._area.without(sitters), small, time, self._unit)
+        area = self._sitters.left_out_of(self._area, things.solid, self._pace.interval)
+        over = self._arms.step(things, area, small, time, self._unit)
         self._waiting += [visit for visit in over if visit.engaged]
-        gone = np.zeros_like(things.solid)
-        for visit in over:
-            if visit.rests and visit.root is not None:
-                x, y = visit.hands[-1].points.T
-                lying = things.mask(np.unique(things.labels[y, x]).tolist())
-                for other in self._arms.visits:
-                    lying &= ~grown(other.swept)
-                if is_ghost(lying & things.solid, small, self._view.backdrop.expected):
-                    self._view.backdrop.absorb(small, grown(lying))
-                    self._unread += self._boxes(lying & self._area.core)
-                    gone |= lying
-                else:
-                    self._resting.add(lying, small, time)
+        gone = self._put_to_rest(over, things, small, time)
         loose = [label for label in things.things if label not in things.attached]
         unsettled = self._swept | grown(self._resting.mask)
         settled = [label for label in loose if not things.is_moving(label) and not things.count(label, unsettled)]
@@ -202,6 +168,24 @@ class Watcher:
             whole=bool(look and look.whole),
         )
 
+    def _put_to_rest(self, over: Sequence[Visit], things: Foreground, small: Image, time: float) -> np.ndarray:
+        """Arms that lie still become a layer of their own. Returns the mask of those that were only ghosts."""
+        assert self._view is not None
+        gone = np.zeros_like(things.solid)
+        for visit in over:
+            if visit.rests and visit.root is not None:
+                x, y = visit.hands[-1].points.T
+                lying = things.mask(np.unique(things.labels[y, x]).tolist())
+                for other in self._arms.visits:
+                    lying &= ~grown(other.swept)
+                if is_ghost(lying & things.solid, small, self._view.backdrop.expected):
+                    self._view.backdrop.absorb(small, grown(lying))
+                    self._unread += self._boxes(lying & self._area.core)
+                    gone |= lying
+                else:
+                    self._resting.add(lying, small, time)
+        return gone
+
     def _due(self, time: float, covered: np.ndarray, things: Foreground) -> list[Visit]:
         """The visits whose traces can be read now, in the order in which they ended."""
         others = self._swept
@@ -213,7 +197,7 @@ class Watcher:
             trail &= covered & self._area.zone
             hidden = cv2.countNonZero(trail & others) > LEAST_TRAIL * self._unit**2
             unsettled = cv2.countNonZero(trail) > LEAST_TRAIL * self._unit**2 and not visit.rests
-            if time - visit.end < max(hidden * PATIENCE_UNDER_ARM_S, unsettled * (PATIENCE_S + self._interval)):
+            if time - visit.end < max(hidden * PATIENCE_UNDER_ARM_S, unsettled * (PATIENCE_S + self._pace.interval)):
                 break
             due.append(visit)
         self._waiting = self._waiting[len(due) :]
@@ -273,7 +257,7 @@ class Watcher:
             self._resting.mask = self._resting.mask & ~lying
         visits = [*due, *self._waiting, *self._reaching]
         for one in new if visits else ():
-            _author(visits, np.array(one.card.centre) / self._scale, small, self._unit).laid.append(one.id)
+            author_of(visits, np.array(one.card.centre) / self._scale, small, self._unit).laid.append(one.id)
         self._read_all, self._looked = False, time
 
     def _forget_idle(self, image: Image, small: Image, time: float, things: Foreground) -> None:
@@ -307,17 +291,12 @@ class Watcher:
         points += [self._deck.centre] if self._deck else []
         if not points:
             points = [(x * self._last.size[0], y * self._last.size[1]) for x in (0.3, 0.7) for y in (0.3, 0.7)]
-        hull = cv2.convexHull((np.array(points) / self._scale).round().astype(np.int32))
-        outside = cv2.fillConvexPoly(np.full_like(self._stirred, 255), hull, 0)
-        widths = cv2.distanceTransform(outside, cv2.DIST_L2, 3) / self._unit
-        inner = np.pad(np.ones_like(outside[2:, 2:]), 1)
-        from_edge = cv2.distanceTransform(inner, cv2.DIST_L2, 3) / self._unit
-        masks = widths < CORE, widths < ZONE, widths < NEARBY, widths > np.maximum(1.0, 0.5 * from_edge)
-        self._area = PlayArea(*(mask * np.uint8(255) for mask in masks))
+        places = [(x / self._scale, y / self._scale) for x, y in points]
+        self._area = PlayArea.around(places, self._stirred.shape, self._unit)
 
     def _reach(self, visit: Visit) -> Reach | None:
         assert self._view is not None
-        reach, hands = summed_up(visit, self._view.backdrop.expected, self._unit, self._scale, self._interval)
+        reach, hands = summed_up(visit, self._view.backdrop.expected, self._unit, self._scale, self._pace.interval)
         if not hands:
             return None
         laid = [one.card.centre for one in self._contents.cards if one.id in visit.laid]
@@ -355,25 +334,6 @@ class Watcher:
         corners = ((cv2.approxPolyDP(outline, 0.8, True).reshape(-1, 2) + 0.5) * self._scale for outline in large)
         polygons = [tuple(map(tuple, one.tolist())) for one in corners]
         return (*polygons, *(_square(place, 0.4 * self._width) for place in self._contents.hidden))
-
-
-def _author(visits: Sequence[Visit], place: np.ndarray, settled: Image, unit: float) -> Visit:
-    """The visit whose fingers came nearest to a new card before it was first seen lying there."""
-    left, top, right, bottom = (max(0, round(along + side * unit / 3)) for side in (-1, 1) for along in place)
-    window = np.s_[top : bottom + 1, left : right + 1]
-    card = settled[window].astype(np.float32)
-
-    def shows_it(small: Image) -> bool:
-        seen = small[window].astype(np.float32)
-        return bool(
-            np.abs(seen * np.clip(card.mean() / (seen.mean() + 1), 0.7, 1.6) - card).mean() < 0.3 * card.std() + 2
-        )
-
-    if len(visits) == 1 or not card.size:
-        return visits[0]
-    hands = sorted(((hand, visit) for visit in visits for hand in visit.hands), key=lambda pair: pair[0].time)
-    since = next((hand.time for hand, _ in hands if shows_it(hand.small)), math.inf)
-    return min(hands, key=lambda pair: math.dist(pair[0].tip, place) + 3 * unit * (pair[0].time > since))[1]
 
 
 def _square(place: Point, half: float) -> Polygon:
