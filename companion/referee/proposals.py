@@ -20,6 +20,7 @@ TURN_S = 9.0  # what a turn takes, about
 UNTIMED = 2.6  # the cost of a turn in a break or a restart, when people seldom play on
 MOST_SKIPPED = 3
 MOST_IN_A_TURN = 10
+MOST_PICTURES = 12  # of the table that are followed through a change: those of the likeliest accounts
 PARTS_KEPT = 10  # accounts of the first so many cards, when several turns were laid unseen
 LONG_AT_DECK_S = 1.9
 COARSE_S = 0.6  # with more between frames, a visit to the deck can fall between two
@@ -44,6 +45,8 @@ class Proposer:
         if not (self._evidence.changed or self._evidence.seen.read):
             self._changes[key] = [Change(one.picture)]
         elif key not in self._changes:
+            if self._evidence.changed and len(self._changes) >= MOST_PICTURES:
+                return
             self._changes[key] = self._model.changes(one.picture, position, self._evidence, loose)
         for change in self._changes[key]:
             if one.cost + self._player.weights.cost(change.cues) < self.limit:

@@ -1,7 +1,7 @@
 """Follows recorded frames with nobody to ask, and keeps nothing but the game."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from companion.camera.pipeline import Pipeline
@@ -14,6 +14,8 @@ from companion.rules.state import Game
 from companion.session.scorekeeper import Scorekeeper
 from companion.session.session import Session
 from vision.sources.source import Frame
+
+HELD_S = 4
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,21 @@ def replay(frames: Iterable[Frame], header: Header, events: Sequence[Event] = ()
     pipeline, asked = Pipeline(), set[str]()
     with pipeline.calibrator():  # loads the models now: a session would only show a notice if they are missing
         session = Session(Scorekeeper(fold(Game(header), events), cache(judge_for)), pipeline)
-    for frame in frames:
+    for frame in held(frames) if ends else frames:
         session.step(frame)
         asked.update(open_questions(session))
     if ends:
         session.finish()
     return Replayed(session.game, frozenset((*asked, *open_questions(session))))
+
+
+def held(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """With the last one standing for a while, so that a last card with a hand still beside it is read too."""
+    frame = None
+    for frame in frames:
+        yield frame
+    if frame is not None:
+        yield from (replace(frame, time=frame.time + 0.5 * half) for half in range(1, 2 * HELD_S + 1))
 
 
 def open_questions(session: Session) -> Iterator[str]:

@@ -14,6 +14,7 @@ from companion.rules.header import Header
 from companion.rules.judging import judge_for
 from companion.rules.setup import new_header
 from companion.rules.state import Game
+from companion.session.replay import held
 from companion.session.scorekeeper import Scorekeeper
 from companion.session.session import Session
 from tools.simulator.films import Film
@@ -72,7 +73,7 @@ class RecordingPipeline(Pipeline):
 def recorded(frames: Iterable[Frame], header: Header) -> tuple[Observation, ...]:
     pipeline = RecordingPipeline()
     session = Session(Scorekeeper(Game(header), cache(judge_for)), pipeline)
-    for frame in frames:
+    for frame in held(frames):
         session.step(frame)
     return tuple(pipeline.observations)
 

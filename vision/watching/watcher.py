@@ -15,11 +15,11 @@ from vision.watching.backdrop import SQUARE, grown, shrink, stirring
 from vision.watching.deck import DeckFinder
 from vision.watching.drift import as_shift
 from vision.watching.foreground import Foreground
-from vision.watching.pace import Pace
 from vision.watching.play_area import ZONE, PlayArea, Sitters
 from vision.watching.reaches import author_of, summed_up, with_deck
 from vision.watching.resting import Resting, is_ghost
 from vision.watching.sides import Sides
+from vision.watching.timing import FrameTiming
 from vision.watching.tracker import Contents, Look, Region, Tracker
 from vision.watching.view import Aligned, Viewpoint
 
@@ -40,13 +40,13 @@ class Watcher:
         self._view: Viewpoint | None = None
         self._contents = Contents()
         self._last = Observation(0.0, (0, 0))
-        self._pace = Pace()
+        self._timing = FrameTiming()
         self._missed = self._back = 0.0  # of a gap that has not been reported: its seconds, and when it ended
         self._focus: tuple[frozenset[int], bool] = frozenset(), False
 
     def interrupt(self) -> None:
         """Frames were missed, whatever their times say: the next one is read afresh."""
-        self._pace.interrupted = True
+        self._timing.interrupted = True
 
     def step(self, image: Image, time: float, in_play: Collection[int] = (), *, wide: bool = False) -> Observation:
         """Hands are followed around the cards `in_play`, or around all. With `wide`, changes are read anywhere."""
@@ -58,15 +58,15 @@ class Watcher:
             self._read_all |= wide and not self._focus[1]
             self._focus = frozenset(in_play), wide
             self._take(self._contents)
-        pace, last = self._pace, self._last
-        if pace.is_too_soon(time):
+        timing, last = self._timing, self._last
+        if timing.is_too_soon(time):
             return replace(last, time=time, reaches=(), read=False, whole=False, shift=None, moved=False, missed=0)
-        missed = pace.gap_before(time, was_blind=last.blind)
-        quiet = Observation(time, last.size, last.cards, self._deck, interval=pace.interval)
+        missed = timing.gap_before(time, was_blind=last.blind)
+        quiet = Observation(time, last.size, last.cards, self._deck, interval=timing.interval)
         left, top, width, height = (round(length * self._scale) for length in cv2.boundingRect(self._area.zone))
         near, step = image[top : top + height, left : left + width], max(2, round(1.5 * self._scale))
         is_busy = bool(missed or self._missed or self._busy or self._read_all)
-        if pace.dozes(near, time, step, LEAST_STIR * self._width**2, may=not is_busy):
+        if timing.dozes(near, time, step, LEAST_STIR * self._width**2, may=not is_busy):
             return replace(quiet, covered=last.covered)
         aligned = self._view.see(shrink(image), time)
         shift = None if aligned.drift is None else self._follow(aligned.drift)
@@ -77,9 +77,9 @@ class Watcher:
             return self._last
         if missed or aligned.afresh:
             self._waiting += self._arms.drop()
-            self._read_all |= aligned.afresh or pace.interrupted or missed > PATIENCE_UNDER_ARM_S
-        moved |= aligned.afresh and pace.seen is not None
-        pace.compared(time)
+            self._read_all |= aligned.afresh or timing.interrupted or missed > PATIENCE_UNDER_ARM_S
+        moved |= aligned.afresh and timing.seen is not None
+        timing.compared(time)
         seen = self._watch(image, aligned, replace(quiet, shift=shift, moved=moved))
         # All that was laid in a gap is reported with it, although some shows only once an arm that is there has gone.
         self._missed, self._back = self._missed + missed, time if missed else self._back
@@ -135,7 +135,7 @@ class Watcher:
         things = Foreground(difference, stirring(small, self._before) & difference.linked)
         self._before = small
         self._sides.see(things.moving & things.solid, time)
-        area = self._sitters.left_out_of(self._area, things.solid, self._pace.interval)
+        area = self._sitters.left_out_of(self._area, things.solid, self._timing.interval)
         over = self._arms.step(things, area, small, time, self._unit)
         self._waiting += [visit for visit in over if visit.engaged]
         gone = self._put_to_rest(over, things, small, time)
@@ -197,7 +197,7 @@ class Watcher:
             trail &= covered & self._area.zone
             hidden = cv2.countNonZero(trail & others) > LEAST_TRAIL * self._unit**2
             unsettled = cv2.countNonZero(trail) > LEAST_TRAIL * self._unit**2 and not visit.rests
-            if time - visit.end < max(hidden * PATIENCE_UNDER_ARM_S, unsettled * (PATIENCE_S + self._pace.interval)):
+            if time - visit.end < max(hidden * PATIENCE_UNDER_ARM_S, unsettled * (PATIENCE_S + self._timing.interval)):
                 break
             due.append(visit)
         self._waiting = self._waiting[len(due) :]
@@ -296,7 +296,7 @@ class Watcher:
 
     def _reach(self, visit: Visit) -> Reach | None:
         assert self._view is not None
-        reach, hands = summed_up(visit, self._view.backdrop.expected, self._unit, self._scale, self._pace.interval)
+        reach, hands = summed_up(visit, self._view.backdrop.expected, self._unit, self._scale, self._timing.interval)
         if not hands:
             return None
         laid = [one.card.centre for one in self._contents.cards if one.id in visit.laid]

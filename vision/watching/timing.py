@@ -15,7 +15,7 @@ BLINK_S = 0.5  # for which the table may be unseen without a turn being missed
 LONGEST_INTERVAL_S = 3.0
 
 
-class Pace:
+class FrameTiming:
     def __init__(self) -> None:
         self.interval = 0.1  # between frames, of late
         self.seen: float | None = None  # when the table last was
