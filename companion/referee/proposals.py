@@ -144,7 +144,7 @@ class Proposer:
             played = player.retold(replace(one, lifted=None), len(one.steps), [lifted.entry])
             # The play has been paid for once, and it is good words that seldom fall.
             played = replace(played, cost=one.cost, cues=one.cues)
-            played = player.charged(played, {"good_word_fell": float(lifted.valid)})
+            played = player.charged(played, {"good_word_fell": float(lifted.valid or lifted.unread)})
             yield player.entered(played, f"{name}c", Challenge(stands=False, play=lifted.id), seen=seen)
         elif not one.position.round_over or player.rules.words_score:
             yield from self._turn(one, name, player.rules.idle_turn(one.position.turn), seen=seen)

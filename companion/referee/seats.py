@@ -15,6 +15,7 @@ MEMORY = 6  # reaches; older ones are forgotten, since people move their chairs
 BRIGHTNESS_SPREAD, HUE_SPREAD = 0.2, 0.06  # of the logarithms, between two sightings of one sleeve
 LEAST_ALIKE = 0.06  # odds; colours can mislead, and people take their jumpers off
 NOT_THEIRS = 0.08  # the chance that an arm which was taken for a player's own was a neighbour's
+STRANGE = 0.15  # the density of an arm that is like none of a player's own, in side or in colour
 SOMEBODY = ""  # whose arm has been seen at work, but not yet on a turn of their own
 
 Colours = tuple[Colour | None, ...]
@@ -51,6 +52,10 @@ class SeatBearings:
 
     def learned(self, player: str, bearing: float, colours: Colours = ()) -> "SeatBearings":
         own = [arm for arm in self.arms if arm.player == player][1 - MEMORY :]
+        if player and own and _like(own, bearing, colours) < STRANGE:  # nobody is two people
+            if len(own) > 1:
+                return self
+            own = []
         others = (arm for arm in self.arms if arm.player != player)
         # An arm that now has a name is no longer somebody's.
         others = (arm for arm in others if arm.player or _like([arm], bearing, colours) < 1)
@@ -90,7 +95,8 @@ def _like(arms: Sequence[KnownArm], bearing: float, colours: Colours) -> float:
     if gaps := [bearing - known for _, known in _sides(arms)]:
         wider = sum(_bell(gap, OTHER_HAND) for gap in gaps) / len(gaps)
         side = (sum(_bell(gap, SPREAD) for gap in gaps) + NEW * (0.1 + wider)) / (len(gaps) + NEW)
-    return side * sum(_alike(arm.colours, colours) for arm in arms) / len(arms) + NOT_THEIRS ** len(arms)
+    odds = sorted(_alike(arm.colours, colours) for arm in arms)
+    return side * math.sqrt(odds[-1] * odds[len(odds) // 2]) + NOT_THEIRS ** len(arms)
 
 
 @lru_cache(1024)

@@ -14,7 +14,7 @@ from vision.watching.foreground import Foreground
 from vision.watching.play_area import PlayArea
 
 # In card widths
-SMALLEST_HAND = 0.25  # squared
+SMALLEST_HAND, WHOLE_HAND = 0.25, 3.2  # squared
 STEADY = 0.5
 BUSY = 0.6  # squared
 SAME_SHOULDER, FAR_SHOULDER = 4.0, 12.0
@@ -24,6 +24,7 @@ AMONG_THE_CARDS = 2.0  # squared
 SAME_ARM = 0.3  # the share of it that lies where it lay in the frame before
 # How long a hand lies still before its visit is over: among the cards, and if it was never seen on its way
 RESTING_S, APPEARED_S = 3.0, 1.2
+LEFT_BEHIND_S = 0.9
 LEAVING_FRAMES = 3
 LONGEST_S = 20.0
 UNSEEN_S = 0.15
@@ -90,7 +91,7 @@ class Visit:
         stirred = (
             hand
             for hand in reversed(self.hands)
-            if (whole_arm and hand.busy) or math.dist(hand.tip, last.tip) > STEADY * unit
+            if (whole_arm and hand.busy) or (hand.moving and math.dist(hand.tip, last.tip) > STEADY * unit)
         )
         return last.time - next(stirred, self.hands[0]).time
 
@@ -278,4 +279,6 @@ def _is_at_rest(visit: Visit, unit: float) -> bool:
     # A card that it has laid may pass for its fingertips, so the rest of an arm at work has to be still as well.
     steady = visit.steady_for(unit, whole_arm=visit.engaged and visit.hands[-1].root is not None)
     came = steady < visit.end - visit.start - ARRIVAL_S
+    if visit.engaged and steady > LEFT_BEHIND_S and len(visit.hands[-1].points) < WHOLE_HAND * unit**2:
+        return True  # only what it laid is there, tied to someone by a shadow
     return steady > (RESTING_S if came and visit.engaged else APPEARED_S) or visit.end - visit.start > LONGEST_S

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ from vision.observation import Deck, Pause, Shift, TableCard, shifted
 from vision.watching.surface import shows_table
 from vision.watching.tracker import Contents, Look
 
-MOST_SPOTS = 30
+MOST_SPOTS, SIGHTINGS = 30, 5
 YOUNG_CHAIN = 6  # cards
 UNCOVERED = 0.4  # the share of a place that has changed when a pile has left it
 PUT_DOWN = 0.15  # and when one may have been put there
@@ -32,6 +32,7 @@ class PossibleDeck:
     visits: int = 0  # by hands that did nothing else there
     emptied: bool = False
     colour: np.ndarray | None = None
+    sightings: list[Point] = field(default_factory=list)  # the latest places at which the reader saw a pile
 
 
 class DeckFinder:
@@ -53,9 +54,9 @@ class DeckFinder:
             if is_new := look.changed.share(place, width / 2) > PUT_DOWN:  # the deck may have been put down anew
                 self._spots = [spot for spot in self._spots if not spot.emptied]
             spot = self._spot(place, width)
-            # A pile at the rim of what was read, or partly under an arm, is seen beside its true place.
-            if not spot.pile or ((is_new or look.whole) and not look.covered.share(place, width)):
-                spot.place = place
+            # At the rim of what was read, or partly under an arm, a pile is seen beside its true place.
+            spot.sightings = [*spot.sightings[-SIGHTINGS + 1 :], place]
+            spot.place = min(spot.sightings, key=lambda one: sum(math.dist(one, other) for other in spot.sightings))
             spot.pile, spot.emptied = max(spot.pile, pile.confidence), False
         self._search(table, scale, contents.cards, width)
         self._spots = self._spots[-MOST_SPOTS:]
@@ -108,7 +109,7 @@ class DeckFinder:
 
     def follow(self, shift: Shift) -> None:
         for spot in self._spots:
-            spot.place = shifted(spot.place, shift)
+            spot.place, spot.sightings = shifted(spot.place, shift), [shifted(one, shift) for one in spot.sightings]
 
     def deck(self, cards: Sequence[TableCard], size: tuple[int, int], width: float) -> Deck | None:
         """The deck lies beside the oldest cards, or else near the middle; seldom where a letter is read."""

@@ -25,6 +25,7 @@ STRIP = 6  # slots
 BORDER = 0.33  # of the picture's short side: hands are held there
 AT_EDGE = 0.15  # what a character at the very edge counts for
 IMPOSSIBLE = 0.2
+SPREAD_OUT = 6  # empty slots
 CANDIDATES = 4
 LOYALTY = 1.5  # how much better another row has to be than the one that is followed
 STRIP_HEIGHT = 2.5  # slots, about
@@ -80,7 +81,9 @@ class RowTracker:
             reading = self._read(look.image)
         if searching or len(row.cards) < FEWEST:
             other = self._arrange(look, row_in_play(reading, look.image), [])
-            if merit(other, look.image) > LOYALTY * merit(row, look.image):
+            if merit_as_new(other, look.image) > LOYALTY * (merit if self._is_in_play else merit_as_new)(
+                row, look.image
+            ):
                 row, self._is_in_play = other, False
         before = self._kept
         if len(row.cards) < FEWEST:  # print around the table may have drowned a lone card
@@ -88,7 +91,7 @@ class RowTracker:
             middle = self._read(look.image, region=(width // 5, height // 6, 4 * width // 5, 5 * height // 6))
             row = self._arrange(look, row_in_play(middle, look.image), [])
         self._keep(look, row if len(row.cards) >= FEWEST else Arrangement(), stayed)
-        self._is_in_play = bool(self._kept) and (self._is_in_play or merit(row, look.image) > STRIP)
+        self._is_in_play = bool(self._kept) and (self._is_in_play or merit_as_new(row, look.image) > STRIP)
         contents = replace(self._contents(), piles=reading.piles)
         if gone := [
             kept.seen.card for number, kept in before.items() if number not in self._kept
@@ -232,7 +235,12 @@ def row_in_play(reading: Reading, image: Image) -> Reading:
     while rest.cards and len(rows) < CANDIDATES:
         rows.append(arrange_row(rest))
         rest = replace(rest, cards=tuple(card for card in rest.cards if card not in rows[-1].cards))
-    return replace(reading, cards=max(rows, key=lambda row: merit(row, image), default=Arrangement()).cards)
+    return replace(reading, cards=max(rows, key=lambda row: merit_as_new(row, image), default=Arrangement()).cards)
+
+
+def merit_as_new(row: Arrangement, image: Image) -> float:
+    """The cards of an open hand lie end to end, with the table showing through every window."""
+    return merit(row, image) * (IMPOSSIBLE if row.order.count(None) >= SPREAD_OUT else 1)
 
 
 def merit(row: Arrangement, image: Image) -> float:

@@ -19,6 +19,7 @@ from companion.rules.position import Position
 from companion.rules.state import Step
 from vision.observation import Shift
 from vision.signs import GAP, UNREAD
+from vision.watching.row import SPREAD_OUT
 
 MOST_LAID, MOST_LAID_UNWATCHED = 4, 8
 CHANGES_KEPT = 10
@@ -211,7 +212,9 @@ _view_of = lru_cache(maxsize=16)(RowView)
 def _outlying(evidence: Evidence) -> float:
     """From 0 for a row well inside the picture, to 1 at its edge, where box lids and people's own cards lie."""
     margin = max(evidence.margin(one.card.centre) for one in evidence.seen.cards)
-    return min(1.0, max(0.0, 2 - margin / evidence.width / 1.2))
+    slots = [one.slot for one in evidence.seen.cards]
+    is_spread_out = max(slots) - min(slots) + 1 - len(slots) >= SPREAD_OUT
+    return min(1.0, max(0.8 * is_spread_out, 2 - margin / evidence.width / 1.2))
 
 
 def _starts(stack: Stack, cues: dict[str, float], position: Position) -> Iterator[Change[Stack]]:

@@ -131,7 +131,7 @@ class RowView:
             return {"laid_hidden" if self.is_covered(number) else "character_missed": 1}
         return {"print_stayed": 1} if number not in self.fresh else {}
 
-    def mark(self, numbers: Sequence[int], mark: int, row: Row) -> float:
+    def mark(self, numbers: Sequence[int], mark: int, row: Row, beneath: Row) -> float:
         """The cost of a pair having this mark, given the slots in which it shows."""
         cost = 0.0
         for number in numbers:
@@ -139,13 +139,22 @@ class RowView:
             missed = (
                 HALF_MARK_MISSED if len(numbers) < 2 else SMALL_MARK_MISSED if one.card.size < SMALL else MARK_MISSED
             )
-            # A neighbour's mark may be put down to this character as well.
+            # A neighbour's mark may be put down to this character as well, and one beneath may stick out.
             beside = {row[n].mark for n in (number - 1, number + 1) if n in row and n not in numbers}
+            beneath_it = beneath[number].mark if number in beneath else 1
             for factor in one.factors:
                 if factor == mark:
                     chance = 1 - (missed if mark > 1 else MARK_IMAGINED)
                 else:
-                    chance = missed if factor == 1 else 0.3 if factor in beside else MARK_IMAGINED
+                    chance = (
+                        missed
+                        if factor == 1
+                        else 0.3
+                        if factor in beside
+                        else 0.12
+                        if factor == beneath_it
+                        else MARK_IMAGINED
+                    )
                 cost -= math.log(chance) / len(one.factors) ** 0.5 / len(numbers) ** 0.5
         return cost
 
@@ -215,7 +224,10 @@ def layings(
             for n, card in enumerate(blanks)
         )
         buried = len(CHARACTER_OFFSETS) * len(order) - sum(shown.card >= len(below) for shown in row.values())
-        choices = [_faces(view, row, len(below) + n, place, deck, lifted, weights) for n, place in enumerate(order)]
+        choices = [
+            _faces(view, row, showing(below), len(below) + n, place, deck, lifted, weights)
+            for n, place in enumerate(order)
+        ]
         found = []
         for chosen in product(*(choice[: 3 if len(order) < 3 else 1] for choice in choices)):
             cards = tuple(Card(face, place, read=face) for (face, _), place in zip(chosen, order, strict=True))
@@ -224,11 +236,11 @@ def layings(
 
 
 def _faces(
-    view: RowView, row: Row, card: int, place: int, deck: tuple[str, ...], lifted: Cards, weights: Weights
+    view: RowView, row: Row, beneath: Row, card: int, place: int, deck: tuple[str, ...], lifted: Cards, weights: Weights
 ) -> list[tuple[str, Cues]]:
     """What one new card may be, the likeliest first. What other new cards hide of it stays unread, or is looked up."""
     pairs = [view.own(row, card, place + offset) for offset in PAIR_OFFSETS]
-    marks = [{mark: view.mark(own, mark, row) for mark in MARK_SHARES} for own in pairs]
+    marks = [{mark: view.mark(own, mark, row, beneath) for mark in MARK_SHARES} for own in pairs]
     read = [
         "".join(view.character(n) if n in own else UNREAD for n in (place + at, place + at + 1))
         for own, at in zip(pairs, PAIR_OFFSETS, strict=True)
@@ -284,13 +296,15 @@ def reread(view: RowView, cards: Cards, deck: Mapping[str, int]) -> Cards:
         face = (
             card.face
             if card.face in deck or index not in in_view
-            else str(Strip(*(_again(view, row, index, card.slot + at, pair) for pair, at in pairs)))
+            else str(
+                Strip(*(_again(view, row, showing(cards[:index]), index, card.slot + at, pair) for pair, at in pairs))
+            )
         )
         revised.append(card if face == card.face else replace(card, face=face, read=face))
     return tuple(revised)
 
 
-def _again(view: RowView, row: Row, card: int, first: int, pair: Pair) -> Pair:
+def _again(view: RowView, row: Row, beneath: Row, card: int, first: int, pair: Pair) -> Pair:
     plain = [number for number in view.own(row, card, first) if not view.is_covered(number)]
     characters = ""
     for number, old in enumerate(pair.characters, first):
@@ -300,7 +314,7 @@ def _again(view: RowView, row: Row, card: int, first: int, pair: Pair) -> Pair:
         characters += view.character(number) if sure and convinced else old
     if not plain or any(len(view.slots[number].factors) < 2 for number in plain):
         return Pair(characters, pair.mark)
-    costs = {mark: view.mark(plain, mark, row) for mark in MARK_SHARES}
+    costs = {mark: view.mark(plain, mark, row, beneath) for mark in MARK_SHARES}
     best = min(costs, key=costs.__getitem__)
     # Another card may have come to lie over a mark, and over neither of its characters.
     is_sure = costs[pair.mark] - costs[best] > 3 and (best > 1 or card == max(one.card for one in row.values()))

@@ -171,7 +171,7 @@ class Follower:
                 ended += [self._lifted(trial, index) for trial in beam]
             if index in holes:
                 beam = [*beam, *(filled for trial in beam for filled in self._filled(trial, index))]
-            beam = _best([found for trial in beam for found in self._found(trial, index)])
+            beam = _best([found for trial in beam for found in self._found(trial, index, index >= len(links) - loose)])
         return self.extended(_best([*beam, *ended]))
 
     def extended(self, trials: list[Trial]) -> list[Trial]:
@@ -210,7 +210,7 @@ class Follower:
             link, revised = link_of(one), _revising(revised, index, card_of(face_of(one)))
         return Trial((*trial.links, link), trial.cost, trial.cues, trial.used, revised, (), 0j)
 
-    def _found(self, trial: Trial, index: int) -> Iterator[Trial]:
+    def _found(self, trial: Trial, index: int, is_loose: bool) -> Iterator[Trial]:
         link, evidence = self._links[index], self._evidence
         if link.id in evidence.cards:
             yield self._still_there(trial, index, evidence.cards[link.id])
@@ -229,6 +229,11 @@ class Follower:
             if link.face == UNREAD and link.id != UNSEEN and not hidden and index:
                 yield self._with(trial, {"phantom": 1}, revised=(*trial.revised, (index, ())))
         for one in self.free.values():
+            is_there = link.place is not None and abs(place_of(one) - link.place) < SAME_PLACE * self.stride
+            if is_loose and is_there and one.id not in trial.used and face_of(one) not in (link.face, UNREAD):
+                revised = _revising(trial.revised, index, card_of(face_of(one)))
+                changes = {"links": (*trial.links, link_of(one)), "used": trial.used | {one.id}, "revised": revised}
+                yield self._with(trial, {"exchanged": 1, "unsure_card": 1 - one.card.confidence}, HOPE, **changes)
             if one.id not in trial.used and (same := self._as_the_same(trial, link, one)) is not None:
                 face = face_of(one) if link.face == UNREAD else link.face
                 yield self._with(
