@@ -15,7 +15,8 @@ TRACES_S = 3.0  # after an arm has left, cards that turn up where it paused may 
 SETTLED_S = 20.0
 # In card widths
 ON_IT, BESIDE_A_PAUSE = 0.55, 1.5  # from a pause
-ADJOINING, APART = 2.6, 3.6  # from another card, or from the deck's edge
+ADJOINING, APART = 2.6, 3.6  # from another card, or from the room around the deck
+DECK_ROOM = 1.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +113,7 @@ def _central(now: Evidence, before: Evidence | None) -> dict[int, float]:
         place = cards[key].card.centre
         others = (other for other in central if central[other] or other in now.cards)
         gaps = [(math.dist(place, cards[other].card.centre) / now.width, central[other]) for other in others]
-        return min([*gaps, (math.dist(place, middle) / now.width - 0.5, 1.0)])
+        return min([*gaps, (math.dist(place, middle) / now.width - DECK_ROOM, 1.0)])
 
     new = set(now.fresh)
     while new:

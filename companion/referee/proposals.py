@@ -13,6 +13,7 @@ from companion.referee.seats import SOMEBODY, SPREAD
 from companion.referee.weights import Cues, together
 from companion.rules.events import Entry
 from companion.rules.moves import Challenge, Clear, Flip, Move, Pass, Play, Start, Trade, Turn, player_of
+from companion.rules.position import Position
 from companion.rules.state import Step
 from vision.observation import Reach, apart
 
@@ -50,9 +51,18 @@ class Proposer:
             self._changes[key] = self._model.changes(one.picture, position, self._evidence, loose)
         for change in self._changes[key]:
             if one.cost + self._player.weights.cost(change.cues) < self.limit:
-                for found in self._after(self._changed(one, change), change):
-                    self.limit = min(self.limit, found.cost + self._margin)
-                    yield found
+                for changed in self._reseated(self._changed(one, change), position):
+                    for found in self._after(changed, change):
+                        self.limit = min(self.limit, found.cost + self._margin)
+                        yield found
+
+    def _reseated(self, one: Hypothesis, before: Position) -> Iterator[Hypothesis]:
+        """Who begins a round shows who is who, if a neighbour's arm was taken for a player's own at first."""
+        yield one
+        players = one.position.players
+        for on in {1, len(players) - 1} if 0 < before.round < one.position.round else ():
+            names = dict(zip(players, (*players[on:], *players[:on]), strict=True))
+            yield self._player.charged(one, {"seats_mistaken": 1}, seats=one.seats.renamed(names))
 
     def _changed(self, one: Hypothesis, change: Change[Any]) -> Hypothesis:
         """With what follows from the cards alone."""

@@ -51,7 +51,7 @@ class DeckFinder:
                 spot.emptied = shows_table(look.image, spot.place, (), width * self.radius)
         for pile in contents.piles:
             place = pile.x, pile.y
-            if is_new := look.changed.share(place, width / 2) > PUT_DOWN:  # the deck may have been put down anew
+            if look.changed.share(place, width / 2) > PUT_DOWN:  # the deck may have been put down anew
                 self._spots = [spot for spot in self._spots if not spot.emptied]
             spot = self._spot(place, width)
             # At the rim of what was read, or partly under an arm, a pile is seen beside its true place.

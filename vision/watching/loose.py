@@ -35,6 +35,7 @@ COULD_BE = 0.15  # the chance of the old letter in a new reading
 POSSIBLE_SIZES = (0.55, 1.8)  # of the deck's letters
 AGREEING_SIZES = (0.8, 1.25)  # of their median
 AGREEING_CARDS = 3
+OUTLYING = 0.38  # of the picture, from its middle
 
 
 class CardReader(Protocol):
@@ -80,11 +81,13 @@ class LooseCards:
         self._cards: dict[int, Tracked] = {}
         self._hidden: list[Point] = []
         self._retries: list[list[Point]] = []  # a blur or a shadow may have hidden a card there
-        self._ids = count()
+        self._ids, self._in_play = count(), frozenset[int]()
         self._letter_size: float | None = None  # once enough cards agree on it
         self._width: float | None = None
 
     def update(self, look: Look) -> Contents:
+        self._in_play = look.in_play
+        self._measure()
         changed = self._disturbed(look)
         fingered = self._fingered(look)
         places = [*(self._cards[key].card.centre for key in changed), *fingered]
@@ -125,7 +128,10 @@ class LooseCards:
                 look.resting.share(card.centre, width / 4) < MOSTLY_FREE
                 or (card.letter and card.confidence > SURE_UNDER_A_HAND)
             ):
-                self._cards[next(self._ids)] = Tracked(card, _patch(card, look.image))
+                # Print that has always lain at the edge is not worth further looks, which would only find more of it.
+                outlying = max(abs(card.x / look.image.shape[1] - 0.5), abs(card.y / look.image.shape[0] - 0.5))
+                looks = LOOKS_WHEN_UNSURE if look.whole and outlying > OUTLYING else 1
+                self._cards[next(self._ids)] = Tracked(card, _patch(card, look.image), looks)
         for key, one in list(self._cards.items()):  # a corner index, read before its card's letter was
             if any(
                 card.size > 2 * one.card.size and math.dist(card.centre, one.card.centre) < INDEX_REACH * card.size
@@ -231,14 +237,16 @@ class LooseCards:
                     one.card = replace(one.card, ranked=averaged(one.card, card, 0.8), angle=card.angle)
 
     def _measure(self) -> None:
-        cards = [one.card for one in self._cards.values() if one.card.letter != NO_LETTER]
+        """By the cards in play, since the writing on a score sheet or a box is of another size."""
+        own = [one for key, one in self._cards.items() if key in self._in_play]
+        cards = [one.card for one in own or self._cards.values() if one.card.letter != NO_LETTER]
         sure = [card for card in cards if _is_sure(card)]
         if len(sure) >= AGREEING_CARDS:
             size = median(card.size for card in sure)
-            if sum(AGREEING_SIZES[0] < card.size / size < AGREEING_SIZES[1] for card in sure) >= AGREEING_CARDS:
+            if sum(_is_of_size(card, size) for card in sure) >= AGREEING_CARDS:
                 self._letter_size, self._width = size, _width_of(sure)
-        elif cards and not self._letter_size:
-            self._width = _width_of(sure or cards)
+        elif cards and not (self._letter_size and (not own or _is_of_size(cards[0], self._letter_size))):
+            self._letter_size, self._width = None, _width_of(sure or cards)
 
     def _contents(self, piles: Sequence[FoundPile] = ()) -> Contents:
         tracked = self._cards.values()
@@ -252,6 +260,10 @@ class LooseCards:
             ),
             hidden=tuple(self._hidden),
         )
+
+
+def _is_of_size(card: FoundCard, size: float) -> bool:
+    return AGREEING_SIZES[0] < card.size / size < AGREEING_SIZES[1]
 
 
 def _is_crowded(card: FoundCard, look: Look, width: float) -> bool:

@@ -39,6 +39,7 @@ class Look:
     resting: Region = NOWHERE  # has long been still, but hangs together with an arm: cards may lie there, or under it
     touched: tuple[Point, ...] = ()  # where hands paused
     whole: bool = False
+    in_play: frozenset[int] = frozenset()  # ids of the cards that the game is known to be played with
 
 
 @dataclass(frozen=True)

@@ -231,6 +231,7 @@ class Watcher:
             Region(resting, self._scale),
             tuple(touched),
             self._read_all,
+            self._focus[0],
         )
         self._unread = []
         if settled:

@@ -28,7 +28,7 @@ from vision.layout import SPIRAL
 from vision.observation import TableCard
 from vision.signs import UNREAD
 
-BESIDE_THE_DECK = 2.2  # card widths
+BESIDE_THE_DECK = 2.7  # card widths
 UNSURE_WAIT_S = 6.0  # the card may be one that the sweep has left
 LONGER_THAN_A_HAND = 14
 JOINED = 3  # cards; fewer are a start and a first play
