@@ -284,7 +284,12 @@ def _again(old: FoundCard, found: Sequence[FoundCard], width: float, *, changed:
     new = min(found, key=lambda card: math.dist(card.centre, old.centre), default=None)
     if new is None or math.dist(new.centre, old.centre) > (IN_PLACE if changed else SAME_SPOT) * width:
         return None
-    alike = dict(new.ranked).get(old.letter, 0) > COULD_BE or not _is_sure(old) or not _is_sure(new)
+    alike = (
+        dict(new.ranked).get(old.letter, 0) > COULD_BE
+        or not _is_sure(old)
+        or not new.letter
+        or new.confidence < SURE_UNDER_A_HAND
+    )
     return new if alike or not changed else None
 
 
