@@ -1,7 +1,7 @@
 """Every open doubt, with its question and what each answer would do. A question may wait; it is never dropped."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.referee.contract import Question, message
 from companion.referee.evidence import Evidence
@@ -55,6 +55,8 @@ def guesses(best: Hypothesis, model: Model[object], rules: Rules) -> Iterator[Op
         doubted = best.check.doubted if step is best.closing else model.is_guess(step, best.before(index))
         if doubted and step.entry.source is not Source.PERSON:
             yield guess(step, rules)
+        elif step.id in best.suspect:
+            yield replace(guess(step, rules), due=rules.words_score and best.position.round_over)
 
 
 def guess(step: Step, rules: Rules) -> Open:

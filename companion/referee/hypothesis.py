@@ -20,6 +20,8 @@ from vision.signs import UNREAD
 
 # Ranks of words: those that everybody thinks of, those that somebody does, and those that nobody does
 FAMILIAR, COMMON, RARE = 4_000, 12_000, 80_000
+FAR_FETCHED = 3.5  # the weight from which a cue is that, unless it is plain to see
+PLAIN_TO_SEE = {"no_word", "trade", "stray_group", "not_in_deck", "slid", "row_cleared"}
 Steps = tuple[Step, ...]
 
 
@@ -37,6 +39,8 @@ class Hypothesis:
     owed: str = ""  # who has yet to take a card that the steps already count
     check: Check = field(default_factory=Check)
     closing: Step | None = None  # the move of that check
+    suspect: tuple[str, ...] = ()  # entries by which it had assumed so much that the truth may be in no account
+    strain: float = 0.0  # how much of that it has assumed since, in this round
 
     @property
     def position(self) -> Position:
@@ -106,12 +110,16 @@ class Player:
     def __init__(self, model: Model[Any]) -> None:
         self.model, self.header, self.weights = model, model.header, model.weights
         self.rules = catalog.find(self.header.game).rules
+        self._far_fetched = {name for name, weight in self.weights.items() if weight >= FAR_FETCHED} - PLAIN_TO_SEE
         self._rulings: dict[Hashable, Ruling] = {}
         self._rank = lru_cache(4096)(model.judge.rank)
 
     def charged(self, one: Hypothesis, cues: Cues, **changes: Any) -> Hypothesis:
+        if not cues:
+            return replace(one, **changes)
         cost = one.cost + self.weights.cost(cues)
-        return replace(one, cost=cost, cues=together(one.cues, cues) if cues else one.cues, **changes)
+        strain = one.strain + sum(self.weights[name] * cues[name] for name in self._far_fetched.intersection(cues))
+        return replace(one, cost=cost, strain=strain, cues=together(one.cues, cues), **changes)
 
     def entered(
         self, one: Hypothesis, name: str, move: Move, *, seen: bool = True, allowed: bool = False

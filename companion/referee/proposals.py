@@ -8,7 +8,7 @@ from typing import Any
 
 from companion.referee.evidence import Evidence
 from companion.referee.hypothesis import Hypothesis, Player
-from companion.referee.model import Cards, Change, Option
+from companion.referee.model import Cards, Change, Check, Option
 from companion.referee.seats import SOMEBODY, SPREAD
 from companion.referee.weights import Cues, together
 from companion.rules.events import Entry
@@ -72,7 +72,7 @@ class Proposer:
             one = self._revised(one, dict(change.revised))
         for number, move in enumerate(change.moves):
             if isinstance(move, Start):  # the round before keeps its count, and what it cost
-                one = replace(one, steps=one.sheet, closing=None, check=type(one.check)(), lifted=None, owed="")
+                one = replace(one, steps=one.sheet, closing=None, check=Check(), lifted=None, owed="", strain=0.0)
             if not isinstance(move, Start) and one.steps and type(one.steps[-1].move) is type(move):
                 one = player.amended(one, {len(one.steps) - 1: move})
             else:

@@ -90,7 +90,7 @@ class Referee:
 
     def _start_from(self, game: Game, old: Hypothesis | None) -> None:
         model = catalog.find(game.header.game).part("camera").MODEL(game.header, self.judge, self._weights)
-        first = Hypothesis(game.steps, game.position_before(0), None)
+        first = Hypothesis(game.steps, game.position_before(0), None, suspect=old.suspect if old else ())
         if old:  # when the names are put in another order, the seats stay where they are
             first = replace(
                 first, seats=old.seats.renamed(dict(zip(self._header.players, game.header.players, strict=False)))

@@ -15,6 +15,7 @@ from vision.observation import Shift
 
 BEAM_WIDTH = 36
 VARIANTS = 5  # of one tally, so that they do not crowd out the accounts that have another
+MOST_STRAIN = 10.0  # of cost, for far-fetched things in one round
 MARGIN = 13.0  # of cost: how far behind the best an account may fall, and still be there if later turns bear it out
 
 
@@ -30,7 +31,9 @@ class Search:
     def advance(self, evidence: Evidence, fixed: Collection[str]) -> None:
         proposer = Proposer(self.player, evidence, fixed, MARGIN)
         found = [successor for one in self.beam for successor in proposer.successors(one)]
-        self.keep(self._checked(one, evidence, evidence.time) for one in found if one.cost <= proposer.limit)
+        self.keep(
+            self._checked(_suspecting(one), evidence, evidence.time) for one in found if one.cost <= proposer.limit
+        )
 
     def check(self, evidence: Evidence, now: float) -> None:
         """Some things only count once they have lain there for a while."""
@@ -83,6 +86,12 @@ def shares(hypotheses: Sequence[Hypothesis]) -> list[float]:
     weights = [math.exp(least - one.cost) for one in hypotheses]
     total = sum(weights)
     return [weight / total for weight in weights]
+
+
+def _suspecting(one: Hypothesis) -> Hypothesis:
+    if one.strain < MOST_STRAIN or one.latest is None:
+        return one
+    return replace(one, suspect=(*one.suspect, one.steps[one.latest].id), strain=0.0)
 
 
 def _merged(group: list[Hypothesis]) -> Hypothesis:

@@ -12,6 +12,7 @@ from vision.observation import Deck, Pause, Shift, TableCard, shifted
 from vision.watching.surface import shows_table
 from vision.watching.tracker import Contents, Look
 
+LIKE_THE_TABLE = 0.55  # what a pile of its colours counts for
 MOST_SPOTS, SIGHTINGS = 30, 5
 YOUNG_CHAIN = 6  # cards
 UNCOVERED = 0.4  # the share of a place that has changed when a pile has left it
@@ -57,7 +58,8 @@ class DeckFinder:
             # At the rim of what was read, or partly under an arm, a pile is seen beside its true place.
             spot.sightings = [*spot.sightings[-SIGHTINGS + 1 :], place]
             spot.place = min(spot.sightings, key=lambda one: sum(math.dist(one, other) for other in spot.sightings))
-            spot.pile, spot.emptied = max(spot.pile, pile.confidence), False
+            is_pattern = shows_table(look.image, place, (), width * self.radius)  # a cloth's squares pass for piles
+            spot.pile, spot.emptied = max(spot.pile, pile.confidence * (LIKE_THE_TABLE if is_pattern else 1)), False
         self._search(table, scale, contents.cards, width)
         self._spots = self._spots[-MOST_SPOTS:]
         for spot in self._spots:
