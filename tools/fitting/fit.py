@@ -18,7 +18,7 @@ from tools.fitting.recording import Recording
 
 PRIORS = Weights(tomllib.loads(Path(__file__).with_name("priors.toml").read_text(encoding="utf-8")))
 NAMES = tuple(PRIORS)
-SPREAD = 0.25  # of a weight around its prior, as a share of that; a simulator is not a family
+SPREAD = 0.12  # of a weight around its prior, as a share of that; a simulator is not a family
 SEEN_BY_S = 1.2  # after an arm has left
 REPEATS = 2.5  # about how many contests one decision shows up in
 HOPELESS = 0.003  # the share of contests that the true account loses whatever the weights

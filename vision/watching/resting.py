@@ -8,7 +8,7 @@ from vision.watching.backdrop import SQUARE, Difference, above, contrast, gap, g
 
 GONE = 0.6  # with less of it left, an arm has gone
 EDGE_PIXELS = 2  # pixels
-SHARPER = 1.4  # times
+SHARPER = 1.8  # times
 STIRRED = 30  # grey levels
 FURNITURE_S = 20.0  # what lies there for this long has become part of the table
 
@@ -16,7 +16,9 @@ FURNITURE_S = 20.0  # what lies there for this long has become part of the table
 def is_ghost(mask: np.ndarray, small: Image, table: Image) -> bool:
     """Its outline is in the settled table and not in the frame: an arm was taken for table, and has gone."""
     outline = cv2.morphologyEx(mask, cv2.MORPH_GRADIENT, SQUARE)
-    return cv2.mean(contrast(table), outline)[0] > SHARPER * cv2.mean(contrast(small), outline)[0]
+    # Medians, since a real arm's outline crosses the sharp edges of some cards too.
+    edges = [contrast(cv2.blur(picture, (3, 3)))[outline > 0] for picture in (table, small)]
+    return bool(outline.any() and np.median(edges[0]) > SHARPER * np.median(edges[1]))
 
 
 class Resting:

@@ -187,13 +187,18 @@ class RowTracker:
 
     def _contents(self) -> Contents:
         cards = sorted((kept.seen for kept in self._kept.values()), key=lambda one: one.id)
-        doubtful = [one.card for one in cards if one.looks < (2 if one.card.confidence > SURE else 4)]
+        doubtful = [one.card for one in cards if _needs_a_look(one)]
         pitches = [abs(kept.patch.across) for kept in self._kept.values()]
         return Contents(
             cards=tuple(cards),
             card_width=STRIP_HEIGHT * float(np.median(pitches)) if pitches else None,
             doubtful=(around([card.centre for card in doubtful], doubtful[0].size),) if doubtful else (),
         )
+
+
+def _needs_a_look(one: TableCard) -> bool:
+    is_disputed = len(set(one.factors)) > 1 and len(one.factors) < REMEMBERED_LOOKS and one.looks < 3 * REMEMBERED_LOOKS
+    return is_disputed or one.looks < (2 if one.card.confidence > SURE else 4)
 
 
 def _held_in_place(old: FoundCard, again: Sequence[FoundCard]) -> FoundCard:

@@ -64,7 +64,8 @@ class OttoModel(Model[Stack]):
         if evidence.changed or not found:  # the row as a whole may have been misread, and a later look will tell
             unexplained = 1.0 if picture.cards else 1 - _outlying(evidence)
             letters = ANY_LETTER * len(evidence.cards.keys() - picture.known)
-            found.append(Change(picture, {"row_unexplained": unexplained, "letter": letters}))
+            aside = replace(picture, known=frozenset(evidence.cards)) if unexplained < 0.5 else picture
+            found.append(Change(aside, {"row_unexplained": unexplained, "letter": letters}))
         return found
 
     def _with_either_deck(

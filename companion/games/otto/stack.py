@@ -33,7 +33,7 @@ UNLISTED_SHARE = 0.05  # of a reading's doubt, for any one other character
 REREAD = 1.0  # where it has not
 MARK_SHARES = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
 # How often a look misses a mark: a plain one, a small one, and one that may be half covered. Imagining one is rarer.
-MARK_MISSED, SMALL_MARK_MISSED, HALF_MARK_MISSED, MARK_IMAGINED = 0.03, 0.12, 0.45, 0.004
+MARK_MISSED, SMALL_MARK_MISSED, HALF_MARK_MISSED, MARK_IMAGINED = 0.03, 0.12, 0.45, 0.015
 SMALL = 17.0  # pixels: the height of the letters above a small mark
 CONVINCING_LOOKS, CONVINCING = 3, 0.6
 BEAM = 10
