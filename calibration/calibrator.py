@@ -12,7 +12,7 @@ from calibration.decks import Decks
 from calibration.lens import Lens, frame_corners, project, size_of
 from calibration.lesson import Lesson
 from calibration.plane import Plane, Size, plane_of_cards
-from calibration.survey import read_picture, revised, survey
+from calibration.survey import look, read_picture, revised, survey
 from calibration.turning import Steadier
 from vision.cards import FoundCard, Image
 from vision.errors import VisionError
@@ -121,6 +121,9 @@ class Calibrator:
         in_picture = [self._lens.to_picture(card) for card in cards] if self._lens else cards
         estimate = plane_of_cards(in_picture, size_of(image)) if len(cards) >= CARDS_FOR_PLANE else None
         better = revised(plane, estimate, WRONG_IN_PLAY, STEEP_IN_PLAY)
+        if better != plane:  # artwork and cards that overlap can mislead the estimate, so it has to prove itself
+            old, new = (look(self.reader, image, one, mirrored, layout).worth for one in (plane, better))
+            better = better if new > old else plane
         flipped = self._is_mirrored(view, cards, layout)
         if flipped or better != plane:
             self.cameras.learn(image, better, mirrored ^ flipped)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from vision.cards import Point
 from vision.observation import Observation, Reach, TableCard
 
 TRACES_S = 3.0  # after an arm has left, cards that turn up where it paused may still be its own
-SETTLED_S = 20.0
+SETTLED_S, MEETING_S = 20.0, 0.3
 # In card widths
 ON_IT, BESIDE_A_PAUSE = 0.55, 1.5  # from a pause
 ADJOINING, APART = 2.6, 3.6  # from another card, or from the room around the deck
@@ -54,6 +55,16 @@ class Evidence:
             if not places or min(gaps, default=math.inf) < BESIDE_A_PAUSE * self.width:
                 return reach
         return self.reach
+
+    @cached_property
+    def met(self) -> Reach | None:
+        """Another arm whose hand paused beside this one's at the same moment, and laid nothing: cards changed hands."""
+        for other in self.earlier:
+            for theirs, own in product(other.pauses, self.reach.pauses if self.reach and not other.laid else ()):
+                together = min(one.start + one.seconds for one in (theirs, own)) - max(theirs.start, own.start)
+                if together > MEETING_S and math.dist(theirs.place, own.place) < BESIDE_A_PAUSE * self.width:
+                    return other
+        return None
 
     def was_touched_before(self, place: Point) -> bool:
         """The arm before paused there, and this one nowhere near."""

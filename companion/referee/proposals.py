@@ -332,10 +332,13 @@ class Proposer:
             if all(other is None or abs(apart(side, other)) > 2 * SPREAD for other in (reach.bearing, *at_work))
         }
         theirs = [side for side, seat in sides.items() if seat[player] > 0.5 * max(seat.values())]
+        if (met := self._evidence.met) and met.bearing is not None:
+            seat = seats.likelihoods(players, met.bearing, met.colours)
+            if seat[player] > 0.5 * max(seat.values()):
+                theirs, helped["hands_met"] = [met.bearing], 1.0
         helped["handed_over" if theirs else "other_arm"] = 1.0
-        is_new, with_helper = not seats.knows(player), seats
-        if not seats.knows(max(chances, key=chances.__getitem__)):
-            with_helper = seats.learned(SOMEBODY, reach.bearing, reach.colours)
+        is_new, helper = not seats.knows(player), max(chances, key=chances.__getitem__)
+        with_helper = seats.learned(helper if seats.knows(helper) else SOMEBODY, reach.bearing, reach.colours)
         if is_new and len(theirs) == 1:
             with_helper = with_helper.learned(player, theirs[0])
         found = [

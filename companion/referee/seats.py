@@ -8,13 +8,13 @@ from functools import lru_cache
 from vision.observation import Colour, apart
 
 SPREAD = 13.0  # of one player's reaches with one hand
-NEW = 0.3  # a reach from somewhere new, as with the other hand, counts for this many remembered ones
+NEW = 0.6  # a reach from somewhere new, as with the other hand, counts for this many remembered ones
 OTHER_HAND = 35.0
 ROUND_THE_TABLE = 55.0  # how far from evenly spaced people sit
 MEMORY = 6  # reaches; older ones are forgotten, since people move their chairs
 BRIGHTNESS_SPREAD, HUE_SPREAD = 0.2, 0.06  # of the logarithms, between two sightings of one sleeve
 LEAST_ALIKE = 0.06  # odds; colours can mislead, and people take their jumpers off
-NOT_THEIRS = 0.08  # the chance that an arm which was taken for a player's own was a neighbour's
+NOT_THEIRS = 0.04  # the chance that an arm which was taken for a player's own was a neighbour's
 STRANGE = 0.15  # the density of an arm that is like none of a player's own, in side or in colour
 SOMEBODY = ""  # whose arm has been seen at work, but not yet on a turn of their own
 
