@@ -19,7 +19,6 @@ from vision.signs import UNREAD
 UNSURE, UNSURE_FOR_POINTS = 0.5, 0.85
 LETTERS_OFFERED = 3
 ANOTHER_LOOK_S = 5.0  # for another look
-LETTER_WAIT_S = 10.0  # a letter often gets one with the next turn
 
 Answer = tuple[Command, ...]
 
@@ -87,4 +86,4 @@ def letters(best: Hypothesis, game: Game, model: Model[object], evidence: Eviden
         cards = dict(described(step, rules).values)["cards"]
         text = message("referee.which_letter", number=number + 1, cards=cards)
         question = Question(f"{step.id}-card{number}", text, choices, step.id)
-        yield Open(question, answers.__getitem__, step.id if rules.words_score else "", wait=LETTER_WAIT_S)
+        yield Open(question, answers.__getitem__, step.id if rules.words_score else "")

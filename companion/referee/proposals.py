@@ -62,7 +62,9 @@ class Proposer:
         players = one.position.players
         for on in {1, len(players) - 1} if 0 < before.round < one.position.round else ():
             names = dict(zip(players, (*players[on:], *players[:on]), strict=True))
-            yield self._player.charged(one, {"seats_mistaken": 1}, seats=one.seats.renamed(names))
+            yield self._player.charged(
+                one, {"seats_mistaken": max(1, sum(map(one.seats.knows, players)))}, seats=one.seats.renamed(names)
+            )
 
     def _changed(self, one: Hypothesis, change: Change[Any]) -> Hypothesis:
         """With what follows from the cards alone."""
