@@ -25,7 +25,8 @@ STRIP = 6  # slots
 BORDER = 0.33  # of the picture's short side: hands are held there
 AT_EDGE = 0.15  # what a character at the very edge counts for
 IMPOSSIBLE = 0.2
-SPREAD_OUT = 6  # empty slots
+SPREAD_OUT = 5  # empty slots
+ON_A_STRIP = 4  # characters
 CANDIDATES = 4
 LOYALTY = 1.5  # how much better another row has to be than the one that is followed
 STRIP_HEIGHT = 2.5  # slots, about
@@ -54,12 +55,13 @@ class RowTracker:
         self._reread = partial(reader.reread, lettering=ROW.lettering)
         self._kept: dict[int, _Kept] = {}
         self._ids = count(1)
-        self._is_in_play = False  # until the row has grown, it may be a hand of cards or a box's lid
 
     def update(self, look: Look) -> Contents:
         near = [box for box in look.boxes if self._kept and overlap(box, self._surroundings())]
-        searching = not self._is_in_play and any(not near or common(b, self._surroundings()) != b for b in look.boxes)
-        searching |= look.whole and not self._is_in_play
+        # Until the game has been played on it, a row may be a hand of cards or a box's lid.
+        is_in_play = len(look.in_play & {kept.seen.id for kept in self._kept.values()}) > ON_A_STRIP
+        searching = not is_in_play and any(not near or common(b, self._surroundings()) != b for b in look.boxes)
+        searching |= look.whole and not is_in_play
         # A card on a card may change too little to be noticed in the small frame.
         touched = any(
             abs(complex(*place) - kept.patch.centre) < TOUCHING * abs(kept.patch.across)
@@ -81,21 +83,16 @@ class RowTracker:
             reading = self._read(look.image)
         if searching or len(row.cards) < FEWEST:
             other = self._arrange(look, row_in_play(reading, look.image), [])
-            if merit_as_new(other, look.image) > LOYALTY * (merit if self._is_in_play else merit_as_new)(
-                row, look.image
-            ):
-                row, self._is_in_play = other, False
+            if merit(other, look.image) > LOYALTY * merit(row, look.image):
+                row = other
         before = self._kept
         if len(row.cards) < FEWEST:  # print around the table may have drowned a lone card
             height, width = look.image.shape[:2]
             middle = self._read(look.image, region=(width // 5, height // 6, 4 * width // 5, 5 * height // 6))
             row = self._arrange(look, row_in_play(middle, look.image), [])
         self._keep(look, row if len(row.cards) >= FEWEST else Arrangement(), stayed)
-        self._is_in_play = bool(self._kept) and (self._is_in_play or merit_as_new(row, look.image) > STRIP)
         contents = replace(self._contents(), piles=reading.piles)
-        if gone := [
-            kept.seen.card for number, kept in before.items() if number not in self._kept
-        ]:  # or was it blurred?
+        if gone := [kept.seen.card for n, kept in before.items() if n not in self._kept]:  # or was it blurred?
             return replace(contents, doubtful=(around([card.centre for card in gone], gone[0].size),))
         return contents
 
@@ -240,12 +237,7 @@ def row_in_play(reading: Reading, image: Image) -> Reading:
     while rest.cards and len(rows) < CANDIDATES:
         rows.append(arrange_row(rest))
         rest = replace(rest, cards=tuple(card for card in rest.cards if card not in rows[-1].cards))
-    return replace(reading, cards=max(rows, key=lambda row: merit_as_new(row, image), default=Arrangement()).cards)
-
-
-def merit_as_new(row: Arrangement, image: Image) -> float:
-    """The cards of an open hand lie end to end, with the table showing through every window."""
-    return merit(row, image) * (IMPOSSIBLE if row.order.count(None) >= SPREAD_OUT else 1)
+    return replace(reading, cards=max(rows, key=lambda row: merit(row, image), default=Arrangement()).cards)
 
 
 def merit(row: Arrangement, image: Image) -> float:
@@ -254,4 +246,5 @@ def merit(row: Arrangement, image: Image) -> float:
     margins = (min(card.x, card.y, width - card.x, height - card.y) for card in row.cards)
     inside = sum(min(1.0, max(AT_EDGE, margin / (BORDER * min(width, height)))) ** 2 for margin in margins)
     is_possible = len(row.order) > STRIP + 1 or (len(row.order) >= STRIP and None in row.order)
-    return inside * (1 if is_possible else IMPOSSIBLE)
+    # The cards of an open hand lie end to end, with the table showing through every window.
+    return inside * (1 if is_possible and row.order.count(None) < SPREAD_OUT else IMPOSSIBLE)
