@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.watched import SpiralTable, after_a_lap
+from vision.observation import Pause
 
 
 @pytest.fixture
@@ -257,3 +258,28 @@ def test_the_beginning_of_a_word_that_falls_to_a_challenge_at_once_is_logged(tab
     table.lift("Ann", 3, seconds=2)
     table.draw("Ann", seconds=2)
     assert (table.turns[-1], table.refused) == ("Ann play RUC!", [])
+
+
+def test_two_cards_swapped_in_the_middle_of_a_play_change_its_word(table):
+    table.play("Ann", "ARND")
+    first, second = table.chain[-4:-2]
+    places = [table.cards.pop(key).card.centre for key in (first, second)]
+    table.reach("Ann", tuple(map(table.lying, "RA", places)))
+    table.wait(10)
+    assert (table.turns[-1], table.game.last_turn.word.text) == ("Ann play RAND", "STRAND")
+
+
+def test_a_flipped_card_that_is_read_only_in_the_next_turn_goes_to_the_arm_that_paused_there(table):
+    place = table.place(len(table.chain))
+    table.draw("Ann", pauses=(Pause(*table.deck.centre, table.time + 3, 0.5), Pause(*place, table.time + 3.6, 0.4)))
+    table.reach("Bob", table.put("ICE")[1:])
+    table.wait(10)
+    assert table.turns[-2:] == ["Ann flip I", "Bob play CE"]
+
+
+def test_cards_that_change_hands_over_the_deck_are_no_draw(table):
+    meeting = (Pause(*table.deck.centre, table.time + 3, 0.8),)
+    table.reach("Ann", at_deck=0.99, pauses=meeting)
+    table.reach("Bob", table.put("OP"), at_deck=0.99, carried=0.02, seconds=1, pauses=meeting)
+    table.play("Bob", "EN")
+    assert (table.turns[-2:], table.hands) == (["Ann play OP", "Bob play EN"], [6, 5, 8])

@@ -129,3 +129,19 @@ def test_a_letter_that_was_taken_for_the_first_card_gives_way_to_the_real_one():
     for player, letters in (("Ann", "UN"), ("Bob", "ITE")):
         table.play(player, letters)
     assert (table.sequence, table.turns) == ("FUNITE", ["Ann play UN", "Bob play ITE"])
+
+
+def test_a_first_card_that_is_never_found_leaves_a_question():
+    table = SpiralTable(start=" ")
+    for player, letters in (("Ann", "UN"), ("Bob", "ITE"), ("Cy", "ST"), ("Ann", "OP")):
+        table.play(player, letters)
+    assert table.game.provisional
+    assert table.asked
+
+
+def test_an_account_that_had_to_assume_much_is_provisional_although_it_has_no_rival():
+    table = after_a_lap()
+    for player, letters in (("Bob", "OP"), ("Cy", "EN"), ("Bob", "D"), ("Cy", "OG")):  # Ann is never seen again
+        table.play(player, letters)
+    assert table.referee.search.best.suspect
+    assert table.game.provisional

@@ -249,3 +249,24 @@ def test_cards_laid_after_the_next_player_has_drawn_are_still_their_owners(table
     table.lay("Cy", NOTE)
     assert table.turns[1:3] == [f"Bob play {BLOWN}", f"Cy play {NOTE}"]
     assert table.game.position.pile == table.game.steps[0].position.pile - 3
+
+
+def test_a_card_that_repeats_all_four_letters_under_it_is_asked_about(table):
+    table.play("Bob", BLOW)
+    table.play("Cy", BLOWN)
+    table.wait(30)
+    assert table.game.provisional
+    assert any("Bob" in choice and "OD-OW" in choice for choice in table.choices)
+
+
+def test_two_home_made_cards_that_can_pass_for_one_are_asked_about(table):
+    table.play("Bob", "NN-UU@4 NO-US@5")
+    table.wait(30)
+    assert table.game.provisional
+    assert table.question
+
+
+def test_an_open_hand_of_strips_is_not_taken_for_a_game_under_way():
+    table = RowTable(start="FO-AP@0 DS-OW@6 UC-EA@12")
+    table.reach("Ann")
+    assert not table.game.steps

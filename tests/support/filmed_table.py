@@ -31,10 +31,10 @@ class FilmedTable:
         self.chain += new
         return [Stop(card.x, card.y, lay=[card], brings=card.sprite) for card in new]
 
-    def watch(self, sees_piles=True, misses="", alter=lambda time, image: image):
+    def watch(self, sees_piles=True, misses="", rate=10, alter=lambda time, image: image):
         """Returns the reaches that did anything, as ("IT", whether the fingers were at the deck)."""
         self.stage.wait(1.0)
-        projector = Projector(self.stage)
+        projector = Projector(self.stage, rate=rate)
         self.reader = Oracle(projector, sees_piles, misses)
         watcher = Watcher(LooseCards(self.reader))
         self.observations = [watcher.step(alter(time, image), time) for time, image in projector.frames()]

@@ -28,6 +28,7 @@ from vision.observation import TableCard
 from vision.signs import UNREAD
 
 ANY_LETTER = 2.7  # the cost of a new card having this very character
+TWIN = 7.0  # of a home-made card being the very same as the one beneath
 MISREAD = 9.0  # at most, where the print has changed
 UNLISTED_SHARE = 0.05  # of a reading's doubt, for any one other character
 REREAD = 1.0  # where it has not
@@ -225,8 +226,7 @@ def layings(
         )
         buried = len(CHARACTER_OFFSETS) * len(order) - sum(shown.card >= len(below) for shown in row.values())
         choices = [
-            _faces(view, row, showing(below), len(below) + n, place, deck, lifted, weights)
-            for n, place in enumerate(order)
+            _faces(view, row, below, len(below) + n, place, deck, lifted, weights) for n, place in enumerate(order)
         ]
         found = []
         for chosen in product(*(choice[: 3 if len(order) < 3 else 1] for choice in choices)):
@@ -236,10 +236,11 @@ def layings(
 
 
 def _faces(
-    view: RowView, row: Row, beneath: Row, card: int, place: int, deck: tuple[str, ...], lifted: Cards, weights: Weights
+    view: RowView, row: Row, below: Cards, card: int, place: int, deck: tuple[str, ...], lifted: Cards, weights: Weights
 ) -> list[tuple[str, Cues]]:
     """What one new card may be, the likeliest first. What other new cards hide of it stays unread, or is looked up."""
     pairs = [view.own(row, card, place + offset) for offset in PAIR_OFFSETS]
+    beneath = showing(below)
     marks = [{mark: view.mark(own, mark, row, beneath) for mark in MARK_SHARES} for own in pairs]
     read = [
         "".join(view.character(n) if n in own else UNREAD for n in (place + at, place + at + 1))
@@ -251,7 +252,8 @@ def _faces(
         cues = {"letter": ANY_LETTER * sum(map(len, pairs)), "mark": prior + marks[0][left] + marks[1][right]}
         found.append((str(Strip(Pair(read[0], left), Pair(read[1], right))), cues | {"not_in_deck": float(bool(deck))}))
     again = tuple(one.face for one in lifted)
-    for faces, among in ((again, 0.0), (deck, math.log(len(deck) or 1))):
+    twin = () if deck else tuple(one.face for one in below if one.slot == place and UNREAD not in one.face)
+    for faces, among in ((again, 0.0), (deck, math.log(len(deck) or 1)), (twin, TWIN)):
         for face, cost in view.among(faces, place, (*pairs[0], *pairs[1])).items():
             strip = strip_of(face)
             found.append(

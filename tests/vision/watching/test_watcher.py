@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from companion.referee.evidence import Evidence
+from companion.referee.seats import SeatBearings
 from tests.support.filmed_table import FilmedTable
 from tools.simulator import props, tables
 from tools.simulator.films.stage import Stop, Thing
@@ -156,3 +157,36 @@ def test_a_wobbling_stand_makes_no_event():
     table.stage.reach(0, [table.drawing])
     assert table.watch(alter=wobble) == [DRAW]
     assert table.letters == "FNU"
+
+
+def test_thirty_frames_a_second_tell_the_same_as_ten():
+    deeds = []
+    for rate in (10, 30):
+        table = FilmedTable()
+        table.stage.reach(0, table.laying("IT"))
+        table.stage.wait(1)
+        table.stage.reach(1, [table.drawing], table.deck.back())
+        deeds.append(table.watch(rate=rate))
+    assert deeds == [[("IT", False), ("", True)]] * 2
+
+
+def test_one_player_has_the_same_colours_in_each_reach_and_the_next_has_others():
+    table = FilmedTable()
+    for seat in (0, 0, 1):
+        table.stage.reach(seat, table.laying("I"))
+        table.stage.wait(1)
+    table.watch()
+    first, again, other = (reach for reach in table.reaches if reach.laid)
+    seats = SeatBearings().learned("Ann", 0, first.colours)
+    own, another = (seats.likelihoods(["Ann"], 0, reach.colours)["Ann"] for reach in (again, other))
+    assert own > 5 * another
+
+
+def test_cards_laid_in_the_dark_are_reported_together_with_the_gap():
+    table = FilmedTable()
+    began = table.stage.now
+    ended = table.stage.reach(0, table.laying("IT"))
+    table.stage.wait(2)
+    table.watch(alter=lambda time, image: image * (not began < time < ended + 0.5))
+    first = next(seen for seen in table.observations if len(seen.cards) > 3 or seen.missed)
+    assert (len(first.cards), first.missed > ended - began) == (5, True)
