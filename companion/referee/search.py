@@ -15,7 +15,7 @@ from vision.observation import Shift
 
 BEAM_WIDTH = 36
 VARIANTS = 5  # of one tally, so that they do not crowd out the accounts that have another
-MOST_STRAIN = 10.0  # of cost, for far-fetched things in one round
+MOST_STRAIN = 8.0  # of cost, for far-fetched things in one round
 MARGIN = 13.0  # of cost: how far behind the best an account may fall, and still be there if later turns bear it out
 
 

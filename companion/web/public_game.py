@@ -28,6 +28,11 @@ class PublicPlay:
     challenge: Step | None = None
     withdrawn: bool = False
 
+    @property
+    def waits_for_a_letter(self) -> bool:
+        """It makes no word only as long as one of its cards is unread."""
+        return self.valid is False and self.step.unread and not self.challenge
+
 
 class PublicGame:
     def __init__(self, game: Game) -> None:

@@ -57,3 +57,8 @@ def test_something_else_opens_the_sheet_on_which_to_say_what(dashboard, pictured
     dashboard.service.current.session.question = asked
     assert Phone(dashboard).tap("Something else: I will correct it").says("#sheet-title") == sheet
     assert not Phone(dashboard).tap("Nothing happened").page.select("#sheet-title")
+
+
+def test_a_play_with_an_unread_card_is_not_said_not_to_count(dashboard):
+    dashboard.begin("AI-ER", "ST-_S@-2", game="otto")
+    assert Phone(dashboard).says(".last-word .badge") == "The table decides"

@@ -58,7 +58,9 @@ class DeckFinder:
             # At the rim of what was read, or partly under an arm, a pile is seen beside its true place.
             spot.sightings = [*spot.sightings[-SIGHTINGS + 1 :], place]
             spot.place = min(spot.sightings, key=lambda one: sum(math.dist(one, other) for other in spot.sightings))
-            is_pattern = shows_table(look.image, place, (), width * self.radius)  # a cloth's squares pass for piles
+            # A cloth's squares pass for piles. The table also shows in the middle of a strip with a window.
+            spots = (complex(*place) + 0.5 * width * self.radius * way for way in (0, 1, 1j, -1, -1j))
+            is_pattern = all(shows_table(look.image, (at.real, at.imag), (), width * self.radius) for at in spots)
             spot.pile, spot.emptied = max(spot.pile, pile.confidence * (LIKE_THE_TABLE if is_pattern else 1)), False
         self._search(table, scale, contents.cards, width)
         self._spots = self._spots[-MOST_SPOTS:]
@@ -100,14 +102,16 @@ class DeckFinder:
 
     def visited(self, pauses: Sequence[Pause], cards: Sequence[TableCard], width: float) -> None:
         for pause in pauses:
-            if pause.seconds >= VISIT_S and all(
-                math.dist(pause.place, one.card.centre) > OFF_THE_CARDS * width for one in cards
-            ):
+            if pause.seconds >= VISIT_S and self.is_clear(pause, cards, width):
                 spot = self._spot(pause.place, width)
                 spot.visits += 1
                 if not spot.pile and not spot.stands_out:
                     (x, y), share = spot.place, 1 / min(4, spot.visits)
                     spot.place = x + (pause.x - x) * share, y + (pause.y - y) * share
+
+    @staticmethod
+    def is_clear(pause: Pause, cards: Sequence[TableCard], width: float) -> bool:
+        return all(math.dist(pause.place, one.card.centre) > OFF_THE_CARDS * width for one in cards)
 
     def follow(self, shift: Shift) -> None:
         for spot in self._spots:
@@ -127,7 +131,8 @@ class DeckFinder:
             beside = min((math.dist(spot.place, place) for place in oldest), default=math.inf) / width
             central = math.dist(spot.place, middle) / min(size)
             fitting = 1 / (1 + (beside / 3) ** 4) + 0.6 / (1 + (central / 0.25) ** 4)
-            seen = 3 * spot.pile**2 + 0.7 * spot.stands_out + 0.15 * min(6, spot.visits)
+            visits = min(4, spot.visits)
+            seen = (3 * spot.pile**2 + 0.7 * spot.stands_out + 0.2 * visits) * (1 + 0.3 * visits)
             return seen * fitting * (0.3 if face_up else 1)
 
         best = max(self._spots, key=merit, default=None)

@@ -23,6 +23,8 @@ from vision.watching.timing import FrameTiming
 from vision.watching.tracker import Contents, Look, Region, Tracker
 from vision.watching.view import Aligned, Viewpoint
 
+WITHOUT_A_DECK = 1.7  # times as far from the cards are hands followed, so that they show where it lies
+UNKNOWN_DECK = 0.6  # the chance that a pause clear of the cards was at a deck that has not been found
 BETWEEN_LOOKS_S = 0.6
 PATIENCE_S = 0.8  # for what a hand has left to settle
 PATIENCE_UNDER_ARM_S = 6.0  # for another arm to get out of the way
@@ -293,7 +295,7 @@ class Watcher:
         if not points:
             points = [(x * self._last.size[0], y * self._last.size[1]) for x in (0.3, 0.7) for y in (0.3, 0.7)]
         places = [(x / self._scale, y / self._scale) for x, y in points]
-        self._area = PlayArea.around(places, self._stirred.shape, self._unit)
+        self._area = PlayArea.around(places, self._stirred.shape, self._unit * (1 if self._deck else WITHOUT_A_DECK))
 
     def _reach(self, visit: Visit) -> Reach | None:
         assert self._view is not None
@@ -306,6 +308,8 @@ class Watcher:
             self._take(self._contents)
         if self._deck:
             reach = with_deck(reach, hands, self._deck, self._finder.radius, self._finder.colour, laid, self._scale)
+        elif any(self._finder.is_clear(pause, self._contents.cards, self._width) for pause in reach.pauses):
+            reach = replace(reach, at_deck=UNKNOWN_DECK)
         stirred = self._sides.stirred(reach.start, reach.end, self._unit)
         # A hand that goes on past the cards is giving someone a card, or taking one from them.
         root = visit.root
