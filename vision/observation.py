@@ -55,6 +55,7 @@ class Reach:
     laid: tuple[int, ...] = ()  # the cards that appeared under this arm, and not under another
     interval: float = 0.1  # between its frames
     stirred: tuple[float, ...] = ()  # the sides on which arms moved, just before it or meanwhile, or to which it went
+    stayed: bool = False  # it came to rest there, so what it seems to have laid may still be in its fingers
     colours: tuple[Colour | None, ...] = ()  # from the hand up the sleeve; None for a part that was not seen
 
 

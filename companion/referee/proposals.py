@@ -26,6 +26,7 @@ PARTS_KEPT = 10  # accounts of the first so many cards, when several turns were 
 LONG_AT_DECK_S = 1.9
 COARSE_S = 0.6  # with more between frames, a visit to the deck can fall between two
 AT_ONCE_S = 1.5
+IN_HAND_S = 5.0  # before cards are shown that a hand may only be holding there
 STRAY_ARM = 0.005  # the density of an arm whose side was mistaken
 AT_DECK = 0.03  # below this, an arm that changed nothing is not worth a thought
 
@@ -110,7 +111,8 @@ class Proposer:
             for found in self._laying(one, change.laid, change.late):
                 if found.latest is not None and self._is_laid_again(one, found.steps[found.latest]):
                     found = self._player.charged(found, {"other_lays_it": 1})
-                yield replace(found, wait=change.wait) if change.laid else found
+                wait = max(change.wait, IN_HAND_S * bool(evidence.reach and evidence.reach.stayed))
+                yield replace(found, wait=wait) if change.laid else found
         elif evidence.reach:
             yield from self._at_the_deck(one, evidence.reach)
         else:

@@ -130,7 +130,7 @@ class DeckFinder:
             )
             beside = min((math.dist(spot.place, place) for place in oldest), default=math.inf) / width
             central = math.dist(spot.place, middle) / min(size)
-            fitting = 1 / (1 + (beside / 3) ** 4) + 0.6 / (1 + (central / 0.25) ** 4)
+            fitting = 1 / (1 + (beside / 3) ** 4) / (1 + (central / 0.55) ** 4) + 0.6 / (1 + (central / 0.25) ** 4)
             visits = min(4, spot.visits)
             seen = (3 * spot.pile**2 + 0.7 * spot.stands_out + 0.2 * visits) * (1 + 0.3 * visits)
             return seen * fitting * (0.3 if face_up else 1)

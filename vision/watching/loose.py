@@ -43,6 +43,8 @@ class CardReader(Protocol):
 
     def reread(self, image: Image, cards: Sequence[FoundCard]) -> tuple[FoundCard, ...]: ...
 
+    def second_opinion(self, image: Image, cards: Sequence[FoundCard]) -> list[FoundCard]: ...
+
 
 @dataclass
 class Tracked:
@@ -106,6 +108,8 @@ class LooseCards:
             if same := _again(one.card, found, width, changed=key in changed):
                 found.remove(same)
                 one.see(same, look.image)
+                if one.looks == LOOKS_WHEN_UNSURE and key in look.in_play and not _is_sure(one.card):  # or it is asked
+                    (one.card,) = self._reader.second_opinion(look.image, [one.card])
             elif key in changed:
                 missing.append(key)
             elif one.is_doubtful and any(overlap(around([one.card.centre], 1), box) for box in regions):

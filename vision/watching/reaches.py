@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.cards import Image, Point
 from vision.observation import Colour, Deck, Pause, Reach, apart, bearing_of
-from vision.watching.arms import SMALLEST_HAND, Hand, Visit, fingertips, rooted
+from vision.watching.arms import SMALLEST_HAND, WHOLE_HAND, Hand, Visit, fingertips, rooted
 from vision.watching.backdrop import above
 
 # In card widths
@@ -39,7 +39,8 @@ def summed_up(visit: Visit, settled: Image, unit: float, scale: float, interval:
     pauses = _pauses(hands, root, unit, scale, interval)
     bearing = _bearing(hands, root, settled.shape[1::-1])
     reach = Reach(bearing, hands[0].time, hands[-1].time, pauses, laid=tuple(visit.laid), interval=interval)
-    return replace(reach, colours=_colours(hands, root, unit)), hands
+    stayed = visit.rests and len(visit.hands[-1].points) > WHOLE_HAND * unit**2
+    return replace(reach, stayed=stayed, colours=_colours(hands, root, unit)), hands
 
 
 def with_deck(

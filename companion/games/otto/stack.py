@@ -319,5 +319,7 @@ def _again(view: RowView, row: Row, beneath: Row, card: int, first: int, pair: P
     costs = {mark: view.mark(plain, mark, row, beneath) for mark in MARK_SHARES}
     best = min(costs, key=costs.__getitem__)
     # Another card may have come to lie over a mark, and over neither of its characters.
-    is_sure = costs[pair.mark] - costs[best] > 3 and (best > 1 or card == max(one.card for one in row.values()))
+    # And a mark that turns up late is a buried card's, which sticks out.
+    above = max(one.card for one in row.values()) - card
+    is_sure = costs[pair.mark] - costs[best] > 3 and above <= (best > 1)
     return Pair(characters, best if is_sure else pair.mark)

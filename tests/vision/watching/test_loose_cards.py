@@ -22,6 +22,9 @@ class Readings:
     def reread(self, image, cards):
         return tuple(replace(card, ranked=((NO_LETTER, 0.9),)) for card in cards)
 
+    def second_opinion(self, image, cards):
+        return [replace(card, ranked=((card.letter, 0.95),)) for card in cards]
+
 
 def looker():
     reader = Readings()

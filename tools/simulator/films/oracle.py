@@ -38,6 +38,9 @@ class Oracle:
             for card in cards
         )
 
+    def second_opinion(self, image: Image, cards: Sequence[FoundCard]) -> list[FoundCard]:
+        return list(cards)
+
     def _showing(self) -> list[Truth]:
         hidden = self._projector.hidden
         showing = [one for one in self._projector.truths() if one.showing > 0.55]
