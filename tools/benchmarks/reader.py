@@ -51,10 +51,10 @@ def labelled(folder: Path) -> Iterator[tuple[str, Trial]]:
         yield group, Trial(picture, label["letters"], centres, label.get("sequence"), marks)
 
 
-def simulated(count: int) -> Iterator[tuple[str, Trial]]:
+def simulated(first: int, count: int) -> Iterator[tuple[str, Trial]]:
     """In typefaces that training never saw, and with artwork that it never saw unless the group says so."""
     families = typefaces.installed(held_out=True)
-    for number in range(count):
+    for number in range(first, first + count):
         yield "own, plain", trials.spiral(number, families, held_out=True)
         yield "own, boxed", trials.spiral(number, families, held_out=True, boxed=True)
         yield "own, boxed, known art", trials.spiral(count + number, families, boxed=True)
@@ -128,15 +128,16 @@ def _speed(reader: Reader, pictures: list[Image], rivals: dict[str, peers.Method
 @click.command()
 @click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--decks", default=25, show_default=True, help="Simulated tables of each kind.")
+@click.option("--first", default=0, show_default=True, help="The number of the first of them.")
 @click.option("--peers", "with_peers", is_flag=True, help="Also the peers' accuracy, which takes minutes.")
-def main(folders: tuple[Path, ...], decks: int, with_peers: bool) -> None:
+def main(folders: tuple[Path, ...], decks: int, first: int, with_peers: bool) -> None:
     cv2.setNumThreads(1)
     reader, rapid = Reader(), {"RapidOCR": peers.rapidocr()} if find_spec("rapidocr") else {}
     rivals = rapid | {"outlines and Tesseract": peers.outlines_and_tesseract} if with_peers else {}
     tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     judged: dict[str, list[tuple[float, bool]]] = defaultdict(list)
     full_hd: list[Image] = []
-    for group, trial in chain(*map(labelled, folders), simulated(decks)):
+    for group, trial in chain(*map(labelled, folders), simulated(first, decks)):
         found = read_picture(reader, trial.picture, SPIRAL if trial.marks is None else ROW)
         answers = {
             "networks": found,
