@@ -8,7 +8,7 @@ from vision.reading.crops import Pyramid, axes, tones
 from vision.reading.finder import Spot
 
 FACES_SAMPLED = 30
-HUE_OVER_TONE = 1.15  # the ratio of contrasts from which the hue is worth a reading of its own
+HUE_OVER_TONE = 0.75  # the ratio of contrasts from which the hue is worth a reading of its own
 FAINTEST_HUE = 6.0  # levels of spread
 _ACROSS_A_FACE = np.linspace(-0.8, 0.8, 16, dtype=np.float32)  # in a face's size, which is a third of its width
 _FACE_MIDDLE = np.dstack(np.meshgrid(_ACROSS_A_FACE, _ACROSS_A_FACE))
@@ -27,8 +27,8 @@ def in_their_hue(pyramid: Pyramid, faces: list[Spot], needed: float) -> Image | 
 
 
 def _main_hue(colours: np.ndarray) -> np.ndarray:
-    """Weights of the channels, which add up to 1 in size as those of a tone do."""
-    direction = np.linalg.eigh(np.cov(colours.T))[1][:, -1]
+    """Weights of the channels, which add up to 1 in size as those of a tone do, and in which greys cancel."""
+    direction = np.linalg.eigh(np.cov((colours - colours.mean(axis=1, keepdims=True)).T))[1][:, -1]
     return direction / abs(direction).sum()
 
 

@@ -9,8 +9,9 @@ from vision.cards import SURE, Mark
 from vision.reading.crops import axes
 from vision.reading.labels import FINDER_SIZE, MARK
 from vision.reading.namer import Glyph, Pose
+from vision.reading.rows import PITCHES
 from vision.reading.scan import MARK_LABELS, Scan, around
-from vision.reading.words import line_reach
+from vision.reading.words import line_length
 
 # In letter heights.
 MARK_REACH = (0.6, 2.2)  # from the nearest character
@@ -20,14 +21,19 @@ ONE_MARK = 0.6  # within which two looks are at the same mark
 BETWEEN_TWO = 0.25  # a mark that is farther to the side stands under the middle of a pair
 
 # In a mark's own heights.
-WHOLE_LENGTHS = (1.05, 2.2)  # a shorter one is half covered, and a longer one runs into other print
+HALF_MARK = 1.05  # a mark that is no wider is half covered
+BESIDE_THE_MIDDLE = (0.25, 0.8)  # where the x and the digit lie, clear of a card's edge between them
 TO_ITS_DIGIT = 0.35
 X_TO_DIGIT = 1.5  # at most
 
-MARK_INK = 0.4  # of its contrast; the edge of a window beside it is fainter
+BOTH_HALVES = 0.25  # of the ink in one half of a mark, which the other has unless it is covered
+BETWEEN = (0.25, 0.8)  # of the way from one character to the next
 ZOOM_PX = 27  # the height of the letters at which their marks are looked for
 WIDER = 1.2  # the zoom of a second look
 LIKELY_MARK, EXPECTED_MARK = 0.55, 0.35  # the namer's chance: where the finder saw one, and where this deck prints them
+_THROUGH = slice(3, -3)  # the rows of such a patch that cross the mark; the outermost are paper
+_SIDE = np.linspace(*BESIDE_THE_MIDDLE, 6)
+_HALVES = np.dstack(np.meshgrid([*-_SIDE, *_SIDE], np.linspace(-0.75, 0.75, 13))).astype(np.float32)
 
 
 def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
@@ -42,7 +48,7 @@ def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
         return all(np.linalg.norm(mark.pose.centre - place) > ONE_MARK * size for mark in marks)
 
     def is_whole(look: Glyph) -> bool:
-        return sum(line_reach(scan.pyramid, look, MARK_INK)) > WHOLE_LENGTHS[0]
+        return line_length(scan.pyramid, look) > HALF_MARK
 
     def add(looks: list[Glyph], needed: float, *, halves_too: bool = True) -> None:
         likely = [look for look in looks if _chance(look) > needed and (halves_too or is_whole(look))]
@@ -74,7 +80,7 @@ def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
         (across, down), height = np.median(np.abs(offsets), axis=0), float(np.median([mark.size for mark in sure]))
         to_a_pair = across > BETWEEN_TWO
         add(under_each((across * to_a_pair, down), height), EXPECTED_MARK, halves_too=not to_a_pair)
-    return tuple(_named(scan, mark) for mark in marks)
+    return tuple(_named(scan, mark, row) for mark in marks)
 
 
 def _chance(look: Glyph) -> float:
@@ -90,13 +96,31 @@ def _with_parts_joined(poses: list[Pose]) -> list[Pose]:
     ]
 
 
-def _named(scan: Scan, mark: Glyph) -> Mark:
-    """At the middle of its ink, since the namer leans towards the digit; and by two more looks."""
-    right, left = line_reach(scan.pyramid, mark, MARK_INK)
-    whole = right + left > WHOLE_LENGTHS[0]
-    pose = mark.upright.along((right - left) / 2 * (whole and right + left < WHOLE_LENGTHS[1]))
-    further = [replace(pose, size=WIDER * pose.size), pose.along(TO_ITS_DIGIT * whole)]
+def _middle_of_pair(mark: Pose, row: list[Glyph]) -> Pose | None:
+    """Where a mark between two characters would stand if they shared it."""
+    along = axes(1, mark.angle)[:, 0]
+    nearest = sorted(row, key=lambda glyph: np.linalg.norm(glyph.pose.centre - mark.centre))[:2]
+    offsets = sorted((glyph.pose.centre - mark.centre) @ along for glyph in nearest)
+    left, right, size = offsets[0], offsets[-1], nearest[0].size
+    if PITCHES[0] < (right - left) / size < PITCHES[1] and BETWEEN[0] < -left / (right - left) < BETWEEN[1]:
+        return mark.along((left + right) / 2 / mark.size)
+    return None
+
+
+def _has_both_halves(scan: Scan, middle: Pose) -> bool:
+    patch = scan.pyramid.sample(middle.centre, axes(middle.size, middle.angle), _HALVES).astype(float)
+    paper = np.median(patch[[0, -1]], axis=(0, 1))
+    ink = np.linalg.norm(patch[_THROUGH] - paper, axis=2).reshape(-1, 2, _HALVES.shape[1] // 2).mean(axis=(0, 2))
+    return bool(ink.min() > BOTH_HALVES * ink.max())
+
+
+def _named(scan: Scan, mark: Glyph, row: list[Glyph]) -> Mark:
+    """By two more looks. One that two characters share stands at their middle."""
+    middle = _middle_of_pair(mark.upright, row)
+    whole = middle is not None and _has_both_halves(scan, middle)
+    pose = middle if middle and whole else mark.upright
+    further = [replace(pose, size=WIDER * pose.size), pose.along(TO_ITS_DIGIT * (whole or not middle))]
     looks = [mark, *scan.namer.look(scan.pyramid, further)]
     chances = np.prod([look.chances[MARK_LABELS] + 1e-9 for look in looks], axis=0) ** (1 / len(looks))
-    x, y = pose.centre.tolist()
-    return Mark(2 + int(chances.argmax()), x, y, float(_chance(mark) * chances.max() / chances.sum()), whole)
+    (x, y), confidence = pose.centre.tolist(), float(_chance(mark) * chances.max() / chances.sum())
+    return Mark(2 + int(chances.argmax()), x, y, confidence, whole or not middle)

@@ -27,7 +27,7 @@ LEGIBLE = 0.25  # a card whose best letter has a smaller chance is reported as u
 BENEFIT = 1.5  # log-odds by which a card is likelier than it has to be to be reported at all
 CLEARLY_MORE = 0.5  # letters that a second reading of a picture must gain
 PILE_SIZES = (0.5, 1.75)  # card widths
-UNREAD_SHARE = 0.1  # of the letters that were read; with more unread faces than that, another hue is tried
+UNREAD_SHARE = 0.1  # unread faces to a letter from which a hue is tried, and the share of them that it must read
 TINY_PX, TINY_IN_LINE_PX = 9, 14  # as the finder saw them; smaller letters get a closer look
 CLOSER_IN_LINE = 0.75  # of the usual scale, since close neighbours run together
 CLOSEST_PX = 11  # the least that a row's letters are taken to be, or its marks would set the scale
@@ -60,7 +60,7 @@ class Reader:
         reading, unread_faces = _read(scan := self._scan(image, lettering), box, letter_size)
         if (in_hue := in_their_hue(scan.pyramid, unread_faces, UNREAD_SHARE * reading.worth)) is not None:
             again, _ = _read(replace(scan, pyramid=Pyramid(in_hue), deck=before), box, letter_size)
-            if again.worth > reading.worth + CLEARLY_MORE:
+            if again.worth > reading.worth + max(CLEARLY_MORE, UNREAD_SHARE * len(unread_faces)):
                 reading, self._deck = again, before
         return reading
 

@@ -70,11 +70,6 @@ def _is_beside(glyph: Glyph, card: Glyph) -> bool:
 
 def line_length(pyramid: Pyramid, glyph: Glyph) -> float:
     """Of the unbroken print through a letter, in letter heights. Artwork and cards' edges end it."""
-    return sum(line_reach(pyramid, glyph))
-
-
-def line_reach(pyramid: Pyramid, glyph: Glyph, inked: float = INKED) -> list[float]:
-    """Of that print, to the letter's right and to its left."""
     strip = pyramid.sample(glyph.pose.centre, axes(glyph.pose.size, glyph.upright.angle), _STRIP)
     grey = cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY).astype(np.float32)
     margins = grey[CLEAR[0] < _FROM_LINE]
@@ -83,12 +78,12 @@ def line_reach(pyramid: Pyramid, glyph: Glyph, inked: float = INKED) -> list[flo
     contrast = ink[_FROM_MIDDLE < 0.4].max()
     # A tail or the next line may touch one margin, but an edge crosses both.
     crossed = stray.reshape(2, -1, CROP_SIDE).mean(axis=1).min(axis=0) > UNINKED * contrast
-    reach = []
+    length = 0
     for side in (slice(CROP_SIDE // 2, None), slice(CROP_SIDE // 2 - 1, None, -1)):
         end = 0
-        for step, (is_inked, is_crossed) in enumerate(zip(ink[side] > inked * contrast, crossed[side], strict=True)):
+        for step, (is_inked, is_crossed) in enumerate(zip(ink[side] > INKED * contrast, crossed[side], strict=True)):
             if is_crossed or step - end > WIDEST_GAP * CROP_LETTER:
                 break
             end = step + 1 if is_inked else end
-        reach.append(end / CROP_LETTER)
-    return reach
+        length += end
+    return length / CROP_LETTER
