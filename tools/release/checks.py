@@ -15,6 +15,7 @@ CHECKS = {
     "mypy": [PYTHON, "-m", "mypy"],
     "import-linter": [PYTHON, "-c", "from importlinter.cli import lint_imports_command; lint_imports_command()"],
 }
+SIDE_BY_SIDE = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 DEBIAN_PACKAGES = {"tesseract": "tesseract-ocr", "chromium": "chromium", "strace": "strace"}
 
 
@@ -44,7 +45,8 @@ def install(program: str) -> bool:
 def main(arguments: list[str]) -> int:
     missing = [program for program in DEBIAN_PACKAGES if not install(program)]
     failed = []
-    for name, command in {**({} if arguments else CHECKS), "pytest": [PYTHON, "-m", "pytest", *arguments]}.items():
+    pytest = [PYTHON, "-m", "pytest", *(arguments or SIDE_BY_SIDE)]
+    for name, command in {**({} if arguments else CHECKS), "pytest": pytest}.items():
         print(f"== {name}", flush=True)
         if subprocess.run(command, check=False).returncode:
             failed.append(name)
