@@ -6,16 +6,16 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from companion.referee.arms import AT_DECK, AT_ONCE_S, COARSE_S, WhoseArm, deck_cues
 from companion.referee.evidence import Evidence
 from companion.referee.hypothesis import Hypothesis, Player
 from companion.referee.model import Cards, Change, Check, Option
-from companion.referee.seats import SOMEBODY, SPREAD
 from companion.referee.weights import Cues, together
 from companion.rules.events import Entry
 from companion.rules.moves import Challenge, Clear, Flip, Move, Pass, Play, Start, Trade, Turn, player_of
 from companion.rules.position import Position
 from companion.rules.state import Step
-from vision.observation import Reach, apart
+from vision.observation import Reach
 
 TURN_S = 9.0  # what a turn takes, about
 UNTIMED = 2.6  # the cost of a turn in a break or a restart, when people seldom play on
@@ -23,12 +23,7 @@ MOST_SKIPPED = 3
 MOST_IN_A_TURN = 10
 MOST_PICTURES = 12  # of the table that are followed through a change: those of the likeliest accounts
 PARTS_KEPT = 10  # accounts of the first so many cards, when several turns were laid unseen
-LONG_AT_DECK_S = 1.9
-COARSE_S = 0.6  # with more between frames, a visit to the deck can fall between two
-AT_ONCE_S = 1.5
 IN_HAND_S = 5.0  # before cards are shown that a hand may only be holding there
-STRAY_ARM = 0.005  # the density of an arm whose side was mistaken
-AT_DECK = 0.03  # below this, an arm that changed nothing is not worth a thought
 
 
 class Proposer:
@@ -36,6 +31,7 @@ class Proposer:
 
     def __init__(self, player: Player, evidence: Evidence, fixed: Collection[str], margin: float) -> None:
         self._player, self._model, self._evidence = player, player.model, evidence
+        self._arms = WhoseArm(player, evidence)
         self._fixed = fixed  # entries that a person has set
         self._margin, self.limit = margin, math.inf
         self._changes: dict[Any, list[Change[Any]]] = {}
@@ -129,20 +125,22 @@ class Proposer:
     def _at_the_deck(self, one: Hypothesis, reach: Reach) -> Iterator[Hypothesis]:
         """It hovered, tidied, pointed or squared the deck; or it took a card."""
         player, name = self._player, self._evidence.id
-        yield self._by_anyone(player.charged(one, _deck_cues(reach, takes=False)), reach)
+        yield self._arms.by_anyone(player.charged(one, deck_cues(reach, takes=False)), reach)
         if reach.at_deck < AT_DECK and reach.interval < COARSE_S:
             return
-        took = player.charged(one, _deck_cues(reach, takes=True))
+        took = player.charged(one, deck_cues(reach, takes=True))
         if took.cost > self.limit:
             return
         if one.owed:
-            yield from (replace(paid, owed="") for paid in self._by(took, one.owed, reach))
+            yield from (replace(paid, owed="") for paid in self._arms.by(took, one.owed, reach))
         for before in self._skipping(took):
-            for mover in self._by(replace(before, active=self._evidence.time, wait=0.0), before.position.turn, reach):
+            for mover in self._arms.by(
+                replace(before, active=self._evidence.time, wait=0.0), before.position.turn, reach
+            ):
                 yield from self._idle(mover, f"{name}-t", seen=True) if mover.cost < self.limit else ()
         for option in self._model.asides(one.position, reach.takes):
             last, move = took.steps[-1].move, option.move
-            aside = player.charged(self._by(took, player_of(move), reach)[0], option.cues)
+            aside = player.charged(self._arms.by(took, player_of(move), reach)[0], option.cues)
             if aside.cost > self.limit:
                 continue
             if isinstance(move, Trade) and isinstance(last, Trade) and last.player == move.player:
@@ -245,21 +243,21 @@ class Proposer:
         if may_continue:
             # In some games every turn begins at the deck, and its first card does not go on with anything.
             is_open = one.latest is not None and isinstance(one.steps[one.latest].move, Pass)
-            untouched = player.charged(one, _deck_cues(evidence.reach, takes=False, lays=True))
+            untouched = player.charged(one, deck_cues(evidence.reach, takes=False, lays=True))
             for found in self._continuing(untouched, cards, (arm.start if arm else evidence.time) - one.active):
                 assert found.latest is not None
-                yield from self._by(found, found.steps[found.latest].player, arm, goes_on=not is_open)
+                yield from self._arms.by(found, found.steps[found.latest].player, arm, goes_on=not is_open)
             yield from self._laid_after_the_next_drew(untouched, cards, arm)
         movers = [(before, before.position.turn) for before in self._skipping(one)]
         if one.position.playing and len(one.position.players) > 2:
             movers.append((player.charged(one, {"out_of_turn": 1}), one.position.after(one.position.turn)))
-        again = {"same_arm_again": float(self._is_back_at_once(arm))}
+        again = {"same_arm_again": float(self._arms.is_back_at_once(arm))}
         for before, turn in movers:
             for by_them, option in product(
-                self._by(player.charged(before, again), turn, arm), self._model.turns(turn, cards)
+                self._arms.by(player.charged(before, again), turn, arm), self._model.turns(turn, cards)
             ):
                 trial = player.charged(
-                    by_them, together(option.cues, _deck_cues(evidence.reach, takes=option.takes, lays=True))
+                    by_them, together(option.cues, deck_cues(evidence.reach, takes=option.takes, lays=True))
                 )
                 if trial.cost < self.limit:
                     for found in self._turn(trial, f"{evidence.id}-t", option.move, seen=True):
@@ -274,20 +272,7 @@ class Proposer:
         if option is None or earlier.id in self._fixed:
             return []
         found = self._player.amended(self._player.charged(one, {"drew_early": 1}), {len(one.steps) - 2: option.move})
-        return self._by(found, earlier.player, arm)
-
-    def _is_back_at_once(self, arm: Reach | None) -> bool:
-        return (
-            arm is not None
-            and arm.bearing is not None
-            and any(
-                other.laid
-                and other.bearing is not None
-                and abs(apart(other.bearing, arm.bearing)) < SPREAD
-                and arm.start - other.end < AT_ONCE_S
-                for other in self._evidence.earlier
-            )
-        )
+        return self._arms.by(found, earlier.player, arm)
 
     def _continuing(self, one: Hypothesis, cards: Cards, seconds: float) -> Iterable[Hypothesis]:
         index = one.latest
@@ -309,65 +294,6 @@ class Proposer:
             entries = [turn, *(_keeping_more(entry, len(cards)) for entry in later)]
         found = self._player.retold(self._player.charged(one, together(option.cues, whole)), index, entries)
         return [replace(found, active=self._evidence.time, lifted=None)]
-
-    def _by_anyone(self, one: Hypothesis, reach: Reach) -> Hypothesis:
-        if reach.bearing is None or (reach.at_deck < AT_DECK and not reach.laid):
-            return one
-        chances = one.seats.likelihoods(one.position.players, reach.bearing, reach.colours).values()
-        return self._player.charged(one, {"seat": -math.log(sum(chances) / len(chances) + 10 * STRAY_ARM)})
-
-    def _by(self, one: Hypothesis, player: str, reach: Reach | None, *, goes_on: bool = False) -> list[Hypothesis]:
-        """The arm was this player's own, or that of someone who could reach better; the likelier first."""
-        players, seats = one.position.players, one.seats
-        if reach is None or reach.bearing is None or player not in players:
-            return [one]
-        chances = seats.likelihoods(players, reach.bearing, reach.colours)
-        own = {"seat": -math.log(chances.pop(player) + STRAY_ARM)}
-        helped = {
-            "seat": -math.log(sum(chances.values()) / len(chances) + STRAY_ARM),
-            "other_goes_on": float(goes_on),
-            "helped_again": float(one.cues.get("other_arm", 0) + one.cues.get("handed_over", 0) > 0),
-        }
-        # Arms that were at the cards or the deck themselves handed nothing over.
-        at_work = [other.bearing for other in (reach, *self._evidence.earlier) if other.laid or other.at_deck > 0.5]
-        sides = {
-            side: seats.likelihoods(players, side)
-            for side in reach.stirred
-            if all(other is None or abs(apart(side, other)) > 2 * SPREAD for other in (reach.bearing, *at_work))
-        }
-        theirs = [side for side, seat in sides.items() if seat[player] > 0.5 * max(seat.values())]
-        if (met := self._evidence.met) and met.bearing is not None:
-            seat = seats.likelihoods(players, met.bearing, met.colours)
-            if seat[player] > 0.5 * max(seat.values()):
-                theirs, helped["hands_met"] = [met.bearing], 1.0
-        helped["handed_over" if theirs else "other_arm"] = 1.0
-        is_new, helper = not seats.knows(player), max(chances, key=chances.__getitem__)
-        with_helper = seats.learned(helper if seats.knows(helper) else SOMEBODY, reach.bearing, reach.colours)
-        if is_new and len(theirs) == 1:
-            with_helper = with_helper.learned(player, theirs[0])
-        found = [
-            self._player.charged(one, own, seats=seats.learned(player, reach.bearing, reach.colours)),
-            self._player.charged(one, helped, seats=with_helper),
-        ]
-        # Where a player sits is the first arm's word, unless later turns make more sense without it.
-        return sorted(found, key=lambda one: one.cost)[: 1 + (is_new and bool(theirs))]
-
-
-def _deck_cues(reach: Reach | None, *, takes: bool, lays: bool = False) -> Cues:
-    if reach is None:
-        return {"took_away": 0.6} if takes else {}
-    there, trust = (
-        max(reach.at_deck, 0.9 * (reach.carried or 0.0) * (not lays)),
-        0.4 if reach.interval > COARSE_S else 1.0,
-    )
-    if not takes:
-        return {
-            "touched_laying" if lays else "touched": there**2 * trust,
-            "touched_carrying": there * (reach.carried or 0.0),
-        }
-    carried = 1.0 if lays or reach.carried is None else reach.carried
-    lingered = reach.deck_seconds > LONG_AT_DECK_S + reach.interval
-    return {"took_away": (1 - there) ** 2 * trust, "took_empty": there * (1 - carried), "took_long": float(lingered)}
 
 
 def _keeping_more(entry: Entry, count: int) -> Entry:

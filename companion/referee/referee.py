@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from companion.games import catalog
 from companion.referee import doubts
+from companion.referee.arms import AT_DECK, COARSE_S
 from companion.referee.asking import Asking
 from companion.referee.contract import Call, Message, Question, TurnCards, message
 from companion.referee.doubts import Answer, Open
 from companion.referee.evidence import Evidence, evidence_in
 from companion.referee.hypothesis import Hypothesis, Player
 from companion.referee.model import Mismatch
-from companion.referee.proposals import AT_DECK, COARSE_S
 from companion.referee.search import Search
 from companion.referee.sheet import gist, rewriting, shown
 from companion.referee.weights import Weights, fitted

@@ -283,3 +283,21 @@ def test_cards_that_change_hands_over_the_deck_are_no_draw(table):
     table.reach("Bob", table.put("OP"), at_deck=0.99, carried=0.02, seconds=1, pauses=meeting)
     table.play("Bob", "EN")
     assert (table.turns[-2:], table.hands) == (["Ann play OP", "Bob play EN"], [6, 5, 8])
+
+
+def test_whoever_hands_their_first_cards_to_a_neighbour_is_seated_where_they_stirred():
+    table = SpiralTable()
+    table.play("Bob", "UN", handed_by="Ann")
+    table.play("Bob", "ITE", seconds=9)
+    table.play("Cy", "ST")
+    assert table.turns == ["Ann play UN", "Bob play ITE", "Cy play ST"]
+    seats = table.referee.search.best.seats.likelihoods(table.game.position.players, table.bearings["Ann"])
+    assert seats["Ann"] > 5
+
+
+def test_a_card_under_a_hand_that_has_come_to_rest_is_shown_only_if_it_stays(table):
+    table.play("Ann", "OP", stayed=True)
+    table.wait(2)
+    assert len(table.turns) == 3
+    table.wait(5)
+    assert table.turns[-1] == "Ann play OP"

@@ -139,9 +139,18 @@ def test_a_first_card_that_is_never_found_leaves_a_question():
     assert table.asked
 
 
-def test_an_account_that_had_to_assume_much_is_provisional_although_it_has_no_rival():
+def test_a_player_who_is_never_seen_again_leaves_the_score_provisional():
     table = after_a_lap()
-    for player, letters in (("Bob", "OP"), ("Cy", "EN"), ("Bob", "D"), ("Cy", "OG")):  # Ann is never seen again
+    for player, letters in (("Bob", "OP"), ("Cy", "EN"), ("Bob", "D"), ("Cy", "OG")):
         table.play(player, letters)
-    assert table.referee.search.best.suspect
     assert table.game.provisional
+
+
+def test_an_account_that_had_to_assume_much_stays_provisional_without_its_rivals():
+    table = after_a_lap()
+    for player, letters in (("Ann", "O M"), ("Bob", "A K"), ("Cy", "I E")):
+        table.play(player, letters)
+    search = table.referee.search
+    search.beam = [search.best]
+    table.wait(2)
+    assert (table.hands, table.game.provisional) == ([5, 4, 5], True)

@@ -14,6 +14,7 @@ from companion.referee.weights import Cues, Weights, together
 from companion.rules.moves import Card
 from vision.observation import TableCard
 from vision.signs import UNREAD
+from vision.watching.loose import POSSIBLE_SIZES
 
 # Distances are in strides, the usual step from one card to the next.
 SAME_PLACE = 0.45
@@ -28,6 +29,8 @@ LEAP = 5.0  # the cost of one that looks like a card put down for a moment
 HOPE = 4.0  # what a card is worth to a trial, until the strays are counted
 TRIALS, BEHIND = 8, 12.0  # how many are kept, and how much more than the best they may cost
 SURE_LINK = 0.8
+PLAIN = 0.96  # the confidence of a letter that is beyond doubt
+FEWEST_SIZES = 3  # of its own cards, by which a chain knows the size of its letters
 UNSEEN = -1  # the id of a card that is not in view
 
 
@@ -106,6 +109,14 @@ def groups(cards: Sequence[TableCard], within: float) -> list[list[TableCard]]:
     return found
 
 
+def _is_on_the_deck(one: TableCard, evidence: Evidence) -> bool:
+    """The print on a card's back may pass for a letter."""
+    deck = evidence.seen.deck
+    if deck is None or deck.empty or one.card.confidence > PLAIN:
+        return False
+    return math.dist(one.card.centre, deck.centre) < SAME_PLACE * deck.width
+
+
 class Follower:
     """Lines one chain up with one view. Cards are conserved: one that moved is not one lifted and another laid."""
 
@@ -114,23 +125,16 @@ class Follower:
         self._links, self._first, self._evidence, self._weights = links, first, evidence, weights
         known = {link.id for link in links[first:]}
         sizes = [evidence.cards[key].card.size for key in known if key in evidence.cards]
-        if len(sizes) < 3:
-            sizes = [
-                one.card.size for one in evidence.seen.cards if one.card.confidence > 0.95 and one.card.letter
-            ] or sizes
-        size, deck = median(sizes) if sizes else None, evidence.seen.deck
+        if len(sizes) < FEWEST_SIZES:
+            sure = [one for one in evidence.seen.cards if one.card.confidence > PLAIN and one.card.letter]
+            sizes = [one.card.size for one in [one for one in sure if evidence.central.get(one.id)] or sure] or sizes
+        size = median(sizes) if sizes else None
         self.free = {
             one.id: one
             for one in evidence.seen.cards
             if one.id not in known
-            and (size is None or 0.55 < one.card.size / size < 1.8)
-            # The print on a card's back may pass for a letter.
-            and not (
-                deck
-                and not deck.empty
-                and math.dist(one.card.centre, deck.centre) < 0.45 * deck.width
-                and one.card.confidence < 0.97
-            )
+            and (size is None or POSSIBLE_SIZES[0] < one.card.size / size < POSSIBLE_SIZES[1])
+            and not _is_on_the_deck(one, evidence)
         }
         steps = [
             abs(a.place - b.place)
@@ -229,29 +233,23 @@ class Follower:
             if link.face == UNREAD and link.id != UNSEEN and not hidden and index:
                 yield self._with(trial, {"phantom": 1}, revised=(*trial.revised, (index, ())))
         for one in self.free.values():
-            is_there = link.place is not None and abs(place_of(one) - link.place) < SAME_PLACE * self.stride
-            if is_loose and is_there and one.id not in trial.used and face_of(one) not in (link.face, UNREAD):
-                revised = _revising(trial.revised, index, card_of(face_of(one)))
-                changes = {"links": (*trial.links, link_of(one)), "used": trial.used | {one.id}, "revised": revised}
-                yield self._with(trial, {"exchanged": 1, "unsure_card": 1 - one.card.confidence}, HOPE, **changes)
-            if one.id not in trial.used and (same := self._as_the_same(trial, link, one)) is not None:
-                face = face_of(one) if link.face == UNREAD else link.face
-                yield self._with(
-                    trial,
-                    same,
-                    HOPE,
-                    links=(
-                        *trial.links,
-                        Link(
-                            face_of(one) if one.card.letter and one.card.confidence > 0.5 else face,
-                            one.id,
-                            place_of(one),
-                        ),
-                    ),
-                    used=trial.used | {one.id},
-                    revised=_revising(trial.revised, index, card_of(face)) if face != link.face else trial.revised,
-                    slid=0j if link.place is None else place_of(one) - link.place,
-                )
+            if one.id not in trial.used:
+                yield from self._in_its_stead(trial, index, one, is_loose)
+
+    def _in_its_stead(self, trial: Trial, index: int, one: TableCard, is_loose: bool) -> Iterator[Trial]:
+        """A card with a new id is that card of the chain, or has been put in its place."""
+        link, place, used = self._links[index], place_of(one), trial.used | {one.id}
+        revised = _revising(trial.revised, index, card_of(face_of(one)))
+        is_there = link.place is not None and abs(place - link.place) < SAME_PLACE * self.stride
+        if is_loose and is_there and face_of(one) not in (link.face, UNREAD):
+            cues = {"exchanged": 1, "unsure_card": 1 - one.card.confidence}
+            yield self._with(trial, cues, HOPE, links=(*trial.links, link_of(one)), used=used, revised=revised)
+        if (same := self._as_the_same(trial, link, one)) is not None:
+            is_read = link.face == UNREAD or (one.card.letter and one.card.confidence > 0.5)
+            links = (*trial.links, link_of(one) if is_read else Link(link.face, one.id, place))
+            slid = 0j if link.place is None else place - link.place
+            revised = revised if link.face == UNREAD != face_of(one) else trial.revised
+            yield self._with(trial, same, HOPE, links=links, used=used, revised=revised, slid=slid)
 
     def _as_the_same(self, trial: Trial, link: Link, one: TableCard) -> Cues | None:
         """What it takes for this card in view to be that card of the chain."""
@@ -268,16 +266,8 @@ class Follower:
         )
         if link.place is None:
             return cues
-        return together(
-            cues,
-            {
-                "moved": min(
-                    1.0 + 0.3 * abs(place - link.place) / self.stride,
-                    0.2 + 1.5 * abs(place - link.place - trial.slid) / self.stride,
-                    2.5,
-                )
-            },
-        )
+        alone, with_the_last = (abs(place - link.place - slid) / self.stride for slid in (0j, trial.slid))
+        return together(cues, {"moved": min(1.0 + 0.3 * alone, 0.2 + 1.5 * with_the_last, 2.5)})
 
     def _lifted(self, trial: Trial, index: int) -> Trial:
         rest, evidence = self._links[index:], self._evidence

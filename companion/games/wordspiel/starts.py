@@ -28,7 +28,7 @@ from vision.layout import SPIRAL
 from vision.observation import TableCard
 from vision.signs import UNREAD
 
-BESIDE_THE_DECK, AT_THE_EDGE = 2.7, 2.0  # card widths
+BESIDE_THE_DECK, BY_THE_EDGE = 2.7, 2.0  # card widths
 UNSURE_WAIT_S = 6.0  # the card may be one that the sweep has left
 LONGER_THAN_A_HAND = 14
 JOINED = 3  # cards; fewer are a start and a first play
@@ -107,5 +107,5 @@ def _far(one: TableCard, evidence: Evidence) -> float:
     if deck is None or deck.empty:
         return from_middle
     from_deck = max(0.0, math.dist(one.card.centre, deck.centre) / evidence.width - BESIDE_THE_DECK)
-    at_the_edge = max(0.0, AT_THE_EDGE - evidence.margin(one.card.centre) / evidence.width)  # where hands lie open
+    at_the_edge = max(0.0, BY_THE_EDGE - evidence.margin(one.card.centre) / evidence.width)  # where hands lie open
     return min(from_deck, from_middle + 1.5) + 2 * at_the_edge

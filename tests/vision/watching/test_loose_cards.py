@@ -94,3 +94,23 @@ def test_a_card_too_faint_to_show_as_a_change_is_read_where_fingers_were_beside_
     reader.cards = cards
     contents = tracker.update(Look(table, (), touched=((fingers_at, 205),)))
     assert "".join(one.card.letter for one in contents.cards) == letters
+
+
+@pytest.mark.parametrize(("in_play", "confidence"), [({0}, 0.95), (set(), 0.6)])
+def test_a_card_in_play_that_stays_doubtful_gets_a_second_opinion(in_play, confidence):
+    reader, table = Readings(), np.full((400, 800, 3), 120, np.uint8)
+    cv2.putText(table, "M", (86, 215), cv2.FONT_HERSHEY_SIMPLEX, 1.4, (0, 0, 0), 3)
+    reader.cards, tracker = [FoundCard((("M", 0.6),), 100, 200, 30, 0)], LooseCards(reader)
+    looks = [tracker.update(Look(table, ((0, 0, 800, 400),), in_play=frozenset(in_play))) for _ in range(3)]
+    assert [look.cards[0].card.confidence for look in looks] == pytest.approx([0.6, 0.6, confidence])
+
+
+def test_the_writing_on_a_score_sheet_does_not_set_the_size_of_the_decks_letters():
+    reader, table = Readings(), np.random.default_rng(1).integers(0, 255, (400, 800, 3), np.uint8)
+    first, second = (FoundCard(((letter, 0.99),), x, 200, 30, 0) for letter, x in (("F", 300), ("U", 370)))
+    writing = [FoundCard(((letter, 0.99),), 700 + 25 * k, 380, 10, 0) for k, letter in enumerate("BOB")]
+    reader.cards, tracker = [first, *writing], LooseCards(reader)
+    tracker.update(Look(table, (), whole=True))
+    reader.cards = [first, second]
+    contents = tracker.update(Look(table, ((340, 170, 400, 230),), in_play=frozenset({0})))
+    assert "U" in [one.card.letter for one in contents.cards]
