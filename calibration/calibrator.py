@@ -122,7 +122,7 @@ class Calibrator:
         estimate = plane_of_cards(in_picture, size_of(image)) if len(cards) >= CARDS_FOR_PLANE else None
         better = revised(plane, estimate, WRONG_IN_PLAY, STEEP_IN_PLAY)
         if better != plane:  # artwork and cards that overlap can mislead the estimate, so it has to prove itself
-            old, new = (look(self.reader, image, one, mirrored, layout).worth for one in (plane, better))
+            old, new = (look(self.reader, image, one, mirrored, layout).reading.worth for one in (plane, better))
             better = better if new > old else plane
         flipped = self._is_mirrored(view, cards, layout)
         if flipped or better != plane:

@@ -41,7 +41,9 @@ def characters(face):
 @pytest.mark.parametrize("game", HABITS)
 def test_with_every_habit_the_table_holds_the_true_cards(game):
     seen = set()
-    for seed in range(6):
+    for seed in range(20):
+        if seed >= 6 and seen >= set(HABITS[game]):  # some habits seldom have an occasion
+            break
         habits = dict.fromkeys(HABITS[game], 0.3) | {"open-hand": seed % 2, "showdown": 1, "benches": seed % 3}
         film = random_film(game, seed, rounds=2, hand=8, turns=6, habits={name: habits[name] for name in HABITS[game]})
         seen |= {name for _, name in film.habits}
