@@ -13,8 +13,8 @@ from vision.layout.perspective import baselines
 
 DEPTHS = (0.45, 2.4)  # letter heights below the characters' centres
 # A mark is under both characters when it lies between these shares of the way from one to the next. The digit that is
-# left of a half-covered one lies just right of that.
-UNDER_BOTH = (0.28, 0.62)
+# left of a half-covered one lies just right of the middle, and is read with less confidence.
+FROM, UP_TO, UP_TO_IF_SURE = 0.28, 0.58, 0.68
 FARTHEST_ASIDE = 1.2  # slots
 STEEPEST_SLANT = 0.7  # radians
 
@@ -47,7 +47,7 @@ def _slots_above(mark: Mark, order: Sequence[FoundCard | None], places: np.ndarr
     left = min(max(0, nearest + int(np.floor(beside))), len(order) - 2)
     start, stop = (_in_terms_of(places[slot] - point, across, down)[0] for slot in (left, left + 1))
     share = -start / max(stop - start, 1e-3)
-    is_under_both = mark.whole and UNDER_BOTH[0] < share < UNDER_BOTH[1]
+    is_under_both = mark.whole and FROM < share < UP_TO + (UP_TO_IF_SURE - UP_TO) * mark.confidence**2
     return (left, left + 1) if is_under_both else (left + round(share),)
 
 
