@@ -17,7 +17,8 @@ SETTLED_S, MEETING_S = 20.0, 0.3
 # In card widths
 ON_IT, BESIDE_A_PAUSE = 0.55, 1.5  # from a pause
 ADJOINING, APART = 2.6, 3.6  # from another card, or from the room around the deck
-DECK_ROOM = 1.2
+DECK_ROOM, BY_THE_EDGE = 1.2, 2.0
+A_HAND = 3  # cards that turn up together
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +90,10 @@ class Evidence:
         shown = self.seen.shown or ((0, 0), (width, 0), (width, height), (0, height))
         return float(cv2.pointPolygonTest(np.array(shown, np.float32), place, True))
 
+    def outlying(self, place: Point) -> float:
+        """Card widths to add to its distance from the deck, for lying at the edge, where people's own cards do."""
+        return 2 * max(0.0, BY_THE_EDGE - self.margin(place) / self.width)
+
     @cached_property
     def _covered(self) -> list[np.ndarray]:
         return [np.array(polygon, np.float32) for polygon in self.seen.covered]
@@ -124,7 +129,8 @@ def _central(now: Evidence, before: Evidence | None) -> dict[int, float]:
         place = cards[key].card.centre
         others = (other for other in central if central[other] or other in now.cards)
         gaps = [(math.dist(place, cards[other].card.centre) / now.width, central[other]) for other in others]
-        return min([*gaps, (math.dist(place, middle) / now.width - DECK_ROOM, 1.0)])
+        outlying = now.outlying(place) if len(now.fresh) >= A_HAND else 0.0
+        return min([*gaps, (math.dist(place, middle) / now.width - DECK_ROOM + outlying, 1.0)])
 
     new = set(now.fresh)
     while new:

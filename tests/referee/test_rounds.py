@@ -4,6 +4,7 @@ import pytest
 
 from companion.rules.moves import Confirm
 from tests.support.watched import SpiralTable, after_a_lap
+from vision.observation import Deck
 
 
 @pytest.fixture
@@ -154,3 +155,22 @@ def test_an_account_that_had_to_assume_much_stays_provisional_without_its_rivals
     search.beam = [search.best]
     table.wait(2)
     assert (table.hands, table.game.provisional) == ([5, 4, 5], True)
+
+
+def test_a_hand_that_lies_open_at_the_edge_before_the_first_card_is_no_round():
+    table = SpiralTable(start="")
+    table.deck = None
+    for number in range(10):
+        table.lying("E", (680 + 65 * number, 1030))
+    table.wait(2, read=True)
+    assert not table.game.steps
+
+
+def test_a_chain_may_begin_at_the_edge_of_the_picture():
+    table = SpiralTable(start="")
+    table.deck = Deck(200, 700, 60)
+    for number, letter in enumerate("GHIJ"):
+        table.lying(letter, (50 + 75 * number, 540))
+        table.wait(8, read=True)
+    table.finish()
+    assert table.sequence == "GHIJ"

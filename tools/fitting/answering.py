@@ -26,19 +26,21 @@ def truthful(truth: dict[str, Any]) -> Watch:
         if (question := call.question) is None:
             return None
         when = moment(question.id) or time
-        merits = [_merit(choice, truth["turns"], when) for choice in question.choices]
+        merits = [_merit(choice, truth, when) for choice in question.choices]
         return referee.answer(game, question.id, merits.index(max(merits)))
 
     return watch
 
 
-def _merit(choice: Message, turns: list[dict[str, Any]], when: float) -> float:
+def _merit(choice: Message, truth: dict[str, Any], when: float) -> float:
     """2 for what happened, 1 for a true denial or what is no turn, and 0.5 for "something else"."""
     code, values = choice.code.removeprefix("referee."), dict(choice.values)
     action = {"did_play_for": "play", "did_challenge": "play"}.get(code, code.removeprefix("did_"))
     if action not in ("play", "flip", "draw", "pass"):
-        return {"something_else": 0.5, "use_the_camera": 2, "keep_the_sheet": 0, "letter": 0}.get(code, 1)
-    for turn in turns:
+        is_out = any(tally[2].get(values.get("player")) == 0 for tally in truth["tallies"] if tally[0] < when + 1)
+        merits = {"something_else": 0.5, "use_the_camera": 2, "keep_the_sheet": 0, "letter": 0, "did_joined": 0}
+        return (merits | {"did_out": 2 * is_out}).get(code, 1)
+    for turn in truth["turns"]:
         if (turn["player"], turn["action"]) != (values["player"], action) or not AROUND_S[0] < turn[
             "done"
         ] - when < AROUND_S[1]:

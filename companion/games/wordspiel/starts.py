@@ -28,7 +28,7 @@ from vision.layout import SPIRAL
 from vision.observation import TableCard
 from vision.signs import UNREAD
 
-BESIDE_THE_DECK, BY_THE_EDGE = 2.7, 2.0  # card widths
+BESIDE_THE_DECK = 2.7  # card widths
 UNSURE_WAIT_S = 6.0  # the card may be one that the sweep has left
 LONGER_THAN_A_HAND = 14
 JOINED = 3  # cards; fewer are a start and a first play
@@ -95,7 +95,8 @@ def _joined(group: list[TableCard], strays: Cues, position: Position, evidence: 
     for way, cards in enumerate((order, order[::-1])):
         start = Start(tuple(card_of(face_of(one)) for one in cards))
         cues = together(strays, {"joined": 1.0, "backwards": float(way)})
-        cues["start_far"] = min(_far(one, evidence) for one in cards) * (len(cards) < LONGER_THAN_A_HAND)
+        far = min(_far(one, evidence) + evidence.outlying(one.card.centre) for one in cards)
+        cues["start_far"] = far * (len(cards) < LONGER_THAN_A_HAND)
         for player in position.players:
             yield Change(Chain(tuple(map(link_of, cards))), cues, moves=(replace(start, first=player),))
 
@@ -104,8 +105,7 @@ def _far(one: TableCard, evidence: Evidence) -> float:
     """From where a start card would lie. The deck may have been mistaken, so the picture's middle counts too."""
     (width, height), deck = evidence.seen.size, evidence.seen.deck
     from_middle = max(0.0, math.dist(one.card.centre, (width / 2, height / 2)) / evidence.width - BESIDE_THE_DECK - 1)
-    if deck is None or deck.empty:
-        return from_middle
-    from_deck = max(0.0, math.dist(one.card.centre, deck.centre) / evidence.width - BESIDE_THE_DECK)
-    at_the_edge = max(0.0, BY_THE_EDGE - evidence.margin(one.card.centre) / evidence.width)  # where hands lie open
-    return min(from_deck, from_middle + 1.5) + 2 * at_the_edge
+    if deck is not None and not deck.empty:
+        from_deck = max(0.0, math.dist(one.card.centre, deck.centre) / evidence.width - BESIDE_THE_DECK)
+        from_middle = min(from_deck, from_middle + 1.5)
+    return from_middle
