@@ -33,6 +33,7 @@ class Asking:
         self._since: dict[str, float] = {}  # when each question came up
         self._answered: set[str] = set()
         self._doubted: set[str] = set()  # the entries that the referee has marked
+        self._denied: set[str] = set()  # those of them that stay marked until a person has put them right
         self._written: Collection[str] = ()
 
     def add(self, doubt: Open) -> None:
@@ -46,7 +47,7 @@ class Asking:
         self._answered.add(question)
         self._set_aside = [one for one in self._set_aside if one is not asked]
         if asked.question.choices[choice].code == "referee.something_else":
-            self._doubted.discard(asked.entry)  # it stays marked until a person has put it right
+            self._denied.add(asked.entry)
         return asked.answer(choice)
 
     def before_starting_again(self, search: Search, game: Game, touched: Collection[str]) -> None:
@@ -127,7 +128,10 @@ class Asking:
         marked = {step.id for step in game.steps if step.entry.doubted and step.id in written}
         known = self._doubted & {step.id for step in game.steps}
         yield from (Doubt(name, source=Source.CAMERA) for name in sorted(wanted - known - marked))
-        yield from (Doubt(name, False, source=Source.CAMERA) for name in sorted((self._doubted & marked) - wanted))
+        yield from (
+            Doubt(name, False, source=Source.CAMERA)
+            for name in sorted((self._doubted & marked) - wanted - self._denied)
+        )
         self._doubted = wanted
 
 
