@@ -270,3 +270,10 @@ def test_an_open_hand_of_strips_is_not_taken_for_a_game_under_way():
     table = RowTable(start="FO-AP@0 DS-OW@6 UC-EA@12")
     table.reach("Ann")
     assert not table.game.steps
+
+
+def test_the_arm_that_turned_up_the_first_card_takes_no_turn_if_it_is_reported_after_it():
+    table = RowTable()
+    table.draw("Cy", start=-1.0, seconds=0.2)
+    table.play("Ann", BLOW)
+    assert table.turns == [f"Ann play {BLOW}"]

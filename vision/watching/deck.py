@@ -1,5 +1,6 @@
 """Where the deck lies. The reader's piles are hints: it may miss the deck, or see one in a box or in traded cards."""
 
+import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -66,12 +67,11 @@ class DeckFinder:
         self._spots = self._spots[-MOST_SPOTS:]
         for spot in self._spots:
             if not spot.emptied:
-                size, (x, y) = max(2, round(0.6 * width / scale)), spot.place
-                spot.colour = np.median(cv2.getRectSubPix(table, (size, size), (x / scale, y / scale)), axis=(0, 1))
+                spot.colour = _colour(table, complex(*spot.place) / scale, width / scale)
 
     def _search(self, table: Image, scale: float, cards: Sequence[TableCard], width: float) -> None:
         """While the chain is short, the deck is the one other thing beside it that stands out from the table."""
-        if not 0 < len(cards) <= YOUNG_CHAIN or any(spot.pile > 0.5 and not spot.emptied for spot in self._spots):
+        if not 0 < len(cards) <= YOUNG_CHAIN:
             return
         unit = width / scale
         x, y = np.array(max(cards[:2], key=lambda one: one.card.confidence).card.centre) / scale
@@ -147,3 +147,12 @@ class DeckFinder:
             nearest = PossibleDeck(place)
             self._spots.append(nearest)
         return nearest
+
+
+def _colour(table: Image, place: complex, unit: float) -> np.ndarray:
+    """Of a pile's back. Where the table shows in its middle, through a window, that of the part that differs most."""
+    size, usual = (max(2, round(0.5 * unit)),) * 2, np.median(table[::8, ::8], axis=(0, 1))
+    spots = (place, *(place + cmath.rect(0.8 * unit, eighth * math.tau / 8) for eighth in range(8)))
+    middle, *around = (np.median(cv2.getRectSubPix(table, size, (at.real, at.imag)), axis=(0, 1)) for at in spots)
+    is_window = np.abs(middle - usual).max() < STANDING_OUT
+    return max(around, key=lambda colour: np.abs(colour - usual).max()) if is_window else middle

@@ -17,6 +17,7 @@ from vision.layout.row import arrange_row, slot_places
 from vision.observation import Shift, TableCard
 from vision.watching.patches import IDENTICAL, Patch, unmoved
 from vision.watching.tracker import Contents, Look, Region, around, averaged, carried, common, overlap
+from vision.watching.window_piles import window_piles
 
 if TYPE_CHECKING:
     from vision.reading.reader import Reader
@@ -27,6 +28,7 @@ AT_EDGE = 0.15  # what a character at the very edge counts for
 IMPOSSIBLE = 0.2
 SPREAD_OUT = 5  # empty slots
 ON_A_STRIP = 4  # characters
+LEAST_ROW_MERIT = 0.5  # with less it is print at the edge, even if no other row is in view
 CANDIDATES = 4
 LOYALTY = 1.5  # how much better another row has to be than the one that is followed
 STRIP_HEIGHT = 2.5  # slots, about
@@ -91,7 +93,8 @@ class RowTracker:
             middle = self._read(look.image, region=(width // 5, height // 6, 4 * width // 5, 5 * height // 6))
             row = self._arrange(look, row_in_play(middle, look.image), [])
         self._keep(look, row if len(row.cards) >= FEWEST else Arrangement(), stayed)
-        contents = replace(self._contents(), piles=reading.piles)
+        piles = window_piles(look.image, reading.cards) if look.whole or searching else ()
+        contents = replace(self._contents(), piles=(*reading.piles, *piles))
         if gone := [kept.seen.card for n, kept in before.items() if n not in self._kept]:  # or was it blurred?
             return replace(contents, doubtful=(around([card.centre for card in gone], gone[0].size),))
         return contents
@@ -237,6 +240,7 @@ def row_in_play(reading: Reading, image: Image) -> Reading:
     while rest.cards and len(rows) < CANDIDATES:
         rows.append(arrange_row(rest))
         rest = replace(rest, cards=tuple(card for card in rest.cards if card not in rows[-1].cards))
+    rows = [row for row in rows if merit(row, image) > LEAST_ROW_MERIT]
     return replace(reading, cards=max(rows, key=lambda row: merit(row, image), default=Arrangement()).cards)
 
 

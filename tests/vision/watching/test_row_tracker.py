@@ -1,9 +1,13 @@
+import cv2
 import numpy as np
 import pytest
 
 from tests.support.filmed_row import FilmedRow
 from tools.simulator.strips import StripDeck
+from vision.cards import FoundCard, Reading
+from vision.watching.row import row_in_play
 from vision.watching.tracker import Region
+from vision.watching.window_piles import window_piles
 
 DECK = StripDeck(np.random.default_rng(2))
 
@@ -56,7 +60,7 @@ def test_a_longer_row_that_somebody_holds_at_the_edge_is_not_the_row_in_play():
     row = FilmedRow(DECK.slot)
     row.lay(DECK.face("TEAR"), -3, down=7.8)
     row.lay(DECK.face("GLUE"), -1, down=7.8)
-    assert len(row.look().cards) > 4
+    assert not row.look().cards
     row.lay(DECK.face("BLAS"), 0)
     assert "".join(spelled(row.look()).values()) == "BLAS"
 
@@ -64,3 +68,17 @@ def test_a_longer_row_that_somebody_holds_at_the_edge_is_not_the_row_in_play():
 def test_a_row_that_is_swept_away_leaves_an_empty_view(row):
     row.things = []
     assert not row.look().cards
+
+
+def test_print_at_the_edge_is_no_row_even_while_no_other_is_in_view():
+    cards = tuple(FoundCard(((letter, 0.99),), 20 + 24 * k, 40, 18, 0) for k, letter in enumerate("THEY"))
+    assert not row_in_play(Reading(cards), np.zeros((720, 1280, 3), np.uint8)).cards
+
+
+def test_the_pile_of_the_printed_deck_is_found_by_its_window():
+    table = np.full((720, 1280, 3), (60, 110, 50), np.uint8)
+    for x in (400, 800):
+        for size, colour in (((170, 70), (235, 235, 235)), ((52, 50), (60, 110, 50))):
+            cv2.fillConvexPoly(table, cv2.boxPoints(((x, 300), size, 20)).astype(np.int32), colour)
+    face_up = [FoundCard((("A", 0.99),), 750, 282, 22, 20)]
+    assert [(round(pile.x, -1), round(pile.y, -1)) for pile in window_piles(table, face_up)] == [(400, 300)]
