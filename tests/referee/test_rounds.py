@@ -174,3 +174,13 @@ def test_a_chain_may_begin_at_the_edge_of_the_picture():
         table.wait(8, read=True)
     table.finish()
     assert table.sequence == "GHIJ"
+
+
+def test_leftover_cards_are_counted_once_the_arm_beside_them_has_gone(ended):
+    ended.covered = (((0, 0), (1920, 0), (1920, 1080), (0, 1080)),)
+    ended.show("Bob", 3)
+    ended.show("Cy", 4)
+    assert not ended.game.position.counted
+    ended.covered = ()
+    ended.wait(1, read=True)
+    assert ended.game.position.counted

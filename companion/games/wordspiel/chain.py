@@ -51,6 +51,7 @@ class Shown:
     whole: bool  # none of them can be out of sight
     since: float
     new: bool  # they were laid out after the round had ended
+    frayed: bool = False  # something that may be a further card was seen at an end
 
 
 @dataclass(frozen=True)

@@ -39,11 +39,11 @@ def hands_shown(known: tuple[Shown, ...], cards: Sequence[TableCard], evidence: 
             if place_of(one) in sure
             or abs(place_of(one) - first) + abs(place_of(one) - last) < 1.05 * abs(last - first)
         ]
-        is_whole, group = len(plain) == len(group) and _is_whole(plain, evidence), plain
+        frayed, group = len(plain) < len(group), plain
         middle = sum(map(place_of, group)) / len(group)
         new = not evidence.seen.whole and any(one.id in evidence.fresh for one in group)
         bearing = bearing_of((middle.real, middle.imag), evidence.seen.size)
-        hand = Shown(bearing, len(group), is_whole, evidence.time, new)
+        hand = Shown(bearing, len(group), not frayed and _is_whole(group, evidence), evidence.time, new, frayed)
         old = min(shown, key=lambda one: abs(apart(one.bearing, hand.bearing)), default=None)
         if (
             old is None
@@ -51,7 +51,8 @@ def hands_shown(known: tuple[Shown, ...], cards: Sequence[TableCard], evidence: 
             or (old.since == evidence.time and old.count)
         ):
             shown.append(hand)
-        elif (hand.count, hand.whole and new) > (old.count, old.whole):  # what hid its end may look like table by now
+        # What hid a card at its end may pass for table by now, so a frayed hand is whole only once it has been moved.
+        elif (hand.count, hand.whole and (new or not old.frayed)) > (old.count, old.whole):
             shown[shown.index(old)] = replace(hand, new=new or old.new)
     return tuple(shown)
 
