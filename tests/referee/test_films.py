@@ -10,12 +10,12 @@ from tools.fitting.recording import load
 from tools.simulator.films import random_film
 from vision.sources.source import Frame
 
-EVIDENCE = Path(__file__).parents[2] / "fixtures" / "evidence"  # the first seeds, with a family's habits
+EVIDENCE = Path(__file__).parents[2] / "fixtures" / "evidence"  # the first seeds of those that are measured
 
 
-@pytest.mark.parametrize(("game", "questions_a_turn"), [("wordspiel", 0.2), ("otto", 0.45)])
+@pytest.mark.parametrize(("game", "questions_a_turn"), [("wordspiel", 0.2), ("otto", 0.3)])
 def test_no_score_is_silently_wrong_and_questions_are_bounded(game, questions_a_turn):
-    results = [follow(load(file)) for file in sorted(EVIDENCE.glob(f"{game}-?.*"))]
+    results = [follow(load(file)) for file in sorted(EVIDENCE.glob(f"{game}-*"))]
     assert [result.silent for result in results] == [False] * 3
     assert sum(len(result.asked) for result in results) <= questions_a_turn * sum(result.turns for result in results)
 
