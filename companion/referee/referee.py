@@ -70,7 +70,7 @@ class Referee:
         self._heed(game)
         said = self._asking.answer(question, choice)
         call = self._rule(game)
-        standing = (one for one in said if not isinstance(one, Doubt) or one.id in self._written)
+        standing = (one for one in said if not isinstance(one, Doubt) or one.doubted or one.id in self._written)
         return replace(call, commands=(*call.commands, *standing))
 
     def refused(self, game: Game, command: Command) -> Call:
@@ -181,11 +181,10 @@ class Referee:
                     one for one in self.search.beam if not model.mismatch(one.picture, one.position, evidence)
                 )
                 entries = [step.entry for step in self.search.best.sheet]
-                self.search.beam, commands = (
-                    [before],
-                    rewriting([step.entry for step in game.steps], entries, Source.PERSON),
-                )
-                return tuple(commands)
+                self.search.beam = [before]
+                commands = tuple(rewriting([step.entry for step in game.steps], entries, Source.PERSON))
+                # The table has vouched for the cards. How they fall into several turns is still a guess.
+                return (*commands, Doubt(entries[-1].id)) if entries and len(commands) > 1 else commands
             return ()
 
         text = message("referee.differs", seen=mismatch.seen, logged=mismatch.logged)

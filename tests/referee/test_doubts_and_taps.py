@@ -236,3 +236,12 @@ def test_whatever_hands_and_taps_do_the_referee_comes_to_rest(make, seed):
     revision = table.game.revision
     table.wait(30)
     assert table.game.revision == revision
+
+
+def test_taking_the_cameras_word_for_several_turns_leaves_the_score_provisional(table):
+    table.tap(Undo())
+    table.tap(Undo())
+    table.wait(25)
+    table.answer("Use what the camera sees")
+    assert table.sequence == "FUNITEST"
+    assert table.game.provisional or table.hands == [8, 7, 8]
