@@ -109,8 +109,8 @@ class Proposer:
                     found = self._player.charged(found, {"other_lays_it": 1})
                 wait = max(change.wait, IN_HAND_S * bool(evidence.reach and evidence.reach.stayed))
                 yield replace(found, wait=wait) if change.laid else found
-        elif evidence.reach and not (one.position.turns_taken == 0 and evidence.reach.start < one.active):
-            # Unless it is the arm that turned up the first card.
+        elif evidence.reach and (one.position.turns_taken or one.lifted or evidence.reach.start >= one.active):
+            # Otherwise it is the arm that turned up the first card.
             yield from self._at_the_deck(one, evidence.reach)
         else:
             yield one
