@@ -1,3 +1,5 @@
+"""What a correction does to its own turn and to the later ones."""
+
 from dataclasses import replace
 
 import pytest
@@ -17,13 +19,10 @@ from companion.rules.commands import (
     Undo,
 )
 from companion.rules.errors import IllegalMove
-from companion.rules.events import Source
 from companion.rules.judging import judge_for
-from companion.rules.moves import Card, Challenge, Confirm, Count, Draw, Flip, Join, Out, Place, Play, Start
-from companion.rules.report import report
+from companion.rules.moves import Challenge, Confirm, Count, Draw, Flip, Join, Out, Place, Play, Start
 from tests.support.games import Table
-
-CAMERA = {"source": Source.CAMERA}
+from tests.support.score_sheets import CAMERA, reported, seen, words
 
 
 @pytest.fixture
@@ -31,28 +30,6 @@ def table():
     table = Table()
     table.start("C", id="start", **CAMERA)
     return table
-
-
-def seen(letters):
-    return tuple(Card(letter, place=Place(index, 0), read=letter) for index, letter in enumerate(letters))
-
-
-def words(table):
-    return [turn.word and turn.word.text for turn in table.game.rounds[-1].turns]
-
-
-def reported(table, index):
-    return report(table.game)["rounds"][-1]["turns"][index]
-
-
-def test_a_corrected_letter_gives_later_plays_fresh_verdicts_and_keeps_what_the_camera_read(table):
-    table.enter(Play("", seen("AZ")), id="one", **CAMERA)
-    table.play("CH")
-    table.do(SetCard("one", 1, "t"))
-    assert words(table) == ["CAT", "CATCH"]
-    assert table.restarted().find("one").cards[1] == Card("T", place=Place(1, 0), read="Z")
-    table.do(SetCard("start", 0, "M"))
-    assert words(table) == ["MAT", "MATCH"]
 
 
 def test_a_word_that_a_person_settled_survives_a_correction(table):
@@ -76,20 +53,6 @@ def test_an_overruling_lasts_while_its_word_does(table):
     assert table.find(play).valid
     table.do(SetCard(play, 1, "Q"))
     assert not table.find(play).valid
-
-
-def test_cards_that_the_camera_saw_go_back_stay_back_when_a_letter_is_corrected(table):
-    play = table.play("AZ", **CAMERA)
-    table.enter(Challenge(stands=False), **CAMERA)
-    table.do(SetCard(play, 1, "T"))
-    assert (table.sequence, table.hands) == ("C", [11, 10, 10])
-
-
-def test_the_camera_does_not_move_back_the_turns_that_a_missed_one_moved_on(table):
-    play = table.play("AT", "Ida", **CAMERA)
-    table.enter(Draw(), before=play)
-    table.do(Amend(play, Play("Ida", seen("ATS")), **CAMERA))
-    assert (table.hands, table.game.flagged) == ([11, 7, 10], ())
 
 
 def test_a_newer_word_list_changes_no_verdict_that_a_correction_does_not_touch(table):
@@ -157,14 +120,6 @@ def test_a_correction_cannot_orphan_turns(table):
             table.do(Remove(entry))
 
 
-def test_reordering_the_seats_moves_the_cameras_turns_with_them(table):
-    table.play("AT", "Ida", **CAMERA)
-    table.do(Reseat(("Jo", "Kim", "Ida")))
-    assert (reported(table, 0)["player"], table.game.position.turn, table.game.flagged) == ("Jo", "Kim", ())
-    table.do(Undo())
-    assert (reported(table, 0)["player"], table.game.position.turn) == ("Ida", "Jo")
-
-
 def test_house_rules_can_change_during_the_game(table):
     table.do(ChangeHouseRules(replace(table.game.header.house, hints=True, hand=7)))
     assert (table.game.header.house.hints, table.hands) == (True, [7, 7, 7])
@@ -188,40 +143,6 @@ def test_a_fallen_play_is_shown_as_it_finally_stands_when_it_falls(table):
         **{"player": "Ida", "action": "play", "cards": "", "word": None},
         **{"valid": False, "withdrawn": True, "at": 9.0},
     }
-
-
-def test_the_camera_may_extend_a_corrected_turn_but_not_undo_the_correction(table):
-    table.enter(Play("", seen("V")), id="one", **CAMERA)
-    table.do(SetCard("one", 0, "A"))
-    table.do(SetPlayer("one", "Ida"))
-    table.do(Amend("one", Play("Jo", seen("VT")), **CAMERA))
-    assert (table.sequence, table.hands) == ("CAT", [8, 10, 10])
-    assert table.do(Amend("one", Draw(), **CAMERA)) == ()
-    assert table.do(Remove("one", **CAMERA)) == ()
-
-
-def test_a_tapped_turn_only_gets_its_places_from_the_camera(table):
-    play = table.play("AT")
-    table.do(Amend(play, Play("Jo", seen("AI")), **CAMERA))
-    assert table.find(play).move == Play("Ida", (seen("A")[0], Card("T", place=Place(1, 0), read="I")))
-    assert table.do(Amend(play, Play("Ida", seen("ATS")), **CAMERA)) == ()
-
-
-@pytest.mark.parametrize("removal", [Undo(), Remove("one")])
-def test_the_camera_does_not_bring_back_what_a_person_removed(table, removal):
-    table.play("AT", id="one", **CAMERA)
-    table.do(removal)
-    assert table.do(Enter(Play("", seen("AT")), id="one", **CAMERA)) == ()
-    assert table.do(Amend("one", Play("", seen("ATS")), **CAMERA)) == ()
-    assert [entry.id for entry in table.game.dismissed] == ["one"]
-
-
-def test_the_camera_adds_nothing_to_a_tapped_challenge_or_to_confirmed_counts(table):
-    table.play("ZX", **CAMERA)
-    table.enter(Challenge("Jo"))
-    assert table.do(Enter(Challenge(stands=False), **CAMERA)) == ()
-    table.enter(Confirm())
-    assert table.do(Enter(Draw("Jo"), misfit=Misfit.FLAG, **CAMERA)) == ()
 
 
 def test_more_cards_than_the_hand_are_flagged_when_seen(table):
@@ -250,25 +171,11 @@ def test_a_new_move_ends_what_could_be_redone(table):
     assert table.do(Redo()) == ()
 
 
-def test_the_cameras_count_of_the_leftover_cards_stays_with_its_seat(table):
-    table.enter(Confirm((("Ida", 0), ("Jo", 4), ("Kim", 7))), **CAMERA)
-    table.do(Reseat(("Jo", "Kim", "Ida")))
-    assert table.game.scores == {"Jo": 0, "Kim": 4, "Ida": 7}
-
-
 def test_a_turn_that_a_person_gave_to_a_player_does_not_move_with_the_seats(table):
     play = table.play("AT", "Ida", **CAMERA)
     table.do(SetPlayer(play, "Ida"))
     table.do(Reseat(("Jo", "Kim", "Ida")))
     assert table.find(play).player == "Ida"
-
-
-def test_a_turn_that_was_let_stand_is_flagged_again_when_a_person_changes_it_but_not_when_the_camera_does(table):
-    play = table.play("AT", "Jo", misfit=Misfit.ALLOW, **CAMERA)
-    table.do(Amend(play, Play("Jo", seen("ATS")), **CAMERA))
-    assert table.find(play).fault is None
-    table.do(SetPlayer(play, "Kim"))
-    assert table.find(play).fault.code == "games.out_of_turn"
 
 
 def test_naming_the_word_asks_the_judge_of_now(table):
@@ -289,30 +196,6 @@ def test_naming_another_word_settles_the_challenge_again(table):
     assert (table.sequence, table.hands) == ("CATO", [8, 9, 10])
 
 
-def test_the_camera_names_a_word_only_where_no_person_has(table):
-    table.play("AR", **CAMERA)
-    play = table.play("E", **CAMERA)
-    table.do(NameWord(play, "ARE", **CAMERA))
-    assert (words(table)[1], table.find(play).entry.by_person) == ("ARE", False)
-    table.do(NameWord(play, "CARE"))
-    assert table.do(NameWord(play, "ARE", **CAMERA)) == ()
-    assert table.do(NameWord(table.play("S"), "CARES", **CAMERA)) == ()
-
-
-@pytest.mark.parametrize(("named", "accepted"), [("CAZ", None), ("", True)])
-def test_a_persons_word_or_verdict_outlasts_the_cameras_second_thoughts(table, named, accepted):
-    play = table.play("AZ", **CAMERA)
-    table.do(NameWord(play, named, accepted))
-    table.do(Amend(play, Play("Ida", seen("AZ"), accepted=False), **CAMERA))
-    assert table.find(play).move == Play("Ida", seen("AZ"), named, accepted)
-
-
-def test_the_camera_may_change_its_own_verdict(table):
-    play = table.play("AT", **CAMERA)
-    table.do(Amend(play, Play("Ida", seen("AT"), accepted=False), **CAMERA))
-    assert not table.find(play).valid
-
-
 def test_a_challenger_stays_when_the_turns_move_on_unless_the_play_is_now_theirs(table):
     play = table.play("AT")
     challenge = table.enter(Challenge("Kim"))
@@ -320,27 +203,6 @@ def test_a_challenger_stays_when_the_turns_move_on_unless_the_play_is_now_theirs
     assert (table.find(play).player, table.find(challenge).player) == ("Jo", "Kim")
     table.enter(Draw(), before=play)
     assert (table.find(play).player, table.find(challenge).player, table.game.flagged) == ("Kim", "", ())
-
-
-def test_the_camera_removes_its_own_turn_but_not_once_a_person_has_challenged_it(table):
-    table.do(Remove(table.play("ZX", **CAMERA), **CAMERA))
-    assert len(table.game.steps) == 1
-    play = table.play("AT", **CAMERA)
-    table.enter(Challenge("Jo"))
-    assert table.do(Remove(play, **CAMERA)) == ()
-
-
-def test_the_camera_keeps_the_first_player_that_a_person_gave_to_a_start(table):
-    table.do(SetPlayer("start", "Kim"))
-    table.do(Amend("start", Start(seen("G"), "Jo"), **CAMERA))
-    assert (table.sequence, table.game.position.turn) == ("G", "Kim")
-
-
-def test_the_camera_may_change_the_action_of_a_turn_of_which_a_person_set_only_the_player(table):
-    turn = table.enter(Draw("Ida"), **CAMERA)
-    table.do(SetPlayer(turn, "Ida"))
-    table.do(Amend(turn, Flip("Jo", seen("K")), **CAMERA))
-    assert table.find(turn).move == Flip("Ida", seen("K"))
 
 
 def test_retyped_cards_keep_the_places_of_those_that_stay(table):
@@ -381,14 +243,6 @@ def test_a_challenge_that_the_judge_settled_is_settled_again_when_a_letter_is_co
     assert table.hands == hands
 
 
-@pytest.mark.parametrize(("source", "sequence"), [(Source.PERSON, "CAT"), (Source.CAMERA, "CAR")])
-def test_the_camera_reads_challenged_cards_again_only_if_no_person_gave_the_verdict(table, source, sequence):
-    play = table.play("AT", **CAMERA)
-    table.enter(Challenge("Jo"), source=source)
-    table.do(Amend(play, Play("Ida", seen("AR")), **CAMERA))
-    assert table.sequence == sequence
-
-
 def test_a_missed_challenge_is_entered_before_the_next_turn_but_only_once(table):
     table.play("ZX")
     later = table.enter(Draw())
@@ -419,12 +273,3 @@ def test_a_card_that_a_person_adds_has_no_place(table):
     play = table.enter(Play("", seen("AT")), **CAMERA)
     table.do(Amend(play, Play("", table.cards("ART"))))
     assert [card.place and card.place.x for card in table.find(play).cards] == [0, None, 1]
-
-
-def test_one_undo_takes_back_all_the_cameras_second_thoughts_about_an_earlier_turn(table):
-    play = table.play("AT", **CAMERA)
-    table.enter(Draw())
-    for letters in ("AR", "AB"):
-        table.do(Amend(play, Play("Ida", seen(letters)), **CAMERA))
-    table.do(Undo())
-    assert (table.sequence, table.hands) == ("CAT", [8, 11, 10])
