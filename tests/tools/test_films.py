@@ -1,5 +1,6 @@
 """The film simulator shows the game that it says it shows."""
 
+import re
 from collections import Counter
 from itertools import islice
 
@@ -7,7 +8,8 @@ import numpy as np
 import pytest
 
 from companion.printing.decks import faces
-from companion.rules.moves import Challenge
+from companion.rules.judging import judge_for
+from companion.rules.moves import Challenge, Clear
 from tools.simulator.films import CAMERA_FAULTS, HABITS, random_film
 from tools.simulator.printed import otto_cards
 from tools.simulator.sprites import Role
@@ -104,3 +106,34 @@ def test_each_camera_fault_changes_the_frames_and_not_the_game():
 def test_an_unknown_habit_is_named():
     with pytest.raises(ValueError, match="Unknown: stack"):
         random_film("otto", 0, habits={"stack": 1})
+
+
+def test_wordspiel_labels_follow_the_chain_and_the_hands_turn_by_turn():
+    labels = random_film("wordspiel", 0, rounds=2, hand=5, habits={"challenge": 0.3}).labels()
+    chains, hands = {}, {}
+    for turn in labels["turns"]:
+        after, kept = turn["after"], "" if turn.get("withdrawn") else turn.get("cards", "")
+        if after["round"] not in chains:
+            chains[after["round"]], hands = after["sequence"][0], dict.fromkeys(after["hands"], 5)
+        chains[after["round"]] += kept
+        hands[turn["player"]] += 1 if not kept else -len(kept) * (turn["action"] == "play")
+        assert (after["sequence"], after["hands"]) == (chains[after["round"]], hands)
+        assert turn["began"] < turn["done"]
+    assert list(chains) == [0, 1]
+
+
+def test_a_whole_game_of_otto_has_its_row_cleared_and_no_abbreviations():
+    film = random_film("otto", 0, turns=53)
+    labels, judge = film.labels(), judge_for(film.game.header)
+    assert len(labels["turns"]) == 59 - 3 * len(labels["scores"])
+    assert any(isinstance(step.move, Clear) for step in film.game.steps)
+    scores = dict.fromkeys(labels["scores"], 0)
+    for turn in labels["turns"][:-1]:
+        scores[turn["player"]] += turn.get("points", 0)
+        assert turn["after"]["scores"] == scores
+        assert len(turn["after"]["marks"]) == len(turn["after"]["sequence"])
+        if turn.get("valid"):
+            assert judge.allows(turn["word"])
+            assert turn["pattern"] in turn["after"]["sequence"]
+            assert re.fullmatch(turn["pattern"].replace("?", "."), turn["word"])
+    assert labels["turns"][-1]["after"]["scores"] == labels["scores"]

@@ -14,7 +14,7 @@ def main() -> None:
     parser.add_argument("seed", type=int)
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.mp4")
     parser.add_argument("--rounds", type=int, default=1, help="of WordSpiel")
-    parser.add_argument("--turns", type=int, default=10, help="of Otto")
+    parser.add_argument("--turns", type=int, default=10, help="of Otto; 53 or more make a whole game")
     parser.add_argument("--rate", type=float, default=10, help="frames a second")
     parser.add_argument("--habits", nargs="*", metavar="NAME[=CHANCE]", help="default: a family's mix")
     parser.add_argument("--camera", nargs="*", choices=CAMERA_FAULTS, help="default: a mix")

@@ -1,6 +1,8 @@
 """What acting out a game takes, whichever game it is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 
 from companion.rules.moves import Play, Turn
 from companion.rules.state import Game, Round, Step
@@ -14,15 +16,27 @@ from tools.simulator.films.stage import Stop, Thing
 class Acting:
     def __init__(self, people: People, game: Game, child: str) -> None:
         self.people, self.stage, self.rng, self.game, self.child = people, people.stage, people.rng, game, child
+        self.began: dict[str, float] = {}
         self.done: dict[str, float] = {}
         self.open_hand: OpenHand | None = None
 
     def seat(self, player: str) -> int:
         return self.game.header.players.index(player)
 
-    def other_cards(self) -> list[Thing]:
-        """What someone might lay next, and does not."""
+    def held_before(self, step: Step, player: str) -> int:
+        return self.game.position_before(self.game.index(step.id)).hands[player]
+
+    def other_cards(self, step: Step, player: str) -> list[Thing]:
+        """Cards of their own that a player might lay before this step, and does not."""
         raise NotImplementedError
+
+    @contextmanager
+    def timing(self, step: Step) -> Iterator[None]:
+        """The turn begins when the first arm that moves in this block sets out."""
+        earlier = len(self.stage.motions)
+        yield
+        starts = [motion.path[0].time for motion in self.stage.motions[earlier:]]
+        self.began.setdefault(step.id, min(starts, default=self.stage.now))
 
     def spread_open_hand(self, one: Round, left_over: Sequence[str]) -> list[Stop]:
         plays = [step for step in one.turns if step.player == self.child and isinstance(step.move, Play)]
@@ -49,9 +63,9 @@ class Acting:
             if people.happens(name):
                 aside(people, seat if self.rng.random() < 0.3 else people.anyone())
                 people.pause(0.2, 2.5)
-        early = (seat + 1) % stage.players
-        if self.game.header.players[early] != self.child and people.happens("out-of-turn"):
-            laying.lay_and_lift(people, early, self.other_cards())
+        early = self.game.header.players[(seat + 1) % stage.players]
+        if early != self.child and self.held_before(step, early) and people.happens("out-of-turn"):
+            laying.lay_and_lift(people, self.seat(early), self.other_cards(step, early))
             people.think()
         return True
 
@@ -60,15 +74,16 @@ class Acting:
         people, seat = self.people, self.seat(step.player)
         if step.player == self.child:
             return
+        others = partial(self.other_cards, step, step.player)
         meant = people.next_cards([card.face for card in step.cards]) if isinstance(step.move, Play) else []
         if people.happens("hover"):
-            laying.hover(people, seat, meant if meant and self.rng.random() < 0.5 else self.other_cards())
+            laying.hover(people, seat, meant if meant and self.rng.random() < 0.5 else others())
             people.pause(0.3, 2.5)
         if people.happens("change-of-mind"):
-            laying.lay_and_lift(people, seat, self.other_cards())
+            laying.lay_and_lift(people, seat, others())
             people.think()
         if people.happens("dropped"):
-            laying.drop(people, seat, (meant or self.other_cards())[0])
+            laying.drop(people, seat, (meant or others())[0])
             people.pause(0.3, 2)
 
     def note_bluff(self, step: Step) -> None:

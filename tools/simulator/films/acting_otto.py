@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from collections.abc import Sequence
 
 from companion.rules.moves import Card, Clear, Turn
 from companion.rules.state import Step
@@ -20,19 +19,18 @@ class OttoActing(Acting):
         self._left_over = left_over
         self._set_table(angle)
         for index, step in enumerate(steps[1:], 1):
-            self._step = step
             if isinstance(step.move, Clear):
-                self.clear(step)
+                people.pause(3, 6)
+                with self.timing(steps[index + 1]):  # the row is no longer as the turn before left it
+                    self.clear(step)
                 self.done[step.id] = self.stage.now
             else:
                 self._turn(step, next(iter(steps[index + 1 :]), None))
         people.pause(3.5, 5)
 
-    def other_cards(self) -> list[Thing]:
-        """A card that the player holds, if there is one."""
-        people, player = self.people, self._step.player
-        later = self.game.steps[self.game.index(self._step.id) :]
-        held: Sequence[Card] = [card for step in later if step.player == player for card in step.cards]
+    def other_cards(self, step: Step, player: str) -> list[Thing]:
+        people, coming = self.people, self.game.steps[self.game.index(step.id) :]
+        held = [card for later in coming if later.player == player for card in later.cards]
         face = people.pack.face([*held, *self._left_over[player]][0].face)
         top = people.cards[-1]
         return [ways.elsewhere_in_row(people, Thing(face, top.x, top.y, top.angle))]
@@ -64,10 +62,14 @@ class OttoActing(Acting):
         drawn, self._drew_early = self._drew_early, False
         unhurried = self.lead_in(step) if step.position.pile or not drawn else False
         late = not drawn and bool(step.cards) and step.player != self.child and people.happens("late-draw")
-        if not drawn and not late:
+        if not step.cards:
+            with self.timing(step):
+                if not drawn:
+                    self._draw(step)
+            self.done[step.id] = self.stage.now
+        elif not drawn and not late:
             self._draw(step)
-            if step.cards:
-                people.think()
+            people.think()
         if unhurried:
             self.dither(step)
         if step.cards:
@@ -78,13 +80,11 @@ class OttoActing(Acting):
             self.note_bluff(step)
             cards = people.next_cards([card.face for card in step.cards])
             apart = len(cards) > 1 and not people.happens("one-reach")
-            self.done[step.id] = ways.lay(people, seat, cards, self.out_of_hand(step), apart)
-        elif drawn:
-            self.done[step.id] = self.stage.now
+            with self.timing(step):
+                self.done[step.id] = ways.lay(people, seat, cards, self.out_of_hand(step), apart)
         if late:
             people.pause(0.2, 1.5)
             self._draw(step)
 
     def _draw(self, step: Step) -> None:
         self.people.draw(self.seat(step.player), self.into_hand(step.player), last_card=not step.position.pile)
-        self.done.setdefault(step.id, self.stage.now)

@@ -34,8 +34,9 @@ class WordSpielActing(Acting):
                 self._showdown(one)
             self.stage.wait(self.rng.uniform(2.5, 4))
 
-    def other_cards(self) -> list[Thing]:
-        return self.people.next_cards(self._letters(int(self.rng.integers(1, 4))))
+    def other_cards(self, step: Step, player: str) -> list[Thing]:
+        count = min(self.held_before(step, player), int(self.rng.integers(1, 4)))
+        return self.people.next_cards(self._letters(count))
 
     def _letters(self, count: int) -> list[str]:
         return [some_letter(self.rng) for _ in range(count)]
@@ -57,7 +58,8 @@ class WordSpielActing(Acting):
                 if self.lead_in(step):
                     self._rearrange()
                     self.dither(step)
-                self._turn(step)
+                with self.timing(step):
+                    self._turn(step)
 
     def _turn(self, step: Step) -> None:
         people, seat = self.people, self.seat(step.player)

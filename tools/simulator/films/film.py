@@ -8,6 +8,7 @@ from typing import Any
 
 from companion.rules.report import report
 from companion.rules.state import Game
+from tools.simulator.films.labels import true_turns
 from tools.simulator.films.projector import Projector
 from tools.simulator.films.stage import Stage
 from vision.cards import Image
@@ -17,6 +18,7 @@ from vision.cards import Image
 class Film:
     stage: Stage
     game: Game  # what was played
+    began: Mapping[str, float]  # when the arm set out for a turn, by entry id
     done: Mapping[str, float]  # when the arm had left, by entry id
     habits: Sequence[tuple[float, str]]  # when each began
     deck: str  # plain, busy or printed
@@ -34,8 +36,6 @@ class Film:
         """The true game, with the arguments that `companion replay` needs to follow it."""
         game, told = self.game, report(self.game)
         header, house = game.header, game.header.house
-        turns = [turn for one in told["rounds"] for turn in one["turns"]]
-        steps = [game.challenge_of(step) or step for one in game.rounds for step in one.turns]
         arguments = ["--game", header.game, "--players", ",".join(header.players)]
         for flag, name in (("--rounds", "rounds"), ("--deck-size", "deck")):
             if getattr(house, name) != getattr(game.rules.defaults, name):
@@ -52,7 +52,7 @@ class Film:
             "hands": told["rounds"][-1]["hands"],
             "scores": told["scores"],
             "arguments": arguments,
-            "turns": [turn | {"done": round(self.done[step.id], 1)} for turn, step in zip(turns, steps, strict=True)],
+            "turns": true_turns(game, self.began, self.done),
         }
 
 

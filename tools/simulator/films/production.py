@@ -8,7 +8,9 @@ from functools import cache
 
 import numpy as np
 
+from companion.games.otto.rules import PRINTED_DECK
 from companion.printing.decks import faces
+from companion.rules.judging import judge_for
 from companion.rules.setup import new_header
 from companion.rules.state import Game
 from companion.words import Judge
@@ -48,6 +50,7 @@ def random_film(
 ) -> Film:
     """`rounds` and `hand` are WordSpiel's, `turns` and `printed` Otto's. Whatever is None is drawn from the seed.
 
+    Otto ends sooner than `turns` if the whole deck is used up.
     `habits` gives the chance of each at every occasion for it. `camera` and `rate` change only the frames.
     """
     check_names([game], HABITS)
@@ -79,17 +82,15 @@ def random_film(
 
     acting: Acting
     if game == "otto":
-        header = new_header(game, players, deck=3 * len(players) + 1 + turns)
-        deck = iter(plot.permutation(faces("otto", "en")).tolist()) if printed else home_made_faces(plot, _judge())
-        if printed and header.house.deck > len(faces("otto", "en")):
-            header = new_header(game, players)
-        played, left_over = Script(plot, _judge(), header, happens, child).otto(deck)
+        header = new_header(game, players, deck=min(3 * len(players) + 1 + turns, PRINTED_DECK))
+        deck = iter(plot.permutation(faces("otto", "en")).tolist()) if printed else home_made_faces(plot, _judge(game))
+        played, left_over = Script(plot, _judge(game), header, happens, child).otto(deck)
         angle = look.choice([0, 180]) + look.normal(0, 7)
         acting = OttoActing(seated(_otto_room(played, pack, angle), 27), played, child)
         acting.play(angle, left_over)
     else:
         header = new_header(game, players, rounds=rounds, hand=hand)
-        played = Script(plot, _judge(), header, happens, child).wordspiel()
+        played = Script(plot, _judge(game), header, happens, child).wordspiel()
         spirals = _spirals(look, played, pack)
         margin = pack.height * (1.15 if child or "showdown" in chances else 0.5)
         room = [(x, y + math.copysign(margin, y), 0.0) for spiral in spirals for x, y, _ in spiral[:-SPARE_PLACES]]
@@ -98,12 +99,12 @@ def random_film(
     stage = acting.stage
     stage.faults, stage.roughness = frozenset(faults), lens.uniform(0.4, 1) * bool(faults)  # from here on, of the light
     noted = sorted(acting.people.habits + _disturb(lens, stage))
-    return Film(stage, played, acting.done, noted, pack.kind, pack.letter_size * stage.camera.zoom, rate)
+    return Film(stage, played, acting.began, acting.done, noted, pack.kind, pack.letter_size * stage.camera.zoom, rate)
 
 
 @cache
-def _judge() -> Judge:
-    return Judge("en")
+def _judge(game: str) -> Judge:
+    return judge_for(new_header(game, NAMES))
 
 
 def _spirals(rng: np.random.Generator, game: Game, pack: packs.Pack) -> list[list[Place]]:

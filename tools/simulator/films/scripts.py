@@ -21,6 +21,7 @@ from vision.signs import BUTTERFLY
 
 LONGEST_CHAIN = 42  # cards; the table then makes room
 LONGEST_ROW = 26  # slots; a longer row is cleared
+TALLEST_HEAP, TIDY = 14, 0.2  # cards in a row, and the chance each turn that a row with more is cleared
 FARTHEST_SLOT = 14  # from the first card, where the table ends
 EVERYDAY_WORDS, INSPIRED = 15_000, 0.12  # the second is the share of turns in which any word may come to mind
 
@@ -48,7 +49,9 @@ class Script:
         hands = {name: [Card(face) for face in islice(faces, header.house.hand)] for name in header.players}
         self._enter(Start((Card(next(faces)),)))
         while not self.game.finished:
-            if max(row := showing(self.game.position.table)) - min(row) >= LONGEST_ROW:
+            table = self.game.position.table
+            heaped = len(table) > TALLEST_HEAP and rng.random() < TIDY
+            if heaped or max(row := showing(table)) - min(row) >= LONGEST_ROW:
                 self._enter(Clear())
             player = self.game.position.turn
             hands[player].append(Card(next(faces)))
