@@ -20,6 +20,7 @@ def main() -> None:
     parser.add_argument("--camera", nargs="*", choices=CAMERA_FAULTS, help="default: a mix")
     parser.add_argument("--busy", action=argparse.BooleanOptionalAction, help="artwork on the cards")
     parser.add_argument("--printed", action=argparse.BooleanOptionalAction, help="Otto with the deck that we print")
+    parser.add_argument("--photographs", action="store_true", help="one after each turn, by a phone in the hand")
     options = vars(parser.parse_args())
     file = options.pop("output")
     try:

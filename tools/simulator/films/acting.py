@@ -9,7 +9,7 @@ from companion.rules.state import Game, Round, Step
 from tools.simulator.films import laying
 from tools.simulator.films.asides import ASIDES
 from tools.simulator.films.open_hand import OpenHand
-from tools.simulator.films.people import People
+from tools.simulator.films.people import People, spot, stop_at
 from tools.simulator.films.stage import Stop, Thing
 
 
@@ -18,6 +18,7 @@ class Acting:
         self.people, self.stage, self.rng, self.game, self.child = people, people.stage, people.rng, game, child
         self.began: dict[str, float] = {}
         self.done: dict[str, float] = {}
+        self.showdowns: dict[int, float] = {}  # when the leftover cards lie face up, by round
         self.open_hand: OpenHand | None = None
 
     def seat(self, player: str) -> int:
@@ -50,6 +51,15 @@ class Acting:
 
     def out_of_hand(self, step: Step) -> list[Stop]:
         return self.open_hand.fetch(len(step.cards)) if self.open_hand and step.player == self.child else []
+
+    def press_timer(self, step: Step) -> None:
+        """Before each turn, by its player or the one before."""
+        people = self.people
+        if people.timer:
+            people.pause(0.1, 1.5)
+            people.note("timer")
+            seat = (self.seat(step.player) - int(self.rng.integers(2))) % self.stage.players
+            people.reach(seat, [stop_at(spot(people.timer), seconds=self.rng.uniform(0.15, 0.5))])
 
     def lead_in(self, step: Step) -> bool:
         """The time before a turn. Says whether there was any."""

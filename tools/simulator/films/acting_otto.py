@@ -43,7 +43,7 @@ class OttoActing(Acting):
             where = (slot - middle + people.about(0.06 * sloppy)) * pack.width / 6 * way
             people.places.append((where.real, where.imag, angle + rng.normal(0, 1.2 * sloppy)))
         beside = complex(rng.normal(0, 70), rng.choice([-1, 1]) * pack.height * rng.uniform(1.9, 2.7)) * way
-        people.pile = Thing(pack.back, beside.real, beside.imag, angle + rng.normal(0, 15))
+        people.pile = Thing(pack.back, beside.real, beside.imag, angle + rng.normal(0, 15), is_deck=True)
         people.put(people.pile)
         if self.child:
             spread = self.spread_open_hand(self.game.rounds[0], [card.face for card in self._left_over[self.child]])
@@ -60,6 +60,7 @@ class OttoActing(Acting):
     def _turn(self, step: Step, following: Step | None) -> None:
         people, seat = self.people, self.seat(step.player)
         drawn, self._drew_early = self._drew_early, False
+        self.press_timer(step)
         unhurried = self.lead_in(step) if step.position.pile or not drawn else False
         late = not drawn and bool(step.cards) and step.player != self.child and people.happens("late-draw")
         if not step.cards:

@@ -10,8 +10,8 @@ from companion.rules.state import Round, Step
 from tools.simulator.films import laying as ways
 from tools.simulator.films.acting import Acting
 from tools.simulator.films.packs import fan
-from tools.simulator.films.people import laying, lifting, shifted, spot
-from tools.simulator.films.plans import some_letter
+from tools.simulator.films.people import laying, lifting, shifted, spot, stop_at
+from tools.simulator.films.scripts import some_letter
 from tools.simulator.films.stage import Stop, Thing
 from tools.simulator.layouts import Place
 
@@ -32,6 +32,7 @@ class WordSpielActing(Acting):
             people.pause(1.5, 3)
             if people.happens("showdown"):
                 self._showdown(one)
+                self.showdowns[number] = self.stage.now
             self.stage.wait(self.rng.uniform(2.5, 4))
 
     def other_cards(self, step: Step, player: str) -> list[Thing]:
@@ -53,8 +54,9 @@ class WordSpielActing(Acting):
                 people.note("reshuffle")
                 self.clear(step)
                 self._tidied = 0
-                people.reach(people.anyone(), [replace(people.at_deck(), brings=people.pack.back, seconds=1)])
+                people.reach(people.anyone(), [stop_at(spot(people.pile), people.pack.back, 1)])
             case _:
+                self.press_timer(step)
                 if self.lead_in(step):
                     self._rearrange()
                     self.dither(step)
@@ -151,7 +153,7 @@ class WordSpielActing(Acting):
     def _start(self, one: Round, dealt_on_film: bool) -> None:
         people, rng, start = self.people, self.rng, one.steps[0]
         dealer, back = self.seat(start.position.dealer), people.pack.back
-        people.pile = shifted(Thing(back, 0, 0, rng.uniform(0, 360)), people.about(4))
+        people.pile = shifted(Thing(back, 0, 0, rng.uniform(0, 360), is_deck=True), people.about(4))
         spread = self.spread_open_hand(one, self._letters(one.position.hands[self.child])) if self.child else []
         card, hands = people.next_cards([start.cards[0].face])[0], list[Thing]()
         if dealt_on_film:

@@ -4,9 +4,11 @@ import cmath
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from tools.simulator.films.people import People, laying, lifting, shifted, spot, stop_at
-from tools.simulator.films.stage import Stop, Thing
+from tools.simulator.films.stage import Stop
+from tools.simulator.films.tableware import beside_cards
 
 
 def _squaring(people: People, seat: int) -> None:
@@ -40,8 +42,7 @@ def _leaning(people: People, seat: int) -> None:
 
 def _mug(people: People, seat: int) -> None:
     old = people.props[0]
-    x, y, _ = people.row_before(seat, 1, 1)[0]
-    people.props[0] = new = Thing(old.sprite, x, y, people.rng.uniform(0, 360))
+    people.props[0] = new = beside_cards(people, old.sprite, [*people.places, (people.pile.x, people.pile.y, 0)])
     if people.rng.random() < 0.5:
         people.reach(seat, [lifting(old), laying(new)], pose="fist")
         return
@@ -55,9 +56,24 @@ def _drumming(people: People, seat: int) -> None:
     people.reach(seat, [stop_at(where, seconds=0.05) for _ in range(people.rng.integers(5, 12))], pose="spread")
 
 
-def _snack(people: People, seat: int) -> None:
-    across = people.at_edge(-people.way(seat) * cmath.rect(1, people.rng.normal(0, 0.3)), people.rng.uniform(40, 160))
-    people.reach(seat, [stop_at(across, seconds=people.rng.uniform(0.4, 1.2))])
+def _bowl(people: People, seat: int) -> None:
+    """Mostly by whoever sits farthest from it."""
+    assert people.bowl
+    bowl = spot(people.bowl)
+    if people.rng.random() < 0.7:
+        seat = min(range(people.stage.players), key=lambda other: (people.way(other) / bowl).real)
+    people.reach(seat, [stop_at(bowl, seconds=people.rng.uniform(0.4, 1.6))])
+
+
+def _wiggling(people: People, seat: int) -> None:
+    """The card ends up as it lay, and those that were laid after it stay on top."""
+    card, *later = people.cards[-int(people.rng.integers(1, 4)) :]
+    poses = [shifted(card, people.about(3), people.rng.normal(0, 7)) for _ in range(people.rng.integers(3, 9))]
+    stops = [
+        Stop(new.x, new.y, lay=[new, *later], take=[old, *later], seconds=0.1)
+        for old, new in pairwise([card, *poses, card])
+    ]
+    people.reach(seat, stops, pose="point")
 
 
 def _pass_over(people: People, seat: int) -> None:
@@ -94,7 +110,8 @@ ASIDES: dict[str, Callable[[People, int], None]] = {
     "leaning": _leaning,
     "mug": _mug,
     "drumming": _drumming,
-    "snack": _snack,
+    "bowl": _bowl,
+    "wiggling": _wiggling,
     "pass-over": _pass_over,
     "hesitation": _hesitation,
     "resting-hand": _resting_hand,

@@ -3,12 +3,16 @@
 import subprocess
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from companion.rules.report import report
 from companion.rules.state import Game
+from tools.simulator.films import album
+from tools.simulator.films.habits import SEATING
 from tools.simulator.films.labels import true_turns
+from tools.simulator.films.overview import Overview
 from tools.simulator.films.projector import Projector
 from tools.simulator.films.stage import Stage
 from vision.cards import Image
@@ -19,7 +23,7 @@ class Film:
     stage: Stage
     game: Game  # what was played
     began: Mapping[str, float]  # when the arm set out for a turn, by entry id
-    done: Mapping[str, float]  # when the arm had left, by entry id
+    done: Mapping[str, float]  # when the arm had left the cards, by entry id
     habits: Sequence[tuple[float, str]]  # when each began
     deck: str  # plain, busy or printed
     letter_height: float  # in pixels, in the middle of the table
@@ -29,8 +33,15 @@ class Film:
     def camera(self) -> Collection[str]:
         return self.stage.faults
 
+    @cached_property
+    def overview(self) -> Overview:
+        return Overview(self.stage)
+
     def frames(self) -> Iterator[tuple[float, Image]]:
-        return Projector(self.stage, 5.0 if "grain" in self.camera else 1.5, self.rate).frames()
+        if self.stage.photographs:
+            return album.frames(self.stage, self.rate)
+        grain = 5.0 if "grain" in self.camera else 3.0 if "dusk" in self.camera else 1.5
+        return Projector(self.stage, grain, self.rate).frames()
 
     def labels(self) -> dict[str, Any]:
         """The true game, with the arguments that `companion replay` needs to follow it."""
@@ -45,7 +56,7 @@ class Film:
             "seconds": round(self.stage.now, 1),
             "deck": self.deck,
             "camera": sorted(self.camera),
-            "seating": sorted({name for _, name in self.habits} & {"benches", "open-hand", "hands-in-view", "fans"}),
+            "seating": sorted({name for _, name in self.habits} & SEATING),
             "habits": [[round(time, 1), name] for time, name in self.habits],
             "finished": told["finished"],
             "sequence": told["rounds"][-1]["sequence"],

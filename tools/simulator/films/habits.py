@@ -28,7 +28,10 @@ _EITHER_GAME = {
     "leaning": 0.1,
     "mug": 0.06,
     "drumming": 0.06,
-    "snack": 0.06,
+    "bowl": 0.15,  # reached for across the cards
+    "timer": 0.6,  # pressed before every turn
+    "lingering": 0.6,  # a hand stays beside the cards and fidgets, and goes from there to its next task
+    "wiggling": 0.08,  # a finger on a card
     "pass-over": 0.06,
     "hesitation": 0.05,
     "resting-hand": 0.04,  # on the cards
@@ -39,6 +42,9 @@ _EITHER_GAME = {
     "benches": 0.5,
     "hands-in-view": 0.5,
     "fans": 0.5,
+    "faces-in-view": 0.35,  # of a fan
+    "six-players": 0.2,
+    "one-skin": 0.8,  # the same colour for everyone
 }
 HABITS: Mapping[str, Mapping[str, float]] = {
     "wordspiel": _EITHER_GAME
@@ -50,6 +56,7 @@ HABITS: Mapping[str, Mapping[str, float]] = {
         "challenge": 0.08,  # no word, and it is taken back
         "tidying": 0.12,  # the last cards are closed up
         "straightening": 0.08,  # any one card
+        "overlapping": 0.4,  # each card covers the edge of the one before
         "bend": 0.03,
         "reshuffle": 0.04,
         "showdown": 0.8,
@@ -70,13 +77,18 @@ CAMERA_FAULTS = {
     "flicker": 0.2,
     "wobble": 0.2,
     "shadows": 0.35,  # hard ones, of arms and heads
+    "deep-shadows": 0.25,  # a lamp's, with a colour of their own
+    "flare": 0.2,  # a saturated cloth, whose black level lifts when a hand comes in
+    "dusk": 0.15,
     "grain": 0.3,
     "knock": 0.2,
     "lamp": 0.25,  # switched on or off
     "passer-by": 0.3,  # a soft shadow crosses the table
     "covered": 0.06,
     "mirrored": 0.05,
+    "armless": 0.0,  # the cards just appear
 }
+SEATING = {"benches", "open-hand", "hands-in-view", "fans", "faces-in-view", "six-players", "one-skin"}
 
 
 def family_habits(rng: np.random.Generator, game: str) -> dict[str, float]:

@@ -1,16 +1,25 @@
-"""Light through an evening: lamps switched, shadows that pass, a camera that hunts for its exposure, and grain."""
+"""Light through an evening: dusk, lamps, shadows, a camera that hunts for its exposure, flare and grain."""
 
 import cv2
 import numpy as np
 
 from tools.simulator.films.stage import Stage
-from tools.simulator.sprites import noise
+from tools.simulator.sprites import hsv, noise
 from vision.cards import Image
 
 SMALL = (64, 36)
 SHADOW_S = 4.0
 UNITY = 128
 COARSE = 4  # pixels to one of a hard shadow's
+NIGHTFALL = np.array([0.22, 0.18, 0.15])  # what dusk leaves of the blue, the green and the red
+FULL_FLARE = 0.03  # the share of the picture that arms fill, at which black is lifted most
+
+
+def saturated_cloth(rng: np.random.Generator, side: int) -> np.ndarray:
+    """So pure a red, green or blue that the camera sees none of another colour in it."""
+    colour = hsv(rng.choice([0, 0, 0.37, 0.62]) + rng.normal(0, 0.005), rng.uniform(0.97, 1), rng.uniform(0.45, 0.75))
+    weave = 1 + 0.02 * noise(rng, side, side, side // 3, side // 3) + 0.03 * noise(rng, side, side, 6, 6)
+    return np.asarray(weave[..., None] * colour).clip(0, 255).astype(np.uint8)
 
 
 class Lighting:
@@ -25,15 +34,21 @@ class Lighting:
         # Kept as what it adds and what it takes away, which is far quicker than one signed picture.
         self._grain = None if specks is None else [(sign * specks).clip(0).astype(np.uint8) for sign in (1, -1)]
         style = np.random.default_rng([len(stage.motions), 2])
-        self._fall, self._shade = style.normal(0, 45, 2) * stage.camera.zoom, style.uniform(0.5, 0.75)
+        self._fall, self._shade = style.normal(0, 45, 2) * stage.camera.zoom, np.full(3, style.uniform(0.5, 0.75))
         self._hum, self._zeal = style.uniform(0.7, 4.3), style.uniform(0.8, 1.8)
+        self._flare = style.uniform(10, 24)
+        if "deep-shadows" in stage.faults:  # of one low lamp: only light from warm walls gets in
+            self._fall *= 1.5
+            self._shade = style.uniform(0.35, 0.5) * np.array([style.uniform(0.05, 0.6), style.uniform(0.75, 0.9), 1])
         self._bare, self._following, self._time = 0.0, 1.0, 0.0
         self._gain: tuple[bytes, np.ndarray] = b"", np.empty(0)
 
-    def shine(self, picture: Image, time: float) -> Image:
-        """Changes the picture that it is given."""
+    def shine(self, picture: Image, time: float, reaching: float) -> Image:
+        """Changes the picture that it is given. `reaching` is the share of it that moving arms fill."""
         stage, passed, self._time = self._stage, time - self._time, time
         gain = self._lamps[sum(lamp <= time for lamp in stage.lamps)]
+        if "dusk" in stage.faults:
+            gain = gain * NIGHTFALL ** (time / stage.now)
         for start in stage.shadows:
             if 0 <= (gone := (time - start) / SHADOW_S) <= 1:
                 distance = np.hypot(self._across - (3.4 * gone - 1.7), (self._down - np.sin(start) / 2) / 2)
@@ -53,6 +68,9 @@ class Lighting:
         if small.tobytes() != self._gain[0]:
             self._gain = small.tobytes(), cv2.resize(small, self._size)
         lit = cv2.multiply(picture, self._gain[1], picture, scale=self._exposure * self._following / UNITY)
+        if "flare" in stage.faults and reaching:
+            black = self._flare * min(1, reaching / FULL_FLARE)
+            cv2.convertScaleAbs(lit, lit, 1 - black / 255, black)
         if self._grain is None:
             return lit
         rows = np.s_[(top := self._rng.integers(16)) : top + self._size[1]]
@@ -64,10 +82,11 @@ class Lighting:
         tip, shoulder, head = ((points + self._fall * [[1], [2.5], [2.5]]) / COARSE).round().astype(int).tolist()
         mask = np.zeros((self._size[1] // COARSE, self._size[0] // COARSE), np.uint8)
         for start, width in ((tip, 75), (head, 190)):
-            cv2.line(mask, start, shoulder, round(255 * (1 - self._shade)), max(1, round(width * zoom)), cv2.LINE_AA)
+            cv2.line(mask, start, shoulder, 255, max(1, round(width * zoom)), cv2.LINE_AA)
         left, top, width, height = cv2.boundingRect(mask)
         if width:
-            light = cv2.cvtColor(255 - mask[top : top + height, left : left + width], cv2.COLOR_GRAY2BGR)
+            shaded = mask[top : top + height, left : left + width]
+            light = cv2.merge([cv2.convertScaleAbs(shaded, alpha=left_over - 1, beta=255) for left_over in self._shade])
             window = picture[top * COARSE : (top + height) * COARSE, left * COARSE : (left + width) * COARSE]
             cv2.multiply(window, cv2.resize(light, window.shape[1::-1]), window, 1 / 255)
 

@@ -1,5 +1,6 @@
 """The cards that a film is played with."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -17,6 +18,11 @@ from tools.simulator.strips import StripDeck
 
 
 @dataclass(frozen=True)
+class CardSprite(Sprite):
+    face: str = ""  # as in a record; a back has none
+
+
+@dataclass(frozen=True)
 class Pack:
     kind: str
     face: Callable[[str], Sprite]
@@ -25,12 +31,24 @@ class Pack:
     height: float
     letter_size: float
 
+    @property
+    def radius(self) -> float:
+        """From a card's middle to its corners."""
+        return math.hypot(self.width, self.height) / 2
+
+
+def _pack(kind: str, draw: Callable[[str], Sprite], back: Sprite, width: float, height: float, letter: float) -> Pack:
+    def face(written: str) -> Sprite:
+        return CardSprite(**vars(draw(written)), face=written)
+
+    return Pack(kind, cache(face), CardSprite(**vars(back)), width, height, letter)
+
 
 def letter_pack(rng: np.random.Generator) -> Pack:
     deck = Deck(rng, held_out=True)
     while deck.letter_size < 0.45 * deck.width:  # smaller letters would need a finer camera for a whole spiral
         deck = Deck(rng, held_out=True)
-    return Pack("plain", cache(deck.face), deck.back(), deck.width, deck.height, deck.letter_size)
+    return _pack("plain", deck.face, deck.back(), deck.width, deck.height, deck.letter_size)
 
 
 def home_made_pack(rng: np.random.Generator) -> Pack:
@@ -40,14 +58,14 @@ def home_made_pack(rng: np.random.Generator) -> Pack:
         strip = strip_of(written)
         return deck.face(strip.left.characters + strip.right.characters, (strip.left.mark, strip.right.mark))
 
-    return Pack("plain", cache(face), deck.back(), deck.width, deck.height, deck.letter_size)
+    return _pack("plain", face, deck.back(), deck.width, deck.height, deck.letter_size)
 
 
 def printed_pack(rng: np.random.Generator) -> Pack:
     """Printed on one side, as most are, or on both."""
     back = printed.otto_back(blank=bool(rng.random() < 0.5))
     size = printed_card.CARD_WIDTH, printed_card.CARD_HEIGHT
-    return Pack("printed", printed.otto_cards().__getitem__, back, *size, printed_card.LETTER_HEIGHT)
+    return _pack("printed", printed.otto_cards().__getitem__, back, *size, printed_card.LETTER_HEIGHT)
 
 
 def with_busy_artwork(rng: np.random.Generator, pack: Pack) -> Pack:

@@ -31,17 +31,19 @@ def lifting(*things: Thing) -> Stop:
 
 
 def shifted(thing: Thing, by: complex, degrees: float = 0) -> Thing:
-    return Thing(thing.sprite, thing.x + by.real, thing.y + by.imag, thing.angle + degrees)
+    return replace(thing, x=thing.x + by.real, y=thing.y + by.imag, angle=thing.angle + degrees)
 
 
 class People:
     def __init__(self, stage: Stage, pack: Pack, chance: Callable[[str], bool]) -> None:
         self.stage, self.rng, self.pack, self._chance = stage, stage.rng, pack, chance
         self.habits: list[tuple[float, str]] = []
-        self.pile = Thing(pack.back, 0, 0)
+        self.pile = Thing(pack.back, 0, 0, is_deck=True)
         self.cards: list[Thing] = []  # the chain or the row
         self.places: list[Place] = []  # of those cards, and of the ones to come
         self.props: list[Thing] = []  # a mug, a phone and others
+        self.timer: Thing | None = None
+        self.bowl: Thing | None = None
         self.lying: list[Thing] = []  # everything
 
     def happens(self, habit: str) -> bool:
@@ -90,7 +92,19 @@ class People:
         home = self.at_edge(self.way(seat), 0)
         far = max(abs(complex(stop.x, stop.y) - home) for stop in stops) > abs(home) + 60
         lean = self.rng.uniform(330, 520) if far and self.happens("long-reach") else math.inf
-        self.stage.reach(seat, stops, leaves_with, pose=pose, other_arm=self.happens("either-hand"), lean=lean)
+        free = leaves_with is None or leaves_with is self.pack.back
+        rest = self._beside_cards(seat) if free and self.happens("lingering") else None
+        other_arm = self.happens("either-hand")
+        self.stage.reach(seat, stops, leaves_with, pose=pose, other_arm=other_arm, lean=lean, stays_at=rest)
+
+    def _beside_cards(self, seat: int) -> tuple[float, float]:
+        """Just short of the cards, on that player's side."""
+        way = self.way(seat) * cmath.rect(1, self.rng.normal(0, 0.25))
+        coming = [complex(x, y) for x, y, _ in self.places[: len(self.cards) + 4]]
+        seen_from_seat = [where / way for where in (spot(self.pile), *coming)]
+        nearest = max((where.real for where in seen_from_seat if abs(where.imag) < 130), default=0)
+        rest = way * (nearest + self.pack.radius + self.rng.uniform(5, 80))
+        return rest.real, rest.imag
 
     def hand_over(self, giver: int, first: Sequence[Stop], held: Sprite, taker: int, then: Sequence[Stop]) -> None:
         """The giver makes the first stops, the two hands meet, and the taker makes the others."""

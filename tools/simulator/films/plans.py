@@ -1,16 +1,17 @@
-"""The turns of a WordSpiel game, before anyone acts them out."""
+"""A round of WordSpiel as a plain list of turns, written out or scripted."""
 
-import math
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
+from companion.rules.setup import new_header
 from companion.words import Judge
+from tools.simulator.films.scripts import Script, some_letter
+
+__all__ = ["NAMES", "Round", "Turn", "plan_round", "some_letter"]
 
 NAMES = ("Ann", "Bob", "Cy", "Dee", "Eli", "Flo")
-COMMON_LETTERS = "AAABCDDEEEEFGHIILLMNNOOPRRSSTTTUWY"
-RARE_LETTERS = "BCDFGJKMQVWXZ"
+CALLED = 0.12  # the share of plays that are bluffs, and fall to a challenge
 
 
 @dataclass(frozen=True)
@@ -34,39 +35,12 @@ class Round:
 
 
 def plan_round(rng: np.random.Generator, judge: Judge, players: int, first: int, hand: int = 10) -> Round:
-    hands, seat, turns = [hand] * players, first, []
-    chain = start = some_letter(rng)
-    while all(hands):
-        luck = rng.random()
-        cards = find_play(rng, judge, chain, hands[seat])
-        if luck < 0.07:
-            turn = Turn(
-                seat, "play", "".join(rng.choice(list(RARE_LETTERS), min(hands[seat], int(rng.integers(2, 5))))), True
-            )
-        elif luck < 0.18:
-            turn = Turn(seat, "draw")
-        elif luck < 0.28 or not cards:
-            turn = Turn(seat, "flip", some_letter(rng))
-        else:
-            turn = Turn(seat, "play", cards)
-        if turn.withdrawn or turn.action == "draw":
-            hands[seat] += 1
-        else:
-            chain += turn.cards
-            hands[seat] -= len(turn.cards) * (turn.action == "play")
-        turns.append(turn)
-        seat = (seat + 1) % players
-    return Round(start, tuple(turns), tuple(hands), hand)
-
-
-def some_letter(rng: np.random.Generator) -> str:
-    return COMMON_LETTERS[rng.integers(len(COMMON_LETTERS))]
-
-
-def find_play(rng: np.random.Generator, judge: Judge, chain: str, most: int, vocabulary: float = math.inf) -> str:
-    for _ in range(6):
-        stem, count = chain[-int(rng.integers(1, 4)) :], min(most, int(rng.choice([1, 1, 2, 2, 3, 3, 4, 5])))
-        words = [word for word in islice(judge.matching(stem + "?" * count), 12) if not judge.is_offensive(word)]
-        if words := [word for word in words if judge.rank(word) < vocabulary]:
-            return words[rng.integers(len(words))][len(stem) :]
-    return ""
+    """A scripted round in which seat `first` begins, and now and then a bluff is called."""
+    seats = NAMES[:players]
+    header = new_header("wordspiel", seats[first:] + seats[:first], rounds=1, hand=hand)
+    game = Script(rng, judge, header, lambda habit: habit == "challenge" and rng.random() < CALLED, "").wordspiel()
+    turns = tuple(
+        Turn(seats.index(step.player), step.action, "".join(card.face for card in step.cards), game.withdrawn(step))
+        for step in game.rounds[0].turns
+    )
+    return Round(game.steps[0].cards[0].face, turns, tuple(game.position.hands[name] for name in seats), hand)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import count
 
 import cv2
 import numpy as np
@@ -23,7 +23,6 @@ SHAKING_S = 0.3
 FIDGET_S = 0.4
 ASIDE = turn(17)[:2, :2]  # from a player's one hand to the other
 BAND = 128  # pixels
-HALF_SHOULDERS = 170
 MARGIN = 60  # millimetres around an arm, for its shadow
 
 
@@ -79,8 +78,9 @@ class Projector:
                 self.canvas.lay(thing.sprite, thing.x, thing.y, thing.angle)
             if stale or laid:
                 self._truths, self._changes, self._view = None, self._changes + 1, camera.homography()
-            picture = self._with_arms(time)
-            yield time, self._lighting.shine(self._lens.see(picture, time), time)
+            picture = self.canvas.picture.copy() if "armless" in stage.faults else self._with_arms(time)
+            reaching = (self.hidden[::8, ::8] > self._sitting[2][::8, ::8]).mean()
+            yield time, self._lighting.shine(self._lens.see(picture, time), time, float(reaching))
 
     def truths(self) -> list[Truth]:
         """Of the table in the latest frame, arms aside."""
@@ -89,32 +89,30 @@ class Projector:
         return self._truths
 
     def _with_arms(self, time: float) -> Image:
-        moving = {one.seat: one for one in self._stage.motions if one.path[0].time <= time <= one.path[-1].time}
+        motions = (*self._stage.lingering, *self._stage.motions)
+        moving = [motion for motion in motions if motion.path[0].time <= time < motion.path[-1].time]
+        busy = {motion.seat for motion in moving}
         # People who only sit there are drawn anew a few times a second.
-        sitting = (self._changes, tuple(moving), time // FIDGET_S)
+        sitting = (self._changes, busy, time // FIDGET_S)
         if sitting != self._sitting[0]:
             picture, self.hidden = self.canvas.picture.copy(), np.zeros_like(self.hidden)
             for index in range(self._stage.players):
-                self._sitter(picture, index, time // FIDGET_S * FIDGET_S, index in moving)
+                self._sitter(picture, index, time // FIDGET_S * FIDGET_S, index in busy)
             self._sitting = sitting, picture, self.hidden
         picture, self.hidden = self._sitting[1].copy(), self._sitting[2].copy()
-        for motion in moving.values():
-            self._mover(picture, motion, _position(motion, time))
+        for motion in moving:
+            self._mover(picture, motion, motion.at(time))
         return picture
 
     def _mover(self, picture: Image, motion: Motion, at: Waypoint) -> None:
         seat, tip = self._stage.seats[motion.seat], np.array([at.x, at.y])
-        shoulder = np.array(seat.shoulder)
-        way = _unit(shoulder)
-        to_body = way[::-1] * (-1, 1) * (-HALF_SHOULDERS if seat.person.left_handed else HALF_SHOULDERS)
-        # Both the other arm and the body come in gradually, as the hand leaves its home.
-        out = min(1.0, math.dist(tip, seat.home) / 300)
-        if motion.other_arm:
-            shoulder, to_body = shoulder + 2 * to_body, -to_body
+        way, shoulder = _unit(np.array(seat.shoulder)), seat.arm_shoulder(motion.other_arm)
+        # The body comes in gradually, as the hand leaves its place of rest.
+        out = min(1.0, *(math.dist(tip, (rest.x, rest.y)) / 300 for rest in (motion.path[0], motion.path[-1])))
         if motion.lean < math.dist(tip, shoulder):
             shoulder = shoulder + out * (tip + _unit(shoulder - tip) * motion.lean - shoulder)
-        body = shoulder + to_body * bool(motion.lean)
-        if "shadows" in self._stage.faults:
+        body = shoulder + seat.to_body(motion.other_arm) * bool(motion.lean)
+        if self._stage.faults & {"shadows", "deep-shadows"}:
             self._lighting.cast_shadow(picture, project(self._view, np.array([tip, shoulder, body - 330 * out * way])))
         if at.holding:
             self._hold(picture, at.holding, tip, at.angle)
@@ -128,6 +126,9 @@ class Projector:
         shoulder, (edge, edge_aside) = np.array(seat.shoulder), self._edges[index]
         way, aside = _unit(shoulder), _unit(shoulder @ ASIDE)
         sway = np.sin(time * np.array([0.9, 1.3]) + index * 2) * (np.sin(time * 0.23 + index) > 0) * 7
+        if "deep-shadows" in self._stage.faults and not reaching:
+            figure = np.array([seat.home, shoulder, shoulder + seat.to_body(False)]) + sway
+            self._lighting.cast_shadow(picture, project(self._view, figure))
         if seat.leans_in:
             facing = math.degrees(math.atan2(-way[0], way[1]))
             self._hold(picture, self._bodies[index], way * (edge + 60) + 2.5 * sway, facing)
@@ -202,15 +203,3 @@ def _bands(corners: np.ndarray, width: int, height: int) -> Iterator[tuple[int, 
 
 def _unit(way: np.ndarray) -> np.ndarray:
     return way / np.hypot(*way)
-
-
-def _position(motion: Motion, time: float) -> Waypoint:
-    before, after = next((a, b) for a, b in pairwise(motion.path) if a.time <= time <= b.time)
-    share = (time - before.time) / (after.time - before.time)
-    stopping = [
-        sum(math.dist((end.x, end.y), (one.x, one.y)) < 1 for one in motion.path) > 1 for end in (before, after)
-    ]
-    if any(stopping):
-        share = share * share * (3 - 2 * share)
-    x, y = before.x + (after.x - before.x) * share, before.y + (after.y - before.y) * share
-    return Waypoint(time, x, y, after.holding, after.angle)

@@ -16,9 +16,9 @@ from companion.rules.header import Header
 from companion.rules.moves import Card, Challenge, Clear, Draw, Flip, Move, Pass, Play, Start, Trade
 from companion.rules.state import Game
 from companion.words import Judge
-from tools.simulator.films.plans import find_play, some_letter
 from vision.signs import BUTTERFLY
 
+COMMON_LETTERS = "AAABCDDEEEEFGHIILLMNNOOPRRSSTTTUWY"
 LONGEST_CHAIN = 42  # cards; the table then makes room
 LONGEST_ROW = 26  # slots; a longer row is cleared
 TALLEST_HEAP, TIDY = 14, 0.2  # cards in a row, and the chance each turn that a row with more is cleared
@@ -119,6 +119,19 @@ class Script:
             if plays:
                 return plays[rng.integers(min(3, len(plays)))]
         return ()
+
+
+def some_letter(rng: np.random.Generator) -> str:
+    return COMMON_LETTERS[rng.integers(len(COMMON_LETTERS))]
+
+
+def find_play(rng: np.random.Generator, judge: Judge, chain: str, most: int, vocabulary: float) -> str:
+    for _ in range(6):
+        stem, count = chain[-int(rng.integers(1, 4)) :], min(most, int(rng.choice([1, 1, 2, 2, 3, 3, 4, 5])))
+        words = [word for word in islice(judge.matching(stem + "?" * count), 12) if not judge.is_offensive(word)]
+        if words := [word for word in words if judge.rank(word) < vocabulary]:
+            return words[rng.integers(len(words))][len(stem) :]
+    return ""
 
 
 def home_made_faces(rng: np.random.Generator, judge: Judge) -> Iterator[str]:

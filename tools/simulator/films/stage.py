@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from tools.simulator.arms import Person, random_person
 from tools.simulator.camera import Camera
 from tools.simulator.sprites import Sprite
 
+HALF_SHOULDERS = 170
+LINGERING_S = 3, 30  # unless the hand is needed sooner
+
 
 @dataclass(frozen=True, eq=False)
 class Thing:
@@ -19,6 +23,7 @@ class Thing:
     x: float
     y: float
     angle: float = 0.0
+    is_deck: bool = False
 
     @property
     def across(self) -> complex:
@@ -50,6 +55,14 @@ class Seat:
     leans_in: bool = False  # so that head and shoulders show
     other_hand: Sequence[Sprite] = ()  # cards that the player holds at the edge of the picture
 
+    def to_body(self, other_arm: bool) -> np.ndarray:
+        """From the shoulder of the arm that reaches to the middle of the body."""
+        x, y = np.array(self.shoulder) / math.hypot(*self.shoulder)
+        return np.array([-y, x]) * (HALF_SHOULDERS if self.person.left_handed == other_arm else -HALF_SHOULDERS)
+
+    def arm_shoulder(self, other_arm: bool) -> np.ndarray:
+        return np.array(self.shoulder) - 2 * other_arm * self.to_body(other_arm)
+
 
 @dataclass(frozen=True)
 class Waypoint:
@@ -61,6 +74,17 @@ class Waypoint:
 
 
 @dataclass(frozen=True)
+class Halt:
+    """A stop as the hand made it."""
+
+    stop: Stop
+    start: float
+    until: float
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
 class Motion:
     seat: int
     pose: str
@@ -68,6 +92,15 @@ class Motion:
     stops: tuple[Stop, ...]
     other_arm: bool = False
     lean: float = math.inf  # the shoulders come this near to the hand; at 0 they move with no arm
+    halts: tuple[Halt, ...] = ()
+
+    def at(self, time: float) -> Waypoint:
+        before, after = next((a, b) for a, b in pairwise(self.path) if a.time <= time <= b.time)
+        share = (time - before.time) / (after.time - before.time)
+        if any(sum(math.dist((end.x, end.y), (at.x, at.y)) < 1 for at in self.path) > 1 for end in (before, after)):
+            share = share * share * (3 - 2 * share)  # it slows down towards a stop
+        x, y = before.x + (after.x - before.x) * share, before.y + (after.y - before.y) * share
+        return Waypoint(time, x, y, after.holding, after.angle)
 
 
 @dataclass(frozen=True)
@@ -96,6 +129,10 @@ class Stage:
     covers: list[tuple[float, float]] = field(default_factory=list)  # of the lens, from and until
     faults: frozenset[str] = frozenset()  # of the camera
     benches: bool = False  # people sit along two opposite sides
+    lingering: list[Motion] = field(default_factory=list)  # of hands that stay on the table after a reach
+    photographs: list[tuple[float, Camera]] = field(
+        default_factory=list
+    )  # from when each is shown, if there is no stand
 
     def __post_init__(self) -> None:
         first = self.rng.uniform(0, math.tau)
@@ -113,6 +150,9 @@ class Stage:
                 person = replace(person, sleeve=(blue, green, red), pattern="plain")
             leans_in = bool(edge > 550 and odds[1] < 0.5 * self.roughness)
             self.seats.append(Seat(person, (x, y), (home_x, home_y), self.rng.uniform(0.7, 1.4), leans_in))
+
+    def camera_at(self, time: float) -> Camera:
+        return next((camera for start, camera in reversed(self.photographs) if start <= time), self.camera)
 
     def edge(self, way: np.ndarray) -> float:
         """How far from the table's middle the picture ends, in that direction."""
@@ -140,12 +180,15 @@ class Stage:
         pose: str = "",
         other_arm: bool = False,
         lean: float = math.inf,
+        stays_at: tuple[float, float] | None = None,
     ) -> float:
-        """One arm visits these stops and goes home. Returns the time at which it has left."""
+        """One arm visits these stops and goes home, or lingers at `stays_at`. Returns when it is there."""
         rng, player = self.rng, self.seats[seat]
-        time = max([self.now, *(motion.path[-1].time + 0.1 for motion in self.motions[-6:] if motion.seat == seat)])
-        path = [Waypoint(time, *player.home)]
-        for stop in (*stops, Stop(*player.home, brings=leaves_with, seconds=0)):
+        time = max([self.now, *(motion.path[-1].time + 0.1 for motion in self.motions[-24:] if motion.seat == seat)])
+        path, halts = [Waypoint(time, *player.home)], []
+        if lean and (lingered := self._stop_lingering(seat, time)):
+            path, other_arm = [lingered.path[-1]], lingered.other_arm
+        for stop in (*stops, Stop(*(stays_at or player.home), brings=leaves_with, seconds=0)):
             grip = rng.normal(0, 4 + 5 * self.roughness, 2) * (stop.seconds != 0)
             x, y = stop.x + grip[0], stop.y + grip[1]
             far = math.dist((x, y), (path[-1].x, path[-1].y))
@@ -163,13 +206,39 @@ class Stage:
             if stop.lay or stop.take:
                 self.changes.append(Change(time + seconds / 2, stop.lay, stop.take))
             if seconds:
+                halts.append(Halt(stop, time, time + seconds, x, y))
                 path.append(Waypoint(time + seconds / 2, x, y, stop.brings, angle))
                 time += seconds
                 path.append(Waypoint(time, x + rng.normal(0, 2), y + rng.normal(0, 2), stop.keeps, angle))
         pose = pose or str(rng.choice(["pinch", "pinch", "flat", "point"]))
-        self.motions.append(Motion(seat, pose, tuple(path), tuple(stops), other_arm, lean))
+        self.motions.append(Motion(seat, pose, tuple(path), tuple(stops), other_arm, lean, tuple(halts)))
+        if stays_at:
+            self._linger(self.motions[-1])
         self.now = time
         return time
+
+    def _linger(self, reach: Motion) -> None:
+        """The hand lies still and fidgets by turns, and then goes home."""
+        rng, rest = self.rng, reach.path[-1]
+        path, until = [rest], rest.time + rng.uniform(*LINGERING_S)
+        while path[-1].time < until:
+            path.append(replace(path[-1], time=path[-1].time + rng.uniform(0.2, 2.5)))
+            for x, y in rng.normal((rest.x, rest.y), rng.uniform(4, 16), (rng.integers(1, 6), 2)).tolist():
+                path.append(replace(rest, time=path[-1].time + rng.uniform(0.15, 0.5), x=x, y=y))
+        stop, (x, y) = Stop(rest.x, rest.y), self.seats[reach.seat].home
+        halt = Halt(stop, rest.time, path[-1].time, rest.x, rest.y)
+        path.append(replace(rest, time=path[-1].time + rng.uniform(0.6, 1), x=x, y=y))
+        self.lingering.append(replace(reach, path=tuple(path), stops=(stop,), lean=math.inf, halts=(halt,)))
+
+    def _stop_lingering(self, seat: int, time: float) -> Motion | None:
+        """Returns the lingering that is cut short, if the hand is still on the table."""
+        for index, motion in enumerate(self.lingering):
+            if motion.seat == seat and motion.path[0].time < time < motion.path[-1].time:
+                path = (*(waypoint for waypoint in motion.path if waypoint.time < time), motion.at(time))
+                halts = tuple(replace(halt, until=min(halt.until, time)) for halt in motion.halts)
+                self.lingering[index] = replace(motion, path=path, halts=halts)
+                return self.lingering[index]
+        return None
 
     def knock(self) -> None:
         self.knocks.append(self.now)
