@@ -13,18 +13,12 @@ def sentence(verdict: Verdict, language: str = "en", nearest: Sequence[str] = ()
     grounds = [_grounds(verdict, language)]
     if verdict.also:
         grounds.append(say(f"words.also_{_name(verdict.also.reason)}", language, text=verdict.also.text))
-    if verdict.rare and verdict.valid:
+    if verdict.rare:
         grounds.append(say("words.uncommon", language))
     if nearest:
         grounds.append(say("words.nearest", language, words=", ".join(nearest)))
     joined = say("words.separator", language).join(filter(None, grounds))
-    return say(f"words.{_outcome(verdict)}", language, word=verdict.word, grounds=joined)
-
-
-def _outcome(verdict: Verdict) -> str:
-    if verdict.valid:
-        return "counts"
-    return "table_decides" if verdict.rare and verdict.reason is Reason.UNKNOWN else "does_not_count"
+    return say("words.counts" if verdict.valid else "words.does_not_count", language, word=verdict.word, grounds=joined)
 
 
 def _grounds(verdict: Verdict, language: str) -> str:
@@ -38,8 +32,6 @@ def _grounds(verdict: Verdict, language: str) -> str:
         plain = verdict.written.upper() == verdict.word
         return listed if plain else say("words.listed_as", language, listed=listed, written=verdict.written)
     if verdict.reason is Reason.UNKNOWN:
-        if verdict.rare:
-            return verdict.definition or say("words.large_dictionaries", language)
         return say("words.roman_numeral" if verdict.written else "words.unknown", language)
     code = f"words.{_name(verdict.reason)}"
     if verdict.reason is Reason.ABBREVIATION and not verdict.valid:

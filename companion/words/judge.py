@@ -103,14 +103,14 @@ class Judge:
         return PatternIndex(self._house_words)
 
     def _from_entry(self, entry: ListEntry, words: WordList) -> Verdict:
-        is_word = entry.reason in (Reason.WORD, Reason.UNKNOWN)
+        is_word = entry.reason is Reason.WORD
         return Verdict(
             word=entry.spelling,
             valid=entry.reason in self._counting,
             reason=entry.reason,
             language=words.language,
             written=entry.written,
-            definition=_definition(entry, words) if is_word or entry.reason in self._counting else None,
+            definition=_definition(entry, words) if entry.reason in self._counting else None,
             lemma=entry.lemma,
             stands_for="" if is_word else entry.meaning,
             also=OtherSense(entry.also_reason, entry.also) if entry.also_reason else None,

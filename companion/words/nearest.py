@@ -13,13 +13,13 @@ SHORTEST_WITH_TWO_SLIPS = 6
 
 
 def nearest(judge: Judge, word: str, limit: int = 3) -> tuple[str, ...]:
-    """Words one slip away, the likeliest first; failing those, common words that look alike. None is offensive."""
+    """Words one slip away, likeliest first; failing those, common words that look alike. None is rude or rare."""
     spelling = spell(word)
     if not fits_on_cards(spelling) or len(spelling) > LONGEST_TO_MEND:
         return ()
     slips = _one_slip_from(spelling)
     listed = judge.allowed.intersection(slips).union(*(words.listed(slips) for words in judge.lists))
-    known = list(filter(judge.allows, listed))
+    known = [word for word in listed if judge.allows(word) and not judge.verdict(word).rare]
     known.sort(key=lambda one: (judge.rank(one) == UNRANKED, slips[one], judge.rank(one), one))
     if not known and len(spelling) >= SHORTEST_WITH_TWO_SLIPS:
         known = list(filter(judge.allows, _alike(judge, spelling)))

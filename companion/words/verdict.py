@@ -36,6 +36,6 @@ class Verdict:
     lemma: str = ""  # the word that this is a form of, where known
     stands_for: str = ""  # of a short form or a contraction, where known
     also: OtherSense | None = None
-    rare: bool = False  # real, but few know it; when not valid, only the largest dictionaries have it
+    rare: bool = False  # it counts, but few know it
     offensive: bool = False
     house: bool = False  # a house word decided, whatever the list says

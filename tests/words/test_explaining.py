@@ -18,7 +18,7 @@ ENGLISH = Judge()
         ("mph", "MPH does not count: it is an acronym, for miles per hour"),
         ("xray", "XRAY does not count: it is hyphenated, X-ray"),
         ("mcm", "MCM does not count: it is a Roman numeral"),
-        ("esne", "ESNE is real but rare, so the table decides: only large dictionaries have it"),
+        ("esne", "ESNE counts: it is in the dictionary; it is a rare word"),
     ],
 )
 def test_the_sentence_gives_the_verdict_the_rule_and_the_evidence(word, said):

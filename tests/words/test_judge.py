@@ -43,9 +43,19 @@ def test_a_rare_reading_does_not_save_a_familiar_name():
     assert (verdict.valid, verdict.reason, verdict.also.reason) == (False, Reason.PROPER_NOUN, Reason.WORD)
 
 
-def test_rare_words_are_marked_and_the_rarest_are_left_to_the_table():
+def test_rare_words_count_and_are_marked():
     marks = [(verdict.valid, verdict.rare) for verdict in map(ENGLISH.verdict, ("table", "cwm", "esne", "blarf"))]
-    assert marks == [(True, False), (True, True), (False, True), (False, False)]
+    assert marks == [(True, False), (True, True), (True, True), (False, False)]
+
+
+@pytest.mark.parametrize("word", ["alaska", "kleenex", "fulham", "seperate", "enuf", "icecream", "acpt"])
+def test_the_largest_dictionaries_save_no_name_misspelling_or_uncommon_short_form(word):
+    assert not ENGLISH.verdict(word).valid
+
+
+@pytest.mark.parametrize(("language", "words"), [("en", "lede skort"), ("fr", "kale gramme volts"), ("nl", "tofu")])
+def test_everyday_words_that_the_sources_lack_count(language, words):
+    assert all(Judge(language).verdict(word).valid for word in words.split())
 
 
 @pytest.mark.parametrize(
@@ -134,7 +144,7 @@ def test_a_word_of_any_chosen_language_counts():
         (True, "nl"),
     ]
     assert judge.verdict("ben").valid, "a name in one language is a word in the other"
-    assert not judge.verdict("fromage").valid
+    assert not judge.verdict("grenouille").valid
 
 
 def test_house_words_overrule_the_list():

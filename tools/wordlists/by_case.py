@@ -36,7 +36,7 @@ def reason_for(written: str) -> Reason:
 def choose(readings: Iterable[ListEntry], language: str) -> list[ListEntry]:
     """One entry a spelling: an allowed reading where there is one, and the most used of its kind."""
     by_spelling = defaultdict(list)
-    for entry in readings:
+    for entry in (*readings, *map(reading, tables.forms(f"{language}/words").values())):
         if fits_on_cards(entry.spelling):
             by_spelling[entry.spelling].append(entry)
     for spelling, (written, meaning) in tables.meanings(f"{language}/short_forms").items():

@@ -104,9 +104,7 @@ class English:
             return forbidden.entry
         if ROMAN_NUMERAL.fullmatch(spelling) and len(spelling) > 1:
             return ListEntry(spelling, Reason.UNKNOWN, spelling)
-        if word:
-            return self._word(spelling, word)._replace(reason=Reason.UNKNOWN, rare=True)
-        return self._uncommon_abbreviation(spelling)
+        return self._word(spelling, word)._replace(rare=True) if word else None
 
     def _counts(self, spelling: str, word: Form, forbidden: Forbidden | None) -> bool:
         if spelling in self._glosses or spelling in self._kept:
@@ -132,17 +130,11 @@ class English:
         rare = word.level >= DICTIONARY and not in_use
         return ListEntry(spelling, Reason.WORD, word.written, lemma, found.text, rare=rare, offensive=offensive)
 
-    def _uncommon_abbreviation(self, spelling: str) -> ListEntry | None:
-        for form in self._scowl.get(spelling, ()):
-            if form.category == "abbreviations" and form.written.islower():
-                return ListEntry(spelling, Reason.UNKNOWN, form.written, meaning="an uncommon abbreviation", rare=True)
-        return None
-
     @staticmethod
     def _sharing_its_lemma(entry: ListEntry, entries: dict[str, ListEntry]) -> ListEntry:
         """Halves the file: where an inflection's definition ends with its lemma's, the judge puts them together."""
         lemma = entries.get(spell(entry.lemma))
-        if lemma and lemma.reason in (Reason.WORD, Reason.UNKNOWN) and entry.meaning.endswith(f": {lemma.meaning}"):
+        if lemma and lemma.reason is Reason.WORD and entry.meaning.endswith(f": {lemma.meaning}"):
             return entry._replace(meaning=entry.meaning.removesuffix(f": {lemma.meaning}") + SEE_LEMMA)
         return entry
 

@@ -10,7 +10,8 @@ from companion.words.entries import ListEntry
 from companion.words.verdict import Reason
 from tools.wordlists import by_case, tables
 
-NEEDS_A_SUFFIX, FORBIDDEN, SYMBOL = "()", "{}", "||"
+NEEDS_A_SUFFIX, FORBIDDEN, SYMBOL, UNIT = "()", "{}", "||", "Um"
+MULTIPLES = ("", "giga", "méga", "kilo", "hecto", "déca", "déci", "centi", "milli", "micro", "nano")
 _NO_WORD = re.compile(r"po:(nbro|err|pfx|sfx|sign|ponc)\b")
 _SHORTEST_JOINED_WORD = 9  # aujourd'hui and presqu'île are words; m'en and p'tit are contractions
 
@@ -22,7 +23,7 @@ class Suffix(NamedTuple):
 
 
 def french_readings(affixes: Path, dictionary: Path) -> Iterator[ListEntry]:
-    """Prefixes are left out: this dictionary uses them only for elisions and the multiples of units."""
+    """Of its prefixes, which make elisions and the multiples of units, only the usual multiples are taken."""
     suffixes = _read_suffixes(affixes)
     for line in dictionary.read_text(encoding="utf-8").splitlines()[1:]:
         stem, _, packed_flags = line.split()[0].replace("’", "'").partition("/")
@@ -34,6 +35,9 @@ def french_readings(affixes: Path, dictionary: Path) -> Iterator[ListEntry]:
         for suffix in (suffix for flag in flags for suffix in suffixes.get(flag, ())):
             if stem.endswith(suffix.strip) and suffix.condition.search(stem):
                 forms.add(stem.removesuffix(suffix.strip) + suffix.add)
+        if UNIT in flags:
+            plural = stem if stem.endswith(("s", "x", "z")) else f"{stem}s"
+            forms |= {multiple + form for multiple in MULTIPLES for form in (stem, plural)}
         for written in forms:
             reason = by_case.reason_for(written)
             if reason is Reason.WORD and "'" in written and len(written) < _SHORTEST_JOINED_WORD:
