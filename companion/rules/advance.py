@@ -12,6 +12,7 @@ from companion.rules.moves import (
     Count,
     Finish,
     Join,
+    Missed,
     Move,
     Out,
     Pile,
@@ -24,7 +25,7 @@ from companion.rules.moves import (
 )
 from companion.rules.position import OpenPlay, Position, Span
 from companion.rules.rules import Rules
-from companion.rules.seating import Seating, dealt_in, reseated, seating_fault
+from companion.rules.seating import Seating, dealt_in, picked_up, reseated, seating_fault
 from companion.rules.state import Step, is_over, round_result
 
 
@@ -94,12 +95,13 @@ def _shared_fault(position: Position, move: Move, header: Header) -> Fault | Non
 
 def _apply_shared(position: Position, step: Step, header: Header, rules: Rules) -> Position:
     move = step.move
-    if isinstance(move, Turn):
+    if isinstance(move, Turn | Missed):
         older, recent = position.laying(step.cards)
+        unknown = position.end_unknown and not step.cards
+        position = replace(position, older=older, recent=recent, end_unknown=unknown, open_play=None)
+    if isinstance(move, Turn):
         return replace(
             position,
-            older=older,
-            recent=recent,
             turn=position.after(move.player),
             turns_taken=position.turns_taken + 1,
             open_play=OpenPlay(step.id, move.player, len(move.cards)) if isinstance(move, Play) else None,
@@ -112,11 +114,14 @@ def _apply_shared(position: Position, step: Step, header: Header, rules: Rules) 
         case Challenge():
             return replace(position, open_play=None)
         case Count(hands, turn) if turn in position.players:
-            return replace(position, hands=position.hands_with(hands), turn=turn, open_play=None)
+            unknown = position.end_unknown or any(held < position.hands.get(player, 0) for player, held in hands)
+            return replace(position, hands=position.hands_with(hands), turn=turn, open_play=None, end_unknown=unknown)
         case Count() | Out():
             return replace(position, hands=position.hands_with(counts_of(move)))
         case Confirm(hands, agreed):
             confirmed = position.confirmed or (agreed and step.entry.by_person)
+            stepped_out = [player for player, _ in hands if player in position.put_down]
+            position = picked_up(position, stepped_out)
             return replace(position, hands=position.hands_with(hands), counted=True, confirmed=confirmed)
         case Pile(count):
             return replace(position, pile=count)

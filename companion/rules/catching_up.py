@@ -10,7 +10,7 @@ from companion.rules.corrections import fill_skipped_turns
 from companion.rules.draft import Draft
 from companion.rules.errors import IllegalMove
 from companion.rules.events import Amended, Entered, Entry, Removed, Source
-from companion.rules.moves import Card, Confirm, Count, Counts, Earn, Move, Pile, Play, Start, Turn
+from companion.rules.moves import Card, Confirm, Count, Counts, Earn, Missed, Move, Pile, Play, Start, Turn, faces
 from companion.rules.state import Game, Step
 
 
@@ -21,18 +21,26 @@ def catch_up(draft: Draft, command: CatchUp) -> None:
     assert isinstance(count, Count)
     if game.position.confirmed or game.position.stopped:
         raise IllegalMove("games.round_over")
-    if command.cards:
-        _append(draft, Play("", command.cards), Misfit.ALLOW, Source.INFERRED)
     for earned in command.points:
         _earn(draft, draft.game.position.turn, earned)
     known = len(draft.game.steps)
     if rules.words_score:
         fill_skipped_turns(draft, known, rules.idle_turn(count.turn))
     _append(draft, replace(count, hands=command.hands), Misfit.FLAG)
+    if command.cards:
+        _append(draft, Missed(command.cards))
     if rules.words_score:
         whole_lap = () if command.points else draft.game.steps[-1:]
         for step in draft.game.steps[known:-1] or whole_lap:
             draft.emit(Amended(replace(step.entry, doubted=True)))
+
+
+def begin_word(draft: Draft, play: Play, before: str) -> None:
+    """Where the chain's end is unknown, a typed word tells its last letter."""
+    position = draft.game.position_before(draft.game.index_before(before))
+    first = tuple(map(Card, play.typed[: -len(play.cards)]))
+    if position.end_unknown and first and faces(position.table[-len(first) :]) != first:
+        draft.emit(Entered(Entry(draft.new_id(), Missed(first), Source.INFERRED, draft.command.at), before))
 
 
 def split(draft: Draft, entry_id: str, cuts: tuple[int, ...]) -> None:
@@ -59,7 +67,7 @@ def merge(draft: Draft, entry_id: str) -> None:
 
 def mergeable_with(game: Game, play: Step) -> Step | None:
     """The next turn, if both are plays and nobody challenged the first."""
-    later = (step for step in game.steps[game.index(play.id) + 1 :] if isinstance(step.move, Turn | Start))
+    later = (step for step in game.steps[game.index(play.id) + 1 :] if isinstance(step.move, Turn | Start | Missed))
     second = next(later, None) if isinstance(play.move, Play) and not game.challenge_of(play) else None
     return second if second and isinstance(second.move, Play) else None
 
@@ -83,10 +91,9 @@ def _earn(draft: Draft, player: str, points: int) -> None:
     _append(draft, Earn(player, points) if points else draft.game.rules.idle_turn(player))
 
 
-def _append(draft: Draft, move: Move, misfit: Misfit = Misfit.REFUSE, source: Source = Source.PERSON) -> None:
+def _append(draft: Draft, move: Move, misfit: Misfit = Misfit.REFUSE) -> None:
     game = draft.game
-    pinned = () if source is Source.PERSON else ("action", "cards", "player")
-    entry = Entry(draft.new_id(), completed(move, game, game.position), source, draft.command.at, pinned=pinned)
+    entry = Entry(draft.new_id(), completed(move, game, game.position), at=draft.command.at)
     entry = replace(entry, ruling=draft.ruling(entry, game.header, game.position))
     draft.emit(Entered(draft.admitted(advance(game.position, entry, game.header), misfit)))
 
@@ -94,5 +101,5 @@ def _append(draft: Draft, move: Move, misfit: Misfit = Misfit.REFUSE, source: So
 def _relay(draft: Draft, play: Step, player: str, cards: tuple[Card, ...]) -> None:
     """Gives a play this player and these cards, for good."""
     assert isinstance(play.move, Play)
-    move = replace(play.move, player=player, cards=cards)
+    move = replace(play.move, player=player, cards=cards, typed="")
     draft.amend(replace(play.entry, move=move, allowed=False, doubted=False).with_pinned("cards", "player"))

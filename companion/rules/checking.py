@@ -14,7 +14,9 @@ from companion.rules.moves import (
     Finish,
     Flip,
     Join,
+    Laying,
     Leave,
+    Missed,
     Move,
     Out,
     Pile,
@@ -35,7 +37,7 @@ from companion.words import spell
 MOST_IN_A_ROUND = 10_000  # cards in one round
 MOST_POINTS = 99_999  # for one turn
 IN_EVERY_GAME = (Start, Play, Challenge, Clear, Count, Pile, Confirm, Join, Leave, Seats, Finish)
-NEEDS_A_ROUND = Turn | Challenge | Count | Pile | Out | Confirm
+NEEDS_A_ROUND = Turn | Missed | Challenge | Count | Pile | Out | Confirm
 
 
 def completed(move: Move, game: Game, position: Position) -> Move:
@@ -44,9 +46,9 @@ def completed(move: Move, game: Game, position: Position) -> Move:
         raise BadInput("games.not_in_this_game", what=action_of(move), game=catalog.find(game.header.game).title)
     if isinstance(move, NEEDS_A_ROUND) and not position.round:
         raise IllegalMove("games.no_round")
-    if isinstance(move, Start | Play | Flip):
+    if isinstance(move, Laying):
         move = _with_clean_cards(move, game)
-    if isinstance(move, Play | Flip) and position.laid + len(move.cards) > MOST_IN_A_ROUND:
+    if isinstance(move, Play | Flip | Missed) and position.laid + len(move.cards) > MOST_IN_A_ROUND:
         raise BadInput("games.too_many_laid", most=MOST_IN_A_ROUND)
     if isinstance(move, Play | Challenge):
         move = replace(move, named=clean_word(move.named))
@@ -122,11 +124,11 @@ def _seat_named(name: str, game: Game) -> str | None:
     return next((player for player in game.position.seats if player.casefold() == folded), None)
 
 
-def _with_clean_cards(move: Start | Play | Flip, game: Game) -> Move:
+def _with_clean_cards(move: Laying, game: Game) -> Move:
     rules = game.rules
     if isinstance(move, Flip) and len(move.cards) != 1:
         raise BadInput("games.flip_one")
-    check_range("cards", len(move.cards), 1 if isinstance(move, Play) else 0, MOST_CARDS)
+    check_range("cards", len(move.cards), 0 if isinstance(move, Start) else 1, MOST_CARDS)
     return replace(move, cards=tuple(rules.retyped(card, rules.write_cards((card,))) for card in move.cards))
 
 

@@ -1,4 +1,4 @@
-"""Works out again what follows from an edit: the later turns' players, verdicts, challenges and agreed counts.
+"""Works out again what follows from an edit: the later turns' players, typed words' cards, verdicts and challenges.
 
 What a person decided is kept while the thing decided is unchanged. Only a person's edit undoes such a decision; the
 camera's gives later plays fresh verdicts and nothing more.
@@ -11,7 +11,7 @@ from companion.rules.commands import Merge
 from companion.rules.draft import Draft
 from companion.rules.events import IN_ORDER, Entry, Reworked, Source
 from companion.rules.judging import ruling_on, spans_of
-from companion.rules.moves import Challenge, Confirm, Count, Play, Start, Turn, faces
+from companion.rules.moves import Challenge, Confirm, Missed, Play, Start, Turn, faces
 from companion.rules.position import Position, Span
 from companion.rules.state import Game, Step
 
@@ -49,21 +49,21 @@ class _Replay:
         }
         self.struck = len(game.steps) < len(before.steps) and not isinstance(draft.command, Merge)
         self.verdicts: dict[str, bool] = {}  # of the plays that were judged afresh
-        self.newly_flagged = False  # in this round
+        self.last_play_fell = start > 0 and _falls(game.steps[start - 1].entry)  # nothing else undoes people's counts
+        self.types_words = game.types_words  # then letters that fitted no start were a word too
 
     def take(self, entry: Entry) -> Entry | None:
         """The entry as it now has to be, or None if it goes."""
         old, then = self.was.get(entry.id, (None, None))
         new = self._reworked(entry, old, then) if old and then else entry
         if new:
-            step = advance(self.position, new, self.header)
-            flagged = step.fault is not None and (old is None or old.fault is None)
-            self.newly_flagged = not isinstance(new.move, Start) and (self.newly_flagged or flagged)
-            self.position = step.position
+            self.position = advance(self.position, new, self.header).position
+            if isinstance(new.move, Turn | Challenge):
+                self.last_play_fell = _falls(new)
         return new
 
     def _reworked(self, entry: Entry, old: Step, then: Position) -> Entry | None:
-        entry = self._judged(entry, old, then)
+        entry = self._judged(self._relaid(entry, old), old, then)
         if not self.by_person:
             return entry
         move, now = entry.move, self.position
@@ -77,9 +77,23 @@ class _Replay:
             own = move == old.move and move.player == now.open_play.player
             player = now.only_challenger if own else move.player
             return replace(entry, move=replace(move, player=player, stands=self.verdicts.get(move.play, move.stands)))
-        if isinstance(move, Confirm) and move == old.move:
-            return self._counted(entry, move, then)
+        if isinstance(move, Missed) and not entry.by_person and faces(now.table[-len(move.cards) :]) == move.cards:
+            return None  # the missed turns have been entered after all
+        if isinstance(move, Confirm) and move == old.move and then.round_over and not now.round_over:
+            return entry if entry.by_person and not self.last_play_fell else None
         return entry
+
+    def _relaid(self, entry: Entry, old: Step) -> Entry:
+        """A typed word with the cards that it takes on the chain as it now stands."""
+        play = entry.move
+        if not (self.by_person and self.types_words and isinstance(play, Play) and play == old.move):
+            return entry
+        ways = self.rules.as_word(self.position, play.typed)
+        if not ways:
+            return entry
+        return replace(
+            entry, move=replace(play, cards=play.cards if faces(play.cards) in ways else ways[0], named=play.typed)
+        )
 
     def _judged(self, entry: Entry, old: Step, then: Position) -> Entry:
         play, was = entry.move, old.move
@@ -101,18 +115,9 @@ class _Replay:
             play = replace(play, accepted=self.verdicts[entry.id])
         return replace(entry, move=play, ruling=ruling)
 
-    def _counted(self, entry: Entry, move: Confirm, then: Position) -> Entry | None:
-        """Agreement to a tally lapses when the tally changes. A number that someone put in its place stays."""
-        now = self.position
-        if not entry.by_person:
-            return None if then.round_over and not now.round_over else entry
-        if (now.hands, now.round_over) == (then.hands, then.round_over) and not self.newly_flagged:
-            return entry
-        own = tuple((player, count) for player, count in move.hands if count != then.hands.get(player))
-        reopened = then.round_over and not now.round_over
-        if not own:
-            return None
-        return replace(entry, move=Count(own) if reopened else Confirm(own, agreed=False), allowed=False)
+
+def _falls(entry: Entry) -> bool:
+    return isinstance(entry.move, Challenge) and not entry.move.stands
 
 
 def _in_order(entry: Entry) -> Entry:

@@ -1,6 +1,7 @@
 """Changes to what is already on the sheet. Later turns survive them, and one that no longer fits is flagged."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from companion.errors import BadInput
 from companion.rules import challenges
@@ -14,7 +15,7 @@ from companion.rules.moves import (
     Confirm,
     Count,
     Counts,
-    Flip,
+    Laying,
     Move,
     Out,
     Play,
@@ -107,7 +108,7 @@ def recount(draft: Draft, hands: Counts, agreed: bool, before: str) -> None:
 def set_card(draft: Draft, entry_id: str, index: int, face: str) -> None:
     game = draft.game
     move = draft.game.step(entry_id).move
-    if not isinstance(move, Start | Play | Flip) or not 0 <= index < len(move.cards):
+    if not isinstance(move, Laying) or not 0 <= index < len(move.cards):
         raise BadInput("games.no_such_card")
     card = game.rules.retyped(move.cards[index], face)
     amend(draft, entry_id, replace(move, cards=(*move.cards[:index], card, *move.cards[index + 1 :])))
@@ -123,6 +124,7 @@ def set_player(draft: Draft, entry_id: str, player: str) -> None:
     else:
         raise BadInput("games.cannot_become")
     _keep_from_camera(draft, entry_id, "player")
+    _mend_order(draft, entry_id)
 
 
 def name_word(draft: Draft, entry_id: str, word: str, accepted: bool | None) -> None:
@@ -134,7 +136,8 @@ def name_word(draft: Draft, entry_id: str, word: str, accepted: bool | None) -> 
         return
     challenges.check_spelled(draft, play, word)
     challenge = draft.game.challenge_of(play)
-    move = replace(play.move, named=word, accepted=play.valid if challenge else accepted)
+    typed = play.move.typed if word == play.move.typed else ""
+    move = replace(play.move, named=word, accepted=play.valid if challenge else accepted, typed=typed)
     draft.amend(corrected(play.entry, move) if by_person else replace(play.entry, move=move), afresh=True)
     if challenge:
         entry = replace(challenge.entry, move=Challenge(challenge.player, accepted))
@@ -186,6 +189,21 @@ def reseat(draft: Draft, names: tuple[str, ...]) -> None:
     moved = ((entry, renamed(entry.move, lambda name: now_in_seat.get(name, name))) for entry in free)
     if entries := tuple(draft.timed(replace(entry, move=move), entry) for entry, move in moved if move != entry.move):
         draft.emit(Reworked(entries))
+
+
+def _mend_order(draft: Draft, entry_id: str) -> None:
+    """Two neighbouring turns that now have each other's player were entered the wrong way round."""
+    game = draft.game
+    turns = [step for step in game.steps if isinstance(step.move, Turn | Start)]
+    for first, second in pairwise(turns):
+        if entry_id not in (first.id, second.id) or not (first.player and second.player):
+            continue
+        due = game.position_before(game.index(first.id))
+        if (second.player, first.player) == (due.turn, due.after(due.turn)) and not (first.cards and second.cards):
+            idle, before = (first, turns[turns.index(second) + 1 :]) if second.cards else (second, [first])
+            draft.emit(Removed(idle.id))
+            draft.emit(Entered(idle.entry, before[0].id if before else ""))
+            return
 
 
 def _keep_from_camera(draft: Draft, entry_id: str, part: str) -> None:

@@ -33,7 +33,7 @@ from companion.rules.commands import (
 from companion.rules.consequences import follow_through
 from companion.rules.draft import Draft
 from companion.rules.events import Entered, Entry, Event, HeaderChanged, Redone, Source, Undone
-from companion.rules.moves import Challenge, Confirm, Count, Out, Turn
+from companion.rules.moves import Challenge, Confirm, Count, Out, Play, Turn
 from companion.rules.setup import checked_header
 from companion.rules.state import Game
 from companion.words import Judge
@@ -125,6 +125,9 @@ def _enter(draft: Draft, command: Enter) -> None:
     move = completed(command.move, game, game.position_before(index))
     if command.misfit is Misfit.SKIPPED_DREW:
         index += corrections.fill_skipped_turns(draft, index, move)
+    if isinstance(move, Play):
+        catching_up.begin_word(draft, move, command.before)
+        index = draft.game.index_before(command.before)
     position = draft.game.position_before(index)
     if isinstance(move, Confirm) and command.source is not Source.PERSON:
         move = overrides.under_persons_counts(game, index, move)

@@ -38,6 +38,7 @@ class Play:
     cards: tuple[Card, ...]
     named: str = ""  # the word that the player said
     accepted: bool | None = None  # the table's verdict, or a challenge's; it outranks the judge's
+    typed: str = ""  # letters that may be the whole word, whose cards then follow from the chain
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,13 @@ class Earn:
 
     player: str
     points: int
+
+
+@dataclass(frozen=True)
+class Missed:
+    """Cards that were laid in turns which nobody entered. They are nobody's play, and change no hand."""
+
+    cards: tuple[Card, ...]
 
 
 @dataclass(frozen=True)
@@ -141,7 +149,8 @@ class Finish:
 
 
 Turn = Play | Draw | Flip | Pass | Earn
-Move = Turn | Start | Trade | Challenge | Clear | Count | Pile | Out | Confirm | Join | Leave | Seats | Finish
+Move = Turn | Start | Missed | Trade | Challenge | Clear | Count | Pile | Out | Confirm | Join | Leave | Seats | Finish
+Laying = Start | Play | Flip | Missed
 
 # Stored logs and reports use these names, so they never change.
 ACTIONS: dict[type[Move], str] = {
@@ -151,6 +160,7 @@ ACTIONS: dict[type[Move], str] = {
     Flip: "flip",
     Pass: "pass",
     Earn: "earn",
+    Missed: "missed",
     Trade: "trade",
     Challenge: "challenge",
     Clear: "clear",
@@ -174,7 +184,7 @@ def player_of(move: Move) -> str:
 
 
 def cards_of(move: Move) -> tuple[Card, ...]:
-    return move.cards if isinstance(move, Start | Play | Flip) else ()
+    return move.cards if isinstance(move, Laying) else ()
 
 
 def counts_of(move: Move) -> Counts:
@@ -201,7 +211,7 @@ def renamed(move: Move, name_now: Callable[[str], str]) -> Move:
             return Count(renamed_counts(hands, name_now), name_now(turn))
         case Confirm(hands):
             return replace(move, hands=renamed_counts(hands, name_now))
-        case Clear() | Pile() | Finish():
+        case Missed() | Clear() | Pile() | Finish():
             return move
     return replace(move, player=name_now(move.player))
 
@@ -216,6 +226,6 @@ def faces(cards: tuple[Card, ...]) -> tuple[Card, ...]:
 
 def essence(move: Move) -> Move:
     """The move without what only the camera knows."""
-    if isinstance(move, Start | Play | Flip):
+    if isinstance(move, Laying):
         return replace(move, cards=faces(move.cards))
     return move

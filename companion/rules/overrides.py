@@ -7,6 +7,7 @@ from companion.rules.moves import (
     Card,
     Confirm,
     Flip,
+    Laying,
     Move,
     Play,
     Start,
@@ -32,7 +33,9 @@ def corrected(entry: Entry, move: Move) -> Entry:
     pinned |= {name for name, changed in changes.items() if changed}
     if not isinstance(move, Turn) and essence(move) != essence(entry.move) and not pinned:
         pinned.add("action")
-    if isinstance(move, Start | Play | Flip):
+    if isinstance(move, Play) and isinstance(entry.move, Play) and old != new and move.typed == entry.move.typed:
+        move = replace(move, typed="")  # the cards are now what was said
+    if isinstance(move, Laying):
         move = replace(move, cards=_with_places(move.cards, cards_of(entry.move)))
     return replace(entry, move=move, doubted=entry.doubted and not pinned).with_pinned(*pinned)
 

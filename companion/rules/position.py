@@ -83,6 +83,7 @@ class Position:
     older: tuple[Card, ...] = ()  # `cards` in two parts, so that a long round's positions share the first
     recent: tuple[Card, ...] = ()
     cleared: int = 0  # how many cards have since left the table
+    end_unknown: bool = False  # turns were missed in which a hand shrank, and nobody has said which cards were laid
     put_down: Mapping[str, int] = field(default_factory=dict)  # the hands of those who left during this round
     word_starts: tuple[int, ...] = ()  # where this round's latest words begin
     points: Mapping[str, int] = field(default_factory=dict)  # scored by words in this round

@@ -40,6 +40,10 @@ class Rules(ABC):
             raise BadInput("games.one_card", text=text)
         return replace(card, face=typed.face, slot=typed.slot)
 
+    def as_word(self, position: Position, typed: str) -> list[tuple[Card, ...]]:
+        """Each set of cards that would complete this word, the likeliest first, in games where a word tells them."""
+        return []
+
     @abstractmethod
     def sequence(self, position: Position) -> str:
         """The chain or row as the game report gives it."""

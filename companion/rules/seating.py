@@ -59,6 +59,13 @@ def dealt_in(position: Position, header: Header, people: Iterable[str]) -> Posit
     return replace(position, hands=hands, put_down=put_down, pile=pile, full_players=full_players)
 
 
+def picked_up(position: Position, people: list[str]) -> Position:
+    """The cards that these people put down when they stepped out are counted as their hands."""
+    held = {**position.hands, **{player: position.put_down[player] for player in people}}
+    put_down = {player: count for player, count in position.put_down.items() if player not in people}
+    return replace(position, hands={name: held[name] for name in position.seats if name in held}, put_down=put_down)
+
+
 def _joined(position: Position, move: Join) -> Position:
     player, seats = move.player, list(position.seats)
     others = [name for name in seats if name != player]

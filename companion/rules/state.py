@@ -164,6 +164,12 @@ class Game:
         return self.header.house.secret_bluffs and position.can_challenge(play.id) and not position.confirmed
 
     @property
+    def types_words(self) -> bool | None:
+        """Whether this table types whole words, or only ever the new cards. None until it has typed a play."""
+        typed = [step.move for step in self.steps if isinstance(step.move, Play) and step.move.typed]
+        return any(len(play.typed) > len(play.cards) for play in typed) if typed else None
+
+    @property
     def flagged(self) -> tuple[Step, ...]:
         return tuple(step for step in self.steps if step.fault)
 
@@ -179,7 +185,8 @@ class Game:
                 del found[earlier:]  # counted hands no longer rest on that round's turns
             seen = isinstance(step.move, Play) and step.entry.source is not Source.PERSON
             twice = unlogged_cards and seen and not step.entry.by_person
-            if step.fault or step.entry.doubted or (words_score and step.unread) or twice:
+            doubted = step.entry.doubted and (words_score or not step.position.confirmed)
+            if step.fault or doubted or (words_score and step.unread) or twice:
                 found.append(step)
             unlogged_cards = isinstance(step.move, Earn) or (unlogged_cards and not seen)
         if self.over and not self.position.confirmed:  # bare points do not say how many cards were laid
@@ -204,6 +211,11 @@ class Game:
     def finished(self) -> bool:
         """Over, in a position that the rules can reach."""
         return self.over and (self.header.edition == 1 or not self.questions)
+
+    @property
+    def settled(self) -> bool:
+        """Finished and agreed on. Until then the last play may fall, or a count may change."""
+        return self.finished and (self.position.confirmed or self.position.stopped)
 
     @property
     def results(self) -> tuple[RoundResult, ...]:

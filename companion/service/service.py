@@ -112,7 +112,7 @@ class Service:
         """Takes up the game that was on the table when the program last stopped, unless it was over and agreed on."""
         with self._lock:
             game_id = self._store.log.on_the_table()
-            if game_id and not is_settled(self._store.log.load(game_id).game):
+            if game_id and not self._store.log.load(game_id).game.settled:
                 self._take_up(game_id)
 
     def put_away(self) -> None:
@@ -227,7 +227,7 @@ class Service:
         if choice is not self._watched:
             self._pipeline.use_camera(choice.source.name)
             self._watched = choice
-        if current is None or (choice.source.live and is_settled(current.session.game)):
+        if current is None or (choice.source.live and current.session.game.settled):
             if current:
                 current.stop_following()
             self._aimed = self._pipeline.aim(replace(frame, time=self.clock()), self._aiming_for.part("camera").LAYOUT)
@@ -282,8 +282,3 @@ class Service:
                 begins = current.seconds()
                 self.settings.set(RECORDING, json.dumps([*this, begins]))
         self.feed.cue(begins, skip)
-
-
-def is_settled(game: Game) -> bool:
-    """Over, and agreed on. Until then a last play may still be taken back under the camera."""
-    return game.finished and (game.position.confirmed or game.position.stopped)

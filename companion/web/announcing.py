@@ -43,7 +43,7 @@ def announcements(snapshot: Snapshot, public: PublicGame) -> list[Announcement]:
         if step := game.find(news.entry):
             sentence, chime = public.spoken(step), "turn"
             ended_it = not game.position_before(game.index(step.id)).round_over
-            if step is game.steps[-1] and game.finished and (ended_it or public.house.secret_bluffs):
+            if step is game.steps[-1] and public.decided:
                 sentence, chime = f"{sentence} {public.verdict}", "fanfare"
             elif step is game.steps[-1] and position.round_over and ended_it:
                 counts = ", ".join(f"{player} {count}" for player, count in position.hands.items())

@@ -9,7 +9,6 @@ from companion.rules.moves import Card, Play
 from companion.rules.position import Position, Span, Sum
 from companion.rules.state import Game
 from companion.web import fields
-from companion.words import Judge
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ class GameView:
         """What the `entry` macro's fields hold, as a record writes it."""
         return fields.text("letters")
 
-    def typed_play(self, game: Game, judge: Judge) -> TypedPlay:
+    def typed_play(self, game: Game) -> TypedPlay:
         """What those fields may mean as the next play."""
         return TypedPlay([Play("", game.rules.parse_cards(self.typed_cards()))])
 

@@ -35,8 +35,9 @@ class PublicPlay:
 
 
 class PublicGame:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, *, on_the_table: bool = True) -> None:
         self.game = game
+        self.decided = game.settled if on_the_table else game.finished  # only then is there a winner or a ranking
         self.position = game.position
         self.house = game.header.house
         self.plugin = catalog.find(game.header.game)
@@ -82,19 +83,22 @@ class PublicGame:
         return self.game.open_play is not None and self.game.is_secret(self.game.open_play)
 
     @cached_property
-    def _standing(self) -> tuple[dict[str, int], list[str]]:
-        if not self.keeps_a_secret:
-            return self.game.scores, list(self.game.winners)
-        reported = report(self.game, secrets=True)
-        return reported["scores"], reported["winners"]
+    def scores(self) -> dict[str, int]:
+        return report(self.game, secrets=True)["scores"] if self.keeps_a_secret else self.game.scores
 
     @property
-    def scores(self) -> dict[str, int]:
-        return self._standing[0]
+    def withholds_result(self) -> bool:
+        return self.keeps_a_secret or self.game.finished != self.decided
 
     @property
     def winners(self) -> list[str]:
-        return self._standing[1]
+        return list(self.game.winners) if self.decided else []
+
+    def is_agreed(self, step: Step) -> bool:
+        """Whether the step's round is scored by counts that people have agreed, so that no doubt about it matters."""
+        played = self.game.rounds[step.position.round - 1] if step.position.round else None
+        by_cards = played is not None and played.position.confirmed and not self.game.rules.words_score
+        return by_cards and step not in self.game.unsettled
 
     @property
     def ranking(self) -> list[tuple[int | None, str, int]]:
@@ -109,10 +113,20 @@ class PublicGame:
         """The headline of a game that is over."""
         if not self.game.finished:
             return t("web_table.undecided")
+        if not self.decided:
+            return t("web_table.count-first")
         if not self.winners:
             return t("web_table.game-over")
         code = "web_table.may-win" if self.game.provisional else "web_table.wins"
         return t(code, count=len(self.winners), players=listed(self.winners))
+
+    @property
+    def early_finish(self) -> str:
+        """Says that the game was cut short, and which round did not count."""
+        if not self.position.stopped:
+            return ""
+        dropped = self.position.round > len(self.game.results)
+        return t("web_table.round-dropped", round=self.position.round) if dropped else t("web_table.finished-early")
 
     @property
     def camera_count(self) -> list[tuple[str, int, int]] | None:

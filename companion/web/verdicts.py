@@ -20,7 +20,7 @@ class Explained:
     word: str
     valid: bool
     sentence: str
-    doubtful: bool = False  # only the largest dictionaries have it, so the table decides
+    rare: bool = False
 
     @property
     def grounds(self) -> str:
@@ -36,8 +36,8 @@ def explain_word(judge: Judge, word: str, plugin: Plugin | None = None) -> Expla
             verdict.word, False, t("web_words.too-short", word=verdict.word, game=plugin.title, least=least)
         )
     unknown = not verdict.valid and verdict.reason is Reason.UNKNOWN and not verdict.house
-    near = nearest(judge, word) if unknown and not verdict.rare else ()
-    return Explained(verdict.word, verdict.valid, sentence(verdict, language(), near), unknown and verdict.rare)
+    near = nearest(judge, word) if unknown else ()
+    return Explained(verdict.word, verdict.valid, sentence(verdict, language(), near), verdict.rare)
 
 
 def explain_play(judge: Judge, game: Game, play: PublicPlay) -> Explained | None:
@@ -67,4 +67,4 @@ def possible_readings(judge: Judge, game: Game, step: Step) -> list[Verdict]:
 
 
 def _says_much(verdict: Verdict) -> bool:
-    return not verdict.valid and (verdict.reason is not Reason.UNKNOWN or verdict.rare or verdict.house)
+    return not verdict.valid and (verdict.reason is not Reason.UNKNOWN or verdict.house)

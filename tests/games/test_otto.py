@@ -225,7 +225,7 @@ def test_the_best_play_is_never_offensive():
     assert not any(map(judge.is_offensive, words))
 
 
-@pytest.mark.parametrize(("cards", "asked"), [("PL2-ET@-2", []), ("XQ-ZX@-2", ["games.which_word"])])
+@pytest.mark.parametrize(("cards", "asked"), [("PL2-ET@-2", []), ("QX-XQ@-2", ["games.which_word"])])
 def test_the_table_is_asked_which_word_it_accepted_only_when_the_judge_found_none(cards, asked):
     table = Table("otto")
     table.start("AN-ED")

@@ -6,7 +6,7 @@ from companion.rules.errors import IllegalMove
 from companion.rules.judging import choices, readings
 from companion.rules.moves import Challenge, Clear, Confirm, Count, Draw, Flip, Out, Start, Trade
 from companion.rules.report import report
-from tests.support.games import Table
+from tests.support.games import Table, typed
 
 
 def started(card="C", **house):
@@ -271,3 +271,15 @@ def test_a_play_that_falls_after_a_reshuffle_leaves_a_card_to_go_on_from():
     table.enter(Challenge("Kim"))
     assert [card.face for card in table.game.position.table] == ["T"]
     assert sum(table.hands) + 1 + table.game.position.pile == table.game.header.house.deck
+
+
+@pytest.mark.parametrize(
+    ("lines", "held"),
+    [
+        ("Ida play OLMA DOLMA / Jo challenge", 6),
+        ("Ida play OLMA DOLMA / Jo challenge falls", 11),
+        ("Ida play OLMA DOLMA = DOLMA invalid unknown rare / Jo challenge falls", 11),
+    ],
+)
+def test_a_rare_word_stands_unless_the_table_or_a_stored_verdict_says_otherwise(lines, held):
+    assert typed(f"game wordspiel / players Ida, Jo / start D / {lines}").position.hands["Ida"] == held

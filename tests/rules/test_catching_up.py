@@ -95,7 +95,7 @@ def test_a_person_recounts_an_earlier_round_over_the_cameras_count(table):
 def test_a_chain_catches_up_with_its_cards_its_hands_and_its_turn(table):
     table.do(CatchUp("Kim", (("Ida", 9), ("Jo", 8)), table.cards("ATS")))
     assert (table.sequence, table.hands, table.game.position.turn) == ("CATS", [9, 8, 10], "Kim")
-    assert (table.game.steps[1].entry.source, table.game.provisional) == (Source.INFERRED, False)
+    assert (table.game.rounds[0].turns, table.game.provisional) == ((), False)
 
 
 @pytest.mark.parametrize(

@@ -199,3 +199,7 @@ def test_a_newcomer_may_differ_from_a_player_by_an_accent(quote):
     game = typed(f"game wordspiel / players Rene, Bob / start C / {quote}René{quote} join / Rene draw / Rene leave")
     assert report(typed(write_record(game))) == report(game)
     assert game.position.hands == {"Bob": 10, "René": 10}
+
+
+def test_a_title_may_begin_with_the_word_format():
+    assert typed("Format notes / game wordspiel / players Ida, Jo / start C / Ida play AT").last_turn.valid

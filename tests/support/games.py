@@ -127,6 +127,7 @@ class RandomTable(Table):
             moves.Challenge(stands=False),
             moves.Clear(pick.randint(1, 4)),
             moves.Count(((player, pick.randint(0, 5)),)),
+            moves.Missed(self.some_cards(2)),
             moves.Pile(pick.randint(0, 30)),
             moves.Out(player),
             moves.Confirm(),

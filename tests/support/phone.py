@@ -71,7 +71,8 @@ class Phone:
         if "-" in cards:
             face, _, slot = cards.partition("@")
             left, right = face.split("-")
-            typed = {"left": left[:2], "left_mark": left[2:], "right": right[:2], "right_mark": right[2:], "slot": slot}
+            typed = {"left": left[:2], "right": right[:2], "slot": slot}
+            typed |= {"left_mark": left[2:] or 1, "right_mark": right[2:] or 1}
         return self.tap(button).tap("Enter", **typed, **more)
 
     def pen(self, entry):

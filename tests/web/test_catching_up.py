@@ -141,7 +141,7 @@ def test_an_otto_table_types_each_turns_number_and_the_win_waits_for_the_unplaye
     phone = Phone(dashboard)
     for points in (12, 0, 5):
         phone.tap("Enter", count=points)
-    assert phone.says("h1") == "Ann wins, provisionally"
+    assert phone.says("h1") == "Time to count"
     phone.tap("That’s right", count=[1, 4])
     assert phone.says("h1") == "Ann wins!" and phone.numbers(".total") == [16, -4]
     assert survives_export(dashboard.game)

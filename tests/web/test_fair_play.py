@@ -41,6 +41,6 @@ def test_the_sheet_says_why_a_latecomer_with_the_lowest_total_is_not_crowned(das
     dashboard.begin("F", "UN", rounds=1)
     for move in (Join("Di"), Out("Di")):
         dashboard.service.submit(Enter(move))
-    phone = Phone(dashboard)
+    phone = Phone(dashboard).tap("That’s right")
     assert phone.says("h1") == "Ann wins!"
     assert "Di did not play the whole game, and so cannot win." in phone.says("#scores")

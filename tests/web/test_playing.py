@@ -155,7 +155,7 @@ def test_the_table_accepts_an_otto_word_that_the_judge_does_not_know(dashboard):
 def test_an_otto_play_shows_its_sum_and_can_be_moved_a_slot(dashboard):
     dashboard.begin("ON-KA", game="otto", languages=("nl",))
     dashboard.post("/table/moves/play", left="ab", left_mark="3", right="st", right_mark="", slot="-2")
-    assert "BONST Counts 5 letters x3 = 15" in dashboard.read("/table")
+    assert "BONST Counts · rare 5 letters x3 = 15" in dashboard.read("/table")
     entry = dashboard.game.last_turn.id
     assert 'value="AB3-ST@-3"' in dashboard.client.get(f"/table/entries/{entry}?card=0&at=1").text
     dashboard.post("/table/moves/play", 400, left="a", left_mark="", right="st", right_mark="", slot="0")

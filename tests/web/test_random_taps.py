@@ -17,6 +17,7 @@ PLAYERS = ("Ann", "Bob", "Cy")
 HOUSE = {"wordspiel": {"hand": 4, "rounds": 3, "secret_bluffs": False}, "otto": {"deck": 28}}
 SYLLABLES = ("S", "E", "T", "ON", "AT", "ED", "O", "RE", "ZX", "IT", "A")
 PAIRS = ("ST", "AR", "ER", "IN", "TE", "ON", "ES2", "RA3", "DO", "ZX")
+WORDS = ("TOP", "PEN", "NET", "TEAR", "ART", "EARN", "RNT", "TRUK", "KEEP", "PAT", "ATE", "ENT", "NAP", "RUK")
 STEPS = 35
 
 
@@ -162,7 +163,8 @@ class Evening:
         assert phone.numbers(".held") in ([], list(result["rounds"][-1]["hands"].values())), (
             "the screen has other hands"
         )
-        assert [player for player in PLAYERS if player in phone.says("h1") and result["finished"]] == result["winners"]
+        crowned = [player for player in PLAYERS if player in phone.says("h1") and result["finished"]]
+        assert crowned == (result["winners"] if position.confirmed else [])
         record = client.get(f"/games/{self.dashboard.id}/export.txt").text
         assert plain(report(typed(record))) == plain(result), "the export is another game"
 
@@ -175,3 +177,23 @@ def test_slips_that_are_mended_leave_no_trace(dashboard, game, seed):
         evening.step()
         evening.check()
     assert evening.mended
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_game_typed_as_words_with_turns_put_in_later_is_the_game_typed_as_cards(dashboard, seed):
+    pick, real = random.Random(seed), Table(players=PLAYERS, hand=30)
+    phone, missed = Phone(dashboard.begin("C", hand=30)).lay("CAT"), None
+    real.start("C")
+    real.play("AT", named="CAT")
+    for _ in range(12):
+        ways = [(word, count) for word in WORDS for count in (1, 2, 3) if real.sequence.endswith(word[:count])]
+        word, shared = pick.choice([way for way in dict(ways).items() if way[0][way[1] :]] or [("ERN", 1)])
+        real.play(word[shared:], named=word)
+        if not missed and pick.random() < 0.4:
+            missed = word, len(dashboard.game.steps)
+            continue
+        phone.lay(word)
+        if missed and pick.random() < 0.6:
+            phone.pen(dashboard.game.steps[missed[1]].id).tap("Cards laid…", -1).tap("Enter", letters=missed[0])
+            missed = None
+        assert missed or plain(report(dashboard.game)) == plain(report(real.game))

@@ -23,7 +23,7 @@ def reported(dashboard):
 
 def ann_is_out(dashboard, **house):
     """Bob has drawn, so the hands are 0, 4 and 2."""
-    phone = Phone(dashboard.begin("F", "U", hand=3, **house)).tap("Draw").lay("N").lay("NY")
+    phone = Phone(dashboard.begin("F", "U", hand=3, **house)).tap("Draw").lay("FUN").lay("FUNNY")
     assert dashboard.hands == [0, 4, 2]
     return phone
 
@@ -61,14 +61,37 @@ def test_a_forgotten_draw_moves_the_later_turns_to_the_right_players(dashboard):
     assert phone.tap("Undo").numbers(".held") == [4, 5, 6]
 
 
-def test_agreed_counts_follow_a_corrected_turn(dashboard):
-    phone = ann_is_out(dashboard).tap("That’s right").pen(turns(dashboard)[1].id).lay("S", "A flip…")
-    assert phone.numbers(".total") == [0, 3, 2]
+def test_agreed_counts_outlast_a_turn_that_is_put_in(dashboard):
+    phone = ann_is_out(dashboard).tap("That’s right").pen(turns(dashboard)[1].id).tap("A draw", -1)
+    assert (phone.numbers(".total"), phone.says("#prompts")) == ([0, 4, 2], "")
+
+
+def test_agreed_counts_lapse_when_the_last_play_falls_after_all(dashboard):
+    phone = Phone(dashboard.begin("F", "UN", hand=2)).tap("Challenge").look().tap("That’s right")
+    dashboard.post(f"/table/challenges/{turns(dashboard)[0].id}/word", word="FUN", verdict="falls")
+    assert (phone.look().says("h1"), dashboard.hands) == ("B Bob’s turn", [3, 2, 2])
+
+
+def test_two_turns_that_were_the_other_way_round_leave_the_later_ones_alone(dashboard):
+    phone = Phone(dashboard.begin("C", "AT", "OP")).tap("Draw")
+    dashboard.play("EN", "ET", "EA", "NT")
+    _, play, draw, *later = turns(dashboard)
+    phone.pen(play.id).tap("Cy").pen(draw.id).tap("Bob")
+    assert [(turn.player, turn.action) for turn in turns(dashboard)[1:3]] == [("Bob", "draw"), ("Cy", "play")]
+    assert [turn.player for turn in turns(dashboard)[3:]] == [turn.player for turn in later]
+    assert not dashboard.game.flagged
+
+
+def test_someone_who_stepped_out_as_the_round_ended_can_still_be_counted_and_win(dashboard):
+    phone = Phone(dashboard.begin("F", rounds=2, hand=2)).tap("More").tap("Someone leaves").tap("Cy").lay("FUN")
+    assert "Cy stepped out, and cannot win unless" in phone.says("#counts")
+    phone.tap("Count Cy in").tap("That’s right", count=[0, 2, 1])
+    assert (dashboard.game.scores, dashboard.game.contenders) == ({"Ann": 0, "Bob": 2, "Cy": 1}, ("Ann", "Bob", "Cy"))
 
 
 def test_a_count_that_was_typed_outlasts_a_corrected_turn(dashboard):
     phone = ann_is_out(dashboard).tap("That’s right", count=[0, 4, 7]).pen(turns(dashboard)[1].id).lay("S", "A flip…")
-    assert phone.numbers(".total") == [0, 3, 7]
+    assert phone.numbers(".total") == [0, 4, 7]
 
 
 @pytest.mark.parametrize("counted_by", [Source.PERSON, Source.CAMERA])
@@ -190,16 +213,13 @@ def test_a_sheet_that_is_left_open_stops_the_timer_in_its_own_turn_only(dashboar
 # A position that the rules cannot reach is asked about, never crowned
 
 
-@pytest.mark.parametrize("agreed", [False, True])
-def test_more_cards_than_the_hand_win_nothing_until_the_table_has_answered(dashboard, agreed):
+def test_more_cards_than_the_hand_win_nothing_until_the_table_has_answered(dashboard):
     phone = Phone(dashboard.begin("F", "ABCDEFGHIJ", rounds=1))
-    if agreed:
-        phone.tap("That’s right")
     phone.pen(turns(dashboard)[0].id).lay("ABCDEFGHIJK", "Cards laid…")
     assert "more cards than the hand" in phone.says("#prompts")
     assert "wins" not in phone.says("h1")
     assert (reported(dashboard)["finished"], reported(dashboard)["winners"]) == (False, [])
-    assert phone.tap("Let it stand").says("h1") == "Ann wins!"
+    assert phone.tap("Let it stand").tap("That’s right").says("h1") == "Ann wins!"
 
 
 @pytest.mark.parametrize("counts", [[5, 2, 5], [0, 0, 5]])
@@ -232,7 +252,7 @@ def test_who_comes_back_in_the_same_round_has_their_cards_their_seat_and_their_c
     phone = Phone(dashboard.begin("F", "UNNIEST", rounds=1)).tap("More").tap("Someone leaves").tap("Ann")
     phone.tap("More").tap("Someone joins").tap("Done", player="ann")
     assert list(reported(dashboard)["rounds"][0]["hands"].items()) == [("Ann", 3), ("Bob", 10), ("Cy", 10)]
-    assert phone.tap("Draw").tap("Draw").lay("EAM").says("h1") == "Ann wins!"
+    assert phone.tap("Draw").tap("Draw").lay("EAM").tap("That’s right").says("h1") == "Ann wins!"
 
 
 def test_overruling_an_otto_play_with_no_word_asks_which_was_meant(dashboard):

@@ -20,9 +20,9 @@ def test_the_scoreboard_has_nothing_to_tap_and_keeps_a_bluff_secret(dashboard):
 
 
 def test_the_game_ends_on_a_ranking_that_says_when_it_is_provisional(dashboard):
-    dashboard.begin("F", "U", "NNY", rounds=1, hand=3)
+    Phone(dashboard.begin("AN-ED", "QQ-QQ@6", "PL-ET@-2", game="otto", deck=12)).tap("That’s right", count=[1, 3, 3])
     tv = Phone(dashboard, "/tv")
-    assert tv.says(".ranking") == "Lowest wins Total 1 B Bob 0 2 A Ann 2 3 C Cy 3"
+    assert tv.says(".ranking") == "Highest wins Total 1 B Bob 3 2 A Ann -1 3 C Cy -3"
     dashboard.service.submit(Doubt(dashboard.game.last_turn.id, source=Source.CAMERA))
     assert "Provisional" in tv.look("/tv").says(".ranking") and "provisionally" in tv.says("h1")
 

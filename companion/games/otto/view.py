@@ -14,6 +14,7 @@ from companion.rules.notation import capitals
 from companion.rules.position import Hint, Sum
 from companion.rules.state import Game
 from companion.web import fields
+from companion.web.context import current_game
 from companion.web.game_view import Board, DrawnCharacter, GameView, Key
 from companion.web.language import t
 from companion.words import Judge
@@ -22,8 +23,7 @@ from vision.signs import BUTTERFLY, UNREAD
 CLOSEUP_SLOTS = 12
 ON_TWO_CARDS = 8  # characters, at most
 FACTORS = (1, 2, 3)
-MARK_FIELDS = ("left_mark", "right_mark")
-CHARACTERS = 4  # on a card
+UNMARKED = Strip(Pair(""), Pair(""))
 PARTLY_TYPED_PAIR = re.compile(r"[A-Z?_]{0,2}")
 LENGTHS = range(3, 13)  # of the words for which a place is offered
 MOST_OFFERED = 8
@@ -79,26 +79,28 @@ class OttoView(GameView):
         ]
 
     def typed_cards(self) -> str:
-        """A pair that is still being typed has unread characters, so that the preview can follow each key."""
+        """A pair that is still being typed has unread characters, so that the preview can follow each key.
+
+        A mark that nobody chose is the printed card's.
+        """
         if not all(
             PARTLY_TYPED_PAIR.fullmatch(capitals(pair)) for side in ("left", "right") for pair in fields.texts(side)
         ):
             raise BadInput("otto.not-a-pair")
         columns = (fields.texts(name) for name in ("left", "left_mark", "right", "right_mark", "slot"))
-        return " ".join(
-            f"{left:{UNREAD}<2}{left_mark}-{right:{UNREAD}<2}{right_mark}@{slot or 0}"
-            for left, left_mark, right, right_mark, slot in zip(*columns, strict=False)
-            if left or right
-        )
+        printed, cards = _printed(), []
+        for left, left_mark, right, right_mark, slot in zip(*columns, strict=False):
+            strip = printed.get(capitals(left + right), UNMARKED)
+            pairs = ((left, left_mark or strip.left.mark), (right, right_mark or strip.right.mark))
+            face = "-".join(f"{characters:{UNREAD}<2}{str(mark).replace('1', '')}" for characters, mark in pairs)
+            cards += [f"{face}@{slot or 0}"] if left or right else []
+        return " ".join(cards)
 
-    def printed_cards(self, languages: tuple[str, ...]) -> list[Strip]:
+    def printed_cards(self) -> list[Strip]:
         """Those of the printed deck that begin as the last card that is being typed, until that one is whole."""
         typed = capitals("".join([*fields.texts("left")[-1:], *fields.texts("right")[-1:]]))
-        strips = dict.fromkeys(strip_of(face) for language in languages for face in decks.faces("otto", language))
-        fitting = [one for one in strips if typed and (one.left.characters + one.right.characters).startswith(typed)]
-        marks = [int(mark) if mark in ("2", "3") else 1 for side in MARK_FIELDS for mark in fields.texts(side)[-1:]]
-        whole = len(typed) == CHARACTERS
-        return [one for one in fitting if not (whole and [one.left.mark, one.right.mark] == marks)][:MOST_OFFERED]
+        fitting = (strip for letters, strip in _printed().items() if typed != letters and letters.startswith(typed))
+        return list(fitting)[:MOST_OFFERED] if typed else []
 
     def places(self, game: Game, board: Board, judge: Judge) -> list[Hint]:
         """Where the last of the board's new cards makes a word, best first. With secret bluffs that is not told."""
@@ -160,6 +162,13 @@ class OttoView(GameView):
         if board.word:
             start, stop = min(start, board.word.start), max(stop, board.word.stop)
         return _widened(start, stop)
+
+
+def _printed() -> dict[str, Strip]:
+    """The printed decks of the game's languages, by each card's characters."""
+    languages = reversed(current_game().header.house.languages)
+    strips = (strip_of(face) for language in languages for face in decks.faces("otto", language))
+    return {strip.left.characters + strip.right.characters: strip for strip in strips}
 
 
 def _widened(start: int, stop: int) -> range:

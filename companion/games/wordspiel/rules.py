@@ -8,7 +8,21 @@ from companion.errors import BadInput
 from companion.games.wordspiel.hints import hints
 from companion.rules.errors import Fault
 from companion.rules.header import HouseRules
-from companion.rules.moves import Card, Challenge, Clear, Confirm, Count, Draw, Flip, Move, Out, Play, Trade, counts_of
+from companion.rules.moves import (
+    Card,
+    Challenge,
+    Clear,
+    Confirm,
+    Count,
+    Draw,
+    Flip,
+    Missed,
+    Move,
+    Out,
+    Play,
+    Trade,
+    counts_of,
+)
 from companion.rules.notation import capitals
 from companion.rules.position import Hint, Hints, Position, Span, added
 from companion.rules.rules import LONGEST_WORD, Rules
@@ -25,7 +39,7 @@ class WordSpiel(Rules):
         *("rounds", "hand", "deck", "seconds", "languages"),
         *("challenge_penalty", "secret_bluffs", "hints", "no_abbreviations", "scores_only", "own_hands", "own_seconds"),
     )
-    moves = (Draw, Flip, Trade, Out)
+    moves = (Draw, Flip, Missed, Trade, Out)
     idle_turn = Draw
     lowest_wins = True
     words_score = False
@@ -43,6 +57,11 @@ class WordSpiel(Rules):
 
     def write_cards(self, cards: tuple[Card, ...]) -> str:
         return "".join(card.face if len(card.face) == 1 else f"[{card.face}]" for card in cards)
+
+    def as_word(self, position: Position, typed: str) -> list[tuple[Card, ...]]:
+        chain = "".join(card.face for card in self.within_reach(position, ()))
+        shared = (count for count in range(len(typed) - 1, 0, -1) if chain.endswith(typed[:count]))
+        return [tuple(map(Card, typed[count:])) for count in shared]
 
     def sequence(self, position: Position) -> str:
         return "".join(card.face for card in position.cards)

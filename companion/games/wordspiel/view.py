@@ -4,14 +4,12 @@ import math
 from dataclasses import dataclass
 
 from companion.games.wordspiel.rules import TRADES_A_ROUND, trades_left
-from companion.rules.judging import spans_of
 from companion.rules.moves import Play, Trade
 from companion.rules.position import Position
 from companion.rules.state import Game
 from companion.web import fields
 from companion.web.game_view import GameView, TypedPlay
 from companion.web.language import t
-from companion.words import Judge
 
 # In the units of the drawing, where a card is 44 by 60.
 FIRST_RADIUS = 84
@@ -39,19 +37,22 @@ class WordSpielView(GameView):
     template = "wordspiel/view.html"
     scores_hands = True
 
-    def typed_play(self, game: Game, judge: Judge) -> TypedPlay:
-        """People type the cards, or the word that was said. The choice is shown, and never changes a letter."""
+    def typed_play(self, game: Game) -> TypedPlay:
+        """Letters that begin on the chain are the word, though a table that types only cards is asked.
+
+        The judge has no say in this, or the cards would give a bluff away.
+        """
         cards, position = game.rules.parse_cards(self.typed_cards()), game.position
-        typed, chain = "".join(card.face for card in cards), "".join(card.face for card in position.table)
-        shared = [count for count in range(len(cards) - 1, 0, -1) if chain.endswith(typed[:count])]
-        said = [Play("", cards[count:], typed) for count in shared if len(typed) == len(cards)]
-        spans = spans_of(game.header, position, as_cards := Play("", cards))
-        makes_a_word = any(judge.allows(span.pattern) for span in spans)
-        is_said = judge.allows(typed) or (not makes_a_word and max(shared, default=0) > 1)
-        plays = [*said, as_cards] if is_said else [as_cards, *said]
-        if picked := [play for play in plays if f"{len(play.cards)} {typed}" == fields.text("reading")]:
-            return TypedPlay(picked + [play for play in plays if play not in picked])
-        return TypedPlay(plays, clear=not (shared == [1] and is_said and makes_a_word))
+        typed = "".join(card.face for card in cards)
+        if len(typed) != len(cards) or not typed.isalpha():
+            return TypedPlay([Play("", cards)])
+        ways = game.rules.as_word(position, typed)
+        if not ways and position.end_unknown and cards[1:] and not fields.text("replaces"):
+            ways = [cards[1:]]
+        plays = [*(Play("", way, typed, typed=typed) for way in ways), Play("", cards, typed="" if ways else typed)]
+        picked = [play for play in plays if f"{len(play.cards)} {typed}" == fields.text("reading")]
+        clear = bool(picked) or not ways or game.types_words is not False
+        return TypedPlay(picked + [play for play in plays if play not in picked], clear)
 
     def tips(self, game: Game) -> list[str]:
         position, latest = game.position, game.steps[-1]

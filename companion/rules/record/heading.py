@@ -133,7 +133,10 @@ def _game_line(lines: list[Line]) -> Line:
 
 def _is_setting(line: Line) -> bool:
     brief = len(line.words) == 2 or (line.keyword.startswith("language") and all(len(w) == 2 for w in line.words[1:]))
-    return line.keyword in HEADING_KEYWORDS and line.keyword not in ("game", "players", "date") and brief
+    title = line.keyword in ("game", "players", "date") or (
+        line.keyword == "format" and not line.words[-1][0].isdigit()
+    )
+    return line.keyword in HEADING_KEYWORDS and brief and not title
 
 
 def _date(line: Line) -> datetime:

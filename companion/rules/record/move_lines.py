@@ -21,6 +21,7 @@ VERBS = {form: verb for verb in _VERBS for form in (verb, verb + ("es" if verb =
 MOVE_KEYWORDS = (
     "start",
     "underway",
+    "missed",
     "reshuffle",
     "clear",
     "count",
@@ -114,6 +115,8 @@ def _tables_move(line: Line, names: Names, rules: Rules) -> Move:
     match keyword:
         case "start" | "underway":
             return _start(keyword, rest, names, rules)
+        case "missed":
+            return moves.Missed(rules.parse_cards(" ".join(rest)))
         case "reshuffle" | "clear":
             return moves.Clear(number_in(rest, keyword) if rest else None)
         case "count":

@@ -62,6 +62,8 @@ def _move(game: Game, step: Step, name: NameWriter) -> str:
             words += [cards, named, "=", _ruling(step.entry.ruling)]
         case moves.Flip():
             words.append(cards)
+        case moves.Missed():
+            words.append("-".join(cards) if cards.lower() in move_lines.VERBS else cards)
         case moves.Trade(count=count) | moves.Pile(count) | moves.Earn(points=count):
             words.append(str(count))
         case moves.Challenge(stands=stands):

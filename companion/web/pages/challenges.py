@@ -10,6 +10,7 @@ from companion.web import fields
 from companion.web.access import is_host
 from companion.web.context import current_game, service, snapshot, submit, taps
 from companion.web.language import listed, t
+from companion.web.pages.players import owner
 from companion.web.public_game import PublicGame
 from companion.web.verdicts import explain_play, possible_readings
 
@@ -18,8 +19,9 @@ pages = taps(Blueprint("challenges", __name__, url_prefix="/table/challenges"))
 
 @pages.post("/<play>")
 def challenge(play: str) -> str | Response:
+    challenger = owner() or current_game().position.only_challenger
     try:
-        submit(Enter(Challenge(current_game().position.only_challenger, play=play)))
+        submit(Enter(Challenge(challenger, play=play)))
     except BadInput:
         game = current_game()
         if not game.challenge_of(_step(game, play)):  # otherwise another phone was first, and both see one verdict

@@ -50,7 +50,7 @@ def _whole_cards() -> tuple[Card, ...]:
 
 def _typed_play() -> TypedPlay:
     game = _game_then()
-    return view_of(game.header.game).typed_play(game, service().judge(game))
+    return view_of(game.header.game).typed_play(game)
 
 
 def _play() -> Move:

@@ -40,7 +40,7 @@ def listing() -> str:
         titles={game.name: game.title for game in catalog.GAMES},
         name_now=service().archive.players.name_now,
         current=snapshot.game_id,
-        hidden=snapshot.game_id if snapshot.game and PublicGame(snapshot.game).keeps_a_secret else None,
+        hidden=snapshot.game_id if snapshot.game and PublicGame(snapshot.game).withholds_result else None,
     )
 
 
@@ -50,7 +50,7 @@ def show(game_id: str) -> str:
     game, current = past.game, game_id == service().snapshot().game_id
     if not current:  # nobody can challenge its last play any more
         game = replace(game, header=replace(game.header, house=replace(game.header.house, secret_bluffs=False)))
-    public = PublicGame(game)
+    public = PublicGame(game, on_the_table=current)
     return render_template(
         "past/game.html",
         past=past,

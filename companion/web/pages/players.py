@@ -49,7 +49,7 @@ def has_own_phone(name: str) -> bool:
 @pages.get("")
 def show() -> str:
     archive, now = service().archive, snapshot()
-    secret = now.game_id if now.game and PublicGame(now.game).keeps_a_secret else None
+    secret = now.game_id if now.game and PublicGame(now.game).withholds_result else None
     found = standings((game for game in archive.played() if game.id != secret), archive.players.name_now, time.time())
     everyone = {name: found.get(name, Standing()) for name in remembered()}
     return render_template(

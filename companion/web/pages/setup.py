@@ -7,7 +7,6 @@ from calibration.lens import frame_corners, size_of
 from companion.camera.privacy import aiming_picture, as_jpeg, frosted
 from companion.camera.state import Status
 from companion.errors import BadInput
-from companion.service.service import is_settled
 from companion.web.access import host_only, is_host
 from companion.web.context import service
 from companion.web.replies import go, jpeg
@@ -21,7 +20,7 @@ FIRST_CORNERS = ((0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9))
 
 def game_is_on() -> bool:
     game = service().snapshot().game
-    return game is not None and not is_settled(game)
+    return game is not None and not game.settled
 
 
 def table_picture(calibrator: Calibrator) -> Image | None:

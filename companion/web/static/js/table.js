@@ -38,6 +38,12 @@ function signalTurn(turn) {
   banner.hidden = turn !== owner;
 }
 
+/** The parts are drawn once for all screens, so it is here that a phone leaves out the challenge to its own play. */
+function hideOwnChallenge() {
+  const play = table.querySelector(".last-word");
+  if (play?.dataset.player === owner) play.querySelector(".danger")?.setAttribute("hidden", "");
+}
+
 function noteContact(answered) {
   misses = answered ? 0 : misses + 1;
   if (misses === MISSES_BEFORE_OFFLINE) chime("trouble");
@@ -59,6 +65,7 @@ repeat(async () => {
   if (live.parts) {
     update(live.parts);
     fit();
+    hideOwnChallenge();
     if (owner) signalTurn(live.turn);
     else announce(live);
   }
