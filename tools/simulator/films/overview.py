@@ -77,9 +77,9 @@ class Overview:
                 shoulder, *places = self._pixels(
                     [arm, *(complex(halt.x, halt.y) for halt in motion.halts)], stage.camera
                 )
-                for halt, place in zip(motion.halts, places, strict=True):
+                for halt, (x, y) in zip(motion.halts, places, strict=True):
                     what = halt.stop.at_deck, lingers, tuple(halt.stop.lay), tuple(halt.stop.take)
-                    stops.append(HandStop(motion.seat, shoulder, halt.start, halt.until, *place, *what))
+                    stops.append(HandStop(motion.seat, shoulder, halt.start, halt.until, x, y, *what))
         return sorted(stops, key=lambda stop: stop.start)
 
     def _lying(self, thing: Thing, camera: Camera) -> Lying:
