@@ -1,13 +1,15 @@
 import os
+import platform
 import shutil
 import subprocess
 import sys
 import zipfile
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
-from tools.release import launch, wheels
+from tools.release import app_start, launch, wheels
 from tools.release.try_install import lower_bounds
 
 ROOT = launch.ROOT
@@ -23,11 +25,14 @@ def installs(monkeypatch):
             python = launch.python_in(command[-1])
             python.parent.mkdir(parents=True, exist_ok=True)
             python.touch()
-        elif "install" in command:
-            asked.append(str(command[-1]))
         return Path(command[0]).exists()
 
+    def install(python, requirement, log):
+        asked.append(requirement)
+        return True
+
     monkeypatch.setattr(launch, "succeeds", succeeds)
+    monkeypatch.setattr(launch, "install", install)
     return asked
 
 
@@ -42,6 +47,71 @@ def test_packages_are_installed_once_and_again_when_the_requirements_or_the_fold
     launch.prepare(root, for_tests=False)
     launch.prepare(root.rename(tmp_path / "moved"), for_tests=False)
     assert installs[2:] == [str(root), str(tmp_path / "moved")]
+
+
+def project_with_pip(root, status):
+    """Its environment has a pip that says a few lines, takes a moment, and ends with that status."""
+    (root / "pyproject.toml").touch()
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", root / ".venv"], check=True)
+    pip = next((root / ".venv").rglob("site-packages")) / "pip"
+    pip.mkdir()
+    (pip / "__init__.py").touch()
+    (pip / "__main__.py").write_text(
+        f"import time; print('Collecting numpy>=1'); time.sleep(1.5); print('the last word'); exit({status})"
+    )
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_an_install_is_one_line_and_pips_output_is_in_the_log(tmp_path, capfd, monkeypatch, terminal):
+    project_with_pip(tmp_path, status=0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    launch.prepare(tmp_path, for_tests=False)
+    shown = capfd.readouterr()
+    assert (shown.out, shown.err.count("\n")) == ("", 1)
+    assert ("fetching numpy (" in shown.err) == terminal
+    assert "the last word" not in shown.err
+    assert "the last word" in (tmp_path / ".venv" / "install.log").read_text()
+
+
+def test_a_failed_install_shows_pips_last_lines_and_is_tried_again(tmp_path, capfd):
+    project_with_pip(tmp_path, status=1)
+    for _ in range(2):
+        with pytest.raises(SystemExit, match=r"install\.log has the rest"):
+            launch.prepare(tmp_path, for_tests=False)
+        assert "the last word" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("machine", "macos", "glibc", "needed"),
+    [
+        ("arm64", "13.6.1", "", "macOS 14"),
+        ("arm64", "14.0", "", None),
+        ("x86_64", "12.7", "", "macOS 13"),
+        ("x86_64", "10.15.7", "", "macOS 13"),
+        ("x86_64", "13.0", "", None),
+        ("x86_64", "10.16", "", None),
+        ("x86_64", "", "2.27", "2.28"),
+        ("aarch64", "", "2.28", None),
+        ("AMD64", "", "", None),
+    ],
+)
+def test_a_system_that_is_too_old_is_told_before_pip_runs(
+    tmp_path, installs, monkeypatch, machine, macos, glibc, needed
+):
+    monkeypatch.setattr(platform, "machine", lambda: machine)
+    monkeypatch.setattr(platform, "mac_ver", lambda: (macos, ("", "", ""), machine))
+    monkeypatch.setattr(platform, "libc_ver", lambda: ("glibc" if glibc else "", glibc))
+    (tmp_path / "pyproject.toml").touch()
+    with pytest.raises(SystemExit, match=f"too old.* needs {needed} or later") if needed else nullcontext():
+        launch.prepare(tmp_path, for_tests=False)
+    assert installs == ([] if needed else [str(tmp_path)])
+
+
+def test_programs_that_the_app_starts_get_the_users_own_library_path():
+    for given, restored in (({"LD_LIBRARY_PATH_ORIG": "/opt"}, {"LD_LIBRARY_PATH": "/opt"}), ({}, {})):
+        environment = given | {"LD_LIBRARY_PATH": "/app"}
+        app_start.restore_library_path(environment)
+        assert environment == restored
 
 
 def test_without_a_fit_python_the_launcher_says_what_to_install(tmp_path):

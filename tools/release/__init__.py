@@ -1,1 +1,1 @@
-"""Installs, checks and tries the product: what `./run` and `.ci/run` do."""
+"""Installs, checks, builds and tries the product: what `./run`, `.ci/run` and a release do."""

@@ -57,25 +57,26 @@ def lower_bounds() -> list[str]:
 
 
 def turns_in(report: dict[str, Any]) -> int:
-    return sum(len(one["turns"]) for one in report["rounds"])
+    return sum(len(played["turns"]) for played in report["rounds"])
 
 
-def try_replay(python: Path, folder: Path) -> None:
+def try_replay(companion: Path, python: Path, folder: Path) -> None:
+    """`python` has the product installed, and says where the demo's film is."""
     film, game, players = json.loads(run(python, "-c", DEMO, folder=folder))
     copy = shutil.copy(film, folder / "our game.mp4")
     arguments = ("replay", str(copy), "--game", game, "--players", players, "--rounds", "1", "--json")
-    report = json.loads(run(python.with_name("companion"), *arguments, folder=folder))
+    report = json.loads(run(companion, *arguments, folder=folder))
     if not report["finished"]:
         sys.exit(f"replay did not follow the demo to its end: {report}")
     print(f"replay: {turns_in(report)} turns, scores {report['scores']}", flush=True)
 
 
-def try_demo(python: Path, folder: Path) -> None:
+def try_demo(companion: Path, folder: Path) -> None:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     arguments = ("serve", "--demo", "--no-browser", "--port", str(port), "--data-dir", "data")
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with subprocess.Popen([python.with_name("companion"), *arguments], cwd=folder, stdout=subprocess.DEVNULL) as server:
+    with subprocess.Popen([companion, *arguments], cwd=folder, stdout=subprocess.DEVNULL) as server:
         try:
             deadline = time.monotonic() + DEMO_PATIENCE
             while server.poll() is None and time.monotonic() < deadline:
@@ -103,8 +104,8 @@ def main(way: str) -> None:
         source = f"git+{ROOT.as_uri()}" if way == "git" else str(build_wheel(scratch))
         requirements = [f"{source}[test]", *lower_bounds()] if way == "oldest" else [source]
         run(python, *PIP, "install", *requirements, folder=folder)
-        try_replay(python, folder)
-        try_demo(python, folder)
+        try_replay(python.with_name("companion"), python, folder)
+        try_demo(python.with_name("companion"), folder)
         if way == "oldest":
             sys.exit(subprocess.call([python, "-m", "pytest"], cwd=scratch / "source"))
 

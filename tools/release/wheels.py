@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tools.release.launch import ROOT
+from tools.release.launch import OLDEST_MACOS, ROOT
 
 COMPUTERS = {
     "Windows": "x86_64-pc-windows-msvc",
@@ -21,15 +21,15 @@ COMPUTERS = {
     "Linux": "x86_64-manylinux_2_28",
 }
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")
-OLDEST_MACOS = "14.0"
 
 
 def fault(project: Path, platform: str, python: str, *options: str) -> str:
     """uv's account of what has no wheel, or nothing. An older version's will do, as the launcher prefers those."""
     target = ("--python-platform", platform, "--python-version", python, "--python", sys.executable)
+    macos = OLDEST_MACOS["arm64" if platform.startswith("aarch64") else "x86_64"]
     done = subprocess.run(
         [sys.executable, "-m", "uv", "pip", "compile", project, "--quiet", "--only-binary", ":all:", *target, *options],
-        env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS},
+        env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": f"{macos}.0"},
         capture_output=True,
         encoding="utf-8",
         check=False,
