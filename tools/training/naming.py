@@ -9,7 +9,7 @@ from tools.simulator.sprites import Role
 from tools.training.dataset import CLEAR, GLYPH, HIDDEN, Dataset
 from tools.training.views import SIDE
 from vision.reading import labels
-from vision.reading.crops import Pyramid, axes, levelled
+from vision.reading.crops import GRID, Pyramid, axes, levelled, shrunk
 from vision.reading.finder import Finder
 from vision.reading.labels import ANGLE_BINS, LABELS
 from vision.signs import BUTTERFLY
@@ -126,7 +126,8 @@ class Lessons:
             corners = (glyph["outline"] - centre) @ inverse.T
             if second and not mirrored and int(glyph["role"]) != Role.MARK and _is_card(glyph["outline"]):
                 geometry[labels.CORNERS] = _from_top_left(corners).ravel()
-        return Pyramid(self._dataset.picture(int(glyph["view"]))).crop(centre, frame), name, angle % 360, geometry
+        crop = Pyramid(self._dataset.picture(int(glyph["view"]))).sample(centre, frame, GRID)
+        return shrunk(crop), name, angle % 360, geometry
 
 
 def _from_top_left(corners: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """The namer's view of a letter: sharp in the middle, and squeezed towards the rim so that the card's edges fit in."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -13,15 +15,10 @@ INK_REACH, PAPER_REACH = 0.55, (0.65, 1.0)  # letter heights from the middle
 SHARPEST = 44  # a letter taller than this is taken from a smaller copy of the picture
 
 
-def _grid() -> np.ndarray:
-    """Where each pixel of a crop of twice the size looks, in letter heights."""
-    steps = (np.arange(2 * SIDE) + 0.5) / SIDE - 1
-    linear = SIDE / 2 / LETTER_PIXELS
-    reach = steps * (linear + (RIM - linear) * steps**4)
-    return np.dstack(np.meshgrid(reach, reach)).astype(np.float32)
-
-
-GRID = _grid()
+_ACROSS = (np.arange(2 * SIDE, dtype=np.float32) + 0.5) / SIDE - 1
+_LINEAR = SIDE / 2 / LETTER_PIXELS
+_REACH = _ACROSS * (_LINEAR + (RIM - _LINEAR) * _ACROSS**4)
+GRID = np.dstack(np.meshgrid(_REACH, _REACH))  # where each pixel of a crop of twice the size looks, in letter heights
 _STEPS = (np.arange(CROP_SIDE, dtype=np.float32) - (CROP_SIDE - 1) / 2) / CROP_LETTER
 PLAIN_GRID = np.dstack(np.meshgrid(_STEPS, _STEPS))
 _OUTWARDS = np.hypot(*cv2.resize(GRID, (SIDE, SIDE)).T)
@@ -31,8 +28,8 @@ _MIDDLE = slice(SIDE // 2 - 14, SIDE // 2 + 15)
 
 def axes(size: float, angle: float) -> np.ndarray:
     """From letter heights along an upright letter's axes, to pixels."""
-    cosine, sine = np.cos(np.radians(angle)), np.sin(np.radians(angle))
-    return np.array([[cosine, -sine], [sine, cosine]]) * size
+    cosine, sine = size * math.cos(math.radians(angle)), size * math.sin(math.radians(angle))
+    return np.array([[cosine, -sine], [sine, cosine]])
 
 
 class Pyramid:
@@ -41,18 +38,40 @@ class Pyramid:
     def __init__(self, image: Image) -> None:
         self.image, self._levels = image, [image]
 
-    def sample(self, centre: np.ndarray, frame: np.ndarray, grid: np.ndarray = GRID) -> Image:
+    def sample(self, centre: np.ndarray, frame: np.ndarray, grid: np.ndarray) -> Image:
         """The picture at `centre + frame @ point` for each point of the grid."""
-        size, level = abs(frame[0, 0] * frame[1, 1] - frame[0, 1] * frame[1, 0]) ** 0.5, 0
-        while size / 2**level > SHARPEST:
-            level += 1
-            if level == len(self._levels):
-                self._levels.append(cv2.pyrDown(self._levels[-1]))
-        places = cv2.transform(grid, np.column_stack([frame, centre]) / 2**level)
-        return cv2.remap(self._levels[level], places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        (x, y), ((a, b), (c, d)) = centre.tolist(), frame.tolist()
+        level = _level(a * d - b * c)
+        places = cv2.transform(grid, np.array([[a, b, x], [c, d, y]]) / 2**level)
+        return cv2.remap(self._halved(level), places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
-    def crop(self, centre: np.ndarray, frame: np.ndarray) -> Image:
-        return cv2.resize(self.sample(centre, frame), (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+    def crops(self, centres: np.ndarray, frames: np.ndarray) -> np.ndarray:
+        """The namer's views, in few calls: each call lets another thread take Python's lock."""
+        crops = np.empty((len(centres), SIDE, SIDE, 3), np.uint8)
+        levels = np.array([_level(a * d - b * c) for (a, b), (c, d) in frames.tolist()])
+        for level in set(levels.tolist()):
+            chosen = levels == level
+            across, down, middle = (np.dstack([frames, centres])[chosen].T / 2**level).astype(np.float32)[..., None]
+            places = (across * _REACH)[:, :, None] + (down * _REACH + middle)[..., None]
+            xs, ys = places.reshape(2, -1, 2 * SIDE)
+            large = cv2.remap(self._halved(level), xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            crops[chosen] = shrunk(large).reshape(-1, SIDE, SIDE, 3)
+        return crops
+
+    def _halved(self, times: int) -> Image:
+        while len(self._levels) <= times:
+            self._levels.append(cv2.pyrDown(self._levels[-1]))
+        return self._levels[times]
+
+
+def _level(area: float) -> int:
+    """The halvings after which a letter of that area is no taller than SHARPEST."""
+    return math.ceil(math.log2(max(1, abs(area) ** 0.5 / SHARPEST)))
+
+
+def shrunk(samples: Image) -> Image:
+    """From samples on GRID to a crop."""
+    return cv2.resize(samples, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
 def ink_alone(crop: Image) -> Image:
@@ -78,7 +97,12 @@ def tones(picture: Image) -> list[np.ndarray]:
 
 def levelled(crops: np.ndarray) -> np.ndarray:
     """Crops as the namer takes them: tones first, and with the same contrast around every letter."""
-    planes = np.array(tones(crops.reshape(-1, SIDE, 3)), np.float32).reshape(3, -1, SIDE, SIDE)
-    planes -= planes[..., _MIDDLE, _MIDDLE].mean(axis=(2, 3), keepdims=True)
-    planes /= np.sqrt(np.square(planes[..., _MIDDLE, _MIDDLE]).mean(axis=(0, 2, 3), keepdims=True)) + 4
-    return np.clip(planes, -4, 4, out=planes).transpose(1, 0, 2, 3)
+    planes = np.empty((len(crops), 3, SIDE, SIDE), np.float32)
+    for k, tone in enumerate(tones(crops.reshape(-1, SIDE * SIDE, 3))):
+        planes[:, k] = tone.reshape(-1, SIDE, SIDE)
+    middles = planes[..., _MIDDLE, _MIDDLE].reshape(len(crops), 3, -1)
+    means = middles.mean(axis=2, keepdims=True)
+    middles = (middles - means).reshape(len(crops), -1)
+    planes -= means[..., None]
+    planes *= (1 / (np.sqrt(np.einsum("ij,ij->i", middles, middles) / middles.shape[1]) + 4))[:, None, None, None]
+    return np.clip(planes, -4, 4, out=planes)

@@ -1,6 +1,5 @@
 """What the cards on the table have shown of their deck, with no lesson: its case, its sizes and its papers."""
 
-from dataclasses import replace
 from statistics import median
 
 import numpy as np
@@ -45,14 +44,27 @@ class SeenDeck:
 
     def in_one_case(self, glyphs: list[Glyph]) -> list[Glyph]:
         """With small letters as their capitals. The deck's case tells d from P upside down, n from U, and l from I."""
-        for glyph in glyphs:
-            letters = glyph.chances[1 : 1 + 26 + len(_SMALL)]
-            if letters.sum() > TELLING and glyph.found > TELLING_FOUND:
-                fit = np.log(CASES[:, 1 : 1 + len(letters)] @ letters)
-                self._cases[glyph.best] = np.maximum(fit - fit.max(), -MOST_TOLD)
+        if not glyphs:
+            return []
+        joints = np.array([glyph.joint for glyph in glyphs])
+        chances = joints.sum(axis=2)
+        letters = chances[:, 1 : 1 + 26 + len(_SMALL)]
+        fits = np.log(letters @ CASES[:, 1 : 1 + letters.shape[1]].T + 1e-30)
+        fits = np.maximum(fits - fits.max(axis=1, keepdims=True), -MOST_TOLD)
+        for glyph, fit, chance in zip(glyphs, fits, letters.sum(axis=1), strict=True):
+            if chance > TELLING and glyph.found > TELLING_FOUND:
+                self._cases[glyph.best] = fit
         belief = np.log(CASE_SHARES) + sum(self._cases.values())
         self._belief = np.exp(belief - np.logaddexp.reduce(belief))
-        return list(map(self._as_capital, glyphs))
+        weights = np.tile(self._belief @ CASES, (len(glyphs), 1))
+        gains = (chances * weights)[:, 1:].sum(axis=1) / (chances[:, 1:].sum(axis=1) + 1e-30)
+        weights[:, 1:] /= np.maximum(1, gains)[:, None]  # the right case makes no card
+        joints *= (weights / (chances * weights).sum(axis=1, keepdims=True))[..., None]
+        joints[:, _CAPITAL] += joints[:, _SMALL]
+        joints[:, _SMALL] = 0
+        strokes = ("I", "L") if self.is_small else ("I",)
+        capitals = map(Glyph.with_joint, glyphs, joints)
+        return [glyph.but(short=self.height_of(glyph.label), stroke=glyph.label in strokes) for glyph in capitals]
 
     @property
     def is_small(self) -> bool:
@@ -76,11 +88,3 @@ class SeenDeck:
     def letter_size(self, place: np.ndarray) -> float:
         """In pixels, at that place; in a deck of small letters, between a short one and a tall one."""
         return median(card.size for card in self.peers.near(place)) * self.height_of("O") ** 0.5
-
-    def _as_capital(self, glyph: Glyph) -> Glyph:
-        joint = glyph.joint * (self._belief @ CASES)[:, None]
-        joint[1:] *= min(1, glyph.chances[1:].sum() / (joint[1:].sum() + 1e-30))  # the right case makes no card
-        joint[_CAPITAL] += joint[_SMALL]
-        joint[_SMALL] = 0
-        folded = replace(glyph, joint=joint / joint.sum())
-        return folded.but(short=self.height_of(folded.label), stroke=folded.label in ("I", "L" * self.is_small))

@@ -1,7 +1,5 @@
 """Cards that are found by their shape and their place, and not by their letter: read after all, or left unread."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from vision.reading.finder import Spot
@@ -54,7 +52,7 @@ def with_faces(glyphs: list[Glyph], faces: list[Spot]) -> list[Glyph]:
 def overlooked(scan: Scan, faces: list[Spot], cards: list[Glyph]) -> tuple[list[Glyph], list[Glyph]]:
     """The deck's other cards, read and unread. Each face that is none of `cards` gets a look at the deck's size."""
     peers = scan.deck.peers
-    places = [replace(face, size=scan.deck.letter_size(face.centre)) for face in _bare(faces, cards, peers)]
+    places = [face._replace(size=scan.deck.letter_size(face.centre)) for face in _bare(faces, cards, peers)]
     looks = [look.but(found=GRANTED, faced=look.found) for look in scan.named(places) if _fits(look, peers)]
     letters = [letter.but(odds=presence(letter) + peers.support(letter)) for letter in scan.settled(looks, cards)]
     if len(peers.cards) == 1:  # it may be part of a word itself

@@ -20,6 +20,7 @@ TWO_CARDS = 1.05  # the letters of a pair on one card stand closer
 LIKELY_HALF = 0.4  # by each network, the chance from which a letter is tried as half of a pair
 SHOWN_HALF = 0.2  # the namer's chance, for each letter of such a pair
 SURE_MAIN = 0.2  # the chance of being an index, below which a half may be a card of its own
+_CAPITALS = np.char.upper(LABELS)
 
 
 def with_pairs(scan: Scan, glyphs: list[Glyph]) -> list[Glyph]:
@@ -39,8 +40,8 @@ def is_two_cards(pair: Glyph, glyphs: list[Glyph]) -> bool:
     halves = [glyph for glyph in near if glyph.is_index < SURE_MAIN and presence(glyph) > LIKELY]
     first, second = ([half for half in halves if half.label == letter] for letter in pair.label)
     return any(
-        (one.faced and other.faced) or one.distance(other) > TWO_CARDS * one.pose.size
-        for one, other in product(first, second)
+        (left.faced and right.faced) or left.distance(right) > TWO_CARDS * left.pose.size
+        for left, right in product(first, second)
     )
 
 
@@ -62,6 +63,6 @@ def _shows_both_letters(scan: Scan, pair: Glyph) -> bool:
     """To the namer, an R that stands off the middle with any ornament to its left is ER."""
     for side, letter in zip((-1, 1), pair.label, strict=True):
         looks = scan.namer.look(scan.pyramid, [pair.upright.along(side * heights) for heights in TO_A_HALF])
-        if max(look.chances[np.char.upper(LABELS) == letter].sum() for look in looks) < SHOWN_HALF:
+        if max(look.chances[letter == _CAPITALS].sum() for look in looks) < SHOWN_HALF:
             return False
     return True

@@ -59,8 +59,9 @@ class Peers:
         """Log-odds to add to the networks' own."""
         distances = np.hypot(*(self._places - glyph.pose.centre).T) / glyph.pose.size
         others = distances.argsort()[np.count_nonzero(distances < SAME_CARD) :]
+        alone = ALONE_ON_A_CARD if glyph.faced > 0.5 or (not glyph.is_main and glyph.chance > 0.7) else ALONE
         if not len(others):
-            return ALONE_ON_A_CARD if glyph.faced > 0.5 or (not glyph.is_main and glyph.chance > 0.7) else ALONE
+            return alone
         misfits = np.sort(abs(np.log(glyph.size) - self._sizes[others[:NEAREST]]))
         against = OTHER_SIZE * max(0, misfits[len(misfits) // 3] - SAME_SIZE)
         tints = np.sort(_oddness(self._papers[others] - glyph.paper))
@@ -75,7 +76,7 @@ class Peers:
             against += NO_EDGE * _ramp(glyph.endless - self._endless, EDGES) * (0.4 + paper) + NO_FACE * (
                 not glyph.faced
             )
-        return max(FITTING - against, -MOST_AGAINST_EACH * len(others))
+        return max(FITTING - against, min(alone, -MOST_AGAINST_EACH * len(others)))  # an unlike card is no help
 
 
 def cards_apart(place: np.ndarray, cards: Sequence[Glyph]) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vision.reading.finder import unrivalled
 from vision.reading.labels import PAIRS
 from vision.reading.namer import MOSTLY, Glyph
 from vision.reading.peers import PLAIN_FACE, SAME_SIZE, Peers
@@ -40,12 +41,9 @@ def presence(glyph: Glyph) -> float:
 def distinct(glyphs: list[Glyph]) -> list[Glyph]:
     """Of glyphs that lie on one another, the likeliest; a whole pair of letters outranks its halves."""
     ranked = sorted(glyphs, key=lambda glyph: (glyph.label not in PAIRS or glyph.chance < MOSTLY, -presence(glyph)))
-    places = np.array([glyph.pose.centre for glyph in ranked]).reshape(-1, 2)
+    places = np.array([complex(*glyph.pose.centre) for glyph in ranked])
     reach = np.array([glyph.pose.size * (PAIR_RADIUS if len(glyph.label) == 2 else RADIUS) for glyph in ranked])
-    kept: list[int] = []
-    for k in range(len(ranked)):
-        if not (np.linalg.norm(places[kept] - places[k], axis=1) < reach[kept] + reach[k]).any():
-            kept.append(k)
+    kept = unrivalled(len(ranked), lambda some: abs(places[some, None] - places) < reach[some, None] + reach)
     return [ranked[k] for k in kept]
 
 
@@ -66,7 +64,7 @@ def of_one_deck(
             are_cards
             and glyph.faced < PLAIN_FACE
             and any(
-                presence(card) > presence(glyph) and card.holds(glyph.pose.centre, INSIDE_THE_RIM) for card in faced
+                card.holds(glyph.pose.centre, INSIDE_THE_RIM) and presence(card) > presence(glyph) for card in faced
             )
         )
         if not is_ornament and (odds := presence(glyph) + support) > ENOUGH:

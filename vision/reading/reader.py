@@ -17,7 +17,7 @@ from vision.reading.faces import FAINTEST_FACE
 from vision.reading.finder import Finder, Spot, distinct, zooms
 from vision.reading.hues import in_their_hue
 from vision.reading.labels import LABELS
-from vision.reading.namer import Glyph, Namer, Pose, plain_crops
+from vision.reading.namer import Glyph, Namer, Pose, is_on_any, plain_crops
 from vision.reading.network import MODELS
 from vision.reading.scan import Scan, around
 from vision.reading.taught import TaughtLetters
@@ -112,7 +112,7 @@ def _read(scan: Scan, region: Box, letter_size: float | None) -> tuple[Reading, 
         return _flipped(reading, width) if mirrored else reading, []
     faces = [spot for spot in spots if spot.kind == labels.FACE and spot.score > FAINTEST_FACE]
     sure = [card for card in found if card.chance > SURE]
-    return reading, [face for face in faces if not any(card.holds(face.centre) for card in sure)]
+    return reading, [face for face in faces if not is_on_any(face.centre, sure)]
 
 
 def _search(scan: Scan, region: Box, letter_size: float | None) -> tuple[list[Spot], list[Glyph]]:
@@ -147,9 +147,9 @@ def _pose(card: FoundCard, height: float = 1) -> Pose:
 
 
 def _ranked(chances: np.ndarray) -> tuple[tuple[str, float], ...]:
-    return tuple(
-        (LABELS[k] if k else NO_LETTER, float(chances[k])) for k in np.argsort(-chances)[:5] if chances[k] > 1e-4
-    )
+    best = (-chances).argsort()[:5]
+    likely = zip(best.tolist(), chances[best].tolist(), strict=True)
+    return tuple((LABELS[k] if k else NO_LETTER, chance) for k, chance in likely if chance > 1e-4)
 
 
 def _card(glyph: Glyph, lettering: Lettering) -> FoundCard:
@@ -170,7 +170,7 @@ def _unread_card(glyph: Glyph) -> FoundCard:
 
 def _piles(spots: list[Spot], cards: list[Glyph], deck: SeenDeck) -> tuple[FoundPile, ...]:
     """What lies on a face-up card is its artwork, and the deck is as wide as its cards."""
-    piles = [spot for spot in spots if spot.kind == labels.PILE and not any(card.holds(spot.centre) for card in cards)]
+    piles = [spot for spot in spots if spot.kind == labels.PILE and not is_on_any(spot.centre, cards)]
     if deck.peers.cards:
         width = median(card.width for card in deck.peers.cards) / labels.PILE_WIDTHS
         piles = [spot for spot in piles if PILE_SIZES[0] < spot.size / width < PILE_SIZES[1]]

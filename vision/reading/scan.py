@@ -1,7 +1,9 @@
 """One picture while it is being read, with the steps that single cards and rows share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
+from statistics import median
 
 import numpy as np
 
@@ -41,7 +43,7 @@ class Scan:
         if min(part.shape[:2]) < NARROWEST_PX:
             return []
         levels = [min(FINDER_SIZE / letter_size, MOST_ZOOM)] if letter_size else zooms(*part.shape[1::-1])
-        return [replace(spot, x=spot.x + left, y=spot.y + top) for spot in self.finder.find(part, levels)]
+        return [spot._replace(x=spot.x + left, y=spot.y + top) for spot in self.finder.find(part, levels)]
 
     def study(self, poses: Sequence[Pose]) -> list[Glyph]:
         return self.namer.study(self.pyramid, poses)
@@ -63,8 +65,7 @@ class Scan:
 
     def settled(self, glyphs: list[Glyph], beside: Sequence[Glyph] = ()) -> list[Glyph]:
         """With what the deck, the neighbours and the taught letters add to each glyph's own looks."""
-        signs = (*(() if self.lettering.in_line else labels.PAIRS), *[BUTTERFLY] * self.lettering.butterflies)
-        printed = np.where(np.isin(LABELS, (*labels.CAPITALS, *signs)), 1, 1e-6)[:, None]
+        printed = _printed(self.lettering)
         restricted = _in_line if self.lettering.in_line else _on_its_own
         glyphs = [restricted(glyph, glyph.joint * printed) for glyph in self.deck.in_one_case(glyphs)]
         glyphs = facing_like_neighbours(glyphs, beside, in_line=self.lettering.in_line, small=self.deck.is_small)
@@ -75,19 +76,29 @@ class Scan:
 
 
 def around(letters: Sequence[Pose | Spot], heights: float) -> Box:
-    places, margin = np.array([one.centre for one in letters]), heights * np.median([one.size for one in letters])
+    places, margin = (
+        np.array([letter.centre for letter in letters]),
+        heights * median(letter.size for letter in letters),
+    )
     left, top, right, bottom = map(int, (*places.min(axis=0) - margin, *places.max(axis=0) + margin))
     return left, top, right, bottom
+
+
+@cache
+def _printed(lettering: Lettering) -> np.ndarray:
+    """For each label, whether such a deck prints it."""
+    signs = (*(() if lettering.in_line else labels.PAIRS), *[BUTTERFLY] * lettering.butterflies)
+    return np.where(np.isin(LABELS, (*labels.CAPITALS, *signs)), 1, 1e-6)[:, None]
 
 
 def _in_line(glyph: Glyph, printed: np.ndarray) -> Glyph:
     printed[0] = glyph.joint[0] * LINE_DOUBT + glyph.joint[MARK_LABELS].sum(axis=0)
     printed[0] += 0.02 * glyph.chances[0] * (1 - glyph.chance / glyph.chances[1:].sum())  # no letter stands out
-    return replace(glyph, joint=printed / printed.sum(), endless=0)  # a strip has no end near its characters
+    return glyph.with_joint(printed / printed.sum()).but(endless=0)  # a strip has no end near its characters
 
 
 def _on_its_own(glyph: Glyph, printed: np.ndarray) -> Glyph:
     """What the deck does not print is no card; but a letter that looks mirrored, alone among many, is a letter."""
     printed[1:] *= 1 + 0.5 * glyph.chances[_MIRRORED] / (printed[1:].sum() + 0.02)
     printed[0] = max(1e-9, 1 - printed[1:].sum()) / ANGLE_BINS
-    return replace(glyph, joint=printed)
+    return glyph.with_joint(printed)

@@ -2,13 +2,11 @@
 
 import math
 
-import numpy as np
-
 from vision.cards import SURE
 from vision.reading import faces, indexes, labels, pairs, words
 from vision.reading.directions import is_matter_of_turning
 from vision.reading.finder import Spot
-from vision.reading.namer import BEYOND_DOUBT, Glyph
+from vision.reading.namer import BEYOND_DOUBT, Glyph, is_on_any
 from vision.reading.presence import CERTAIN, LIKELY, MAYBE_INDEX, UNLIKELY, distinct, of_one_deck, presence
 from vision.reading.scan import Scan
 
@@ -26,12 +24,8 @@ def glyphs_at(scan: Scan, spots: list[Spot]) -> list[Glyph]:
     glyphs = scan.named([spot for spot in spots if spot.kind == labels.MAIN])
     # The indexes of a card that is read beyond doubt have nothing to add.
     sure = [glyph for glyph in glyphs if glyph.chance > BEYOND_DOUBT and glyph.is_main and glyph.found > PLAINLY]
-    places = np.array([glyph.pose.centre for glyph in sure]).reshape(-1, 2)
-
-    def is_known(place: np.ndarray) -> bool:
-        return any(sure[k].holds(place, TO_ITS_RIM) for k in np.linalg.norm(places - place, axis=1).argsort()[:3])
-
-    glyphs += scan.named([spot for spot in spots if spot.kind == labels.INDEX and not is_known(spot.centre)])
+    others = [spot for spot in spots if spot.kind == labels.INDEX and not is_on_any(spot.centre, sure, TO_ITS_RIM)]
+    glyphs += scan.named(others)
     return pairs.with_pairs(scan, glyphs)
 
 

@@ -73,15 +73,16 @@ def line_length(pyramid: Pyramid, glyph: Glyph) -> float:
     strip = pyramid.sample(glyph.pose.centre, axes(glyph.pose.size, glyph.upright.angle), _STRIP)
     grey = cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY).astype(np.float32)
     margins = grey[CLEAR[0] < _FROM_LINE]
-    paper = np.median(margins[:, _FROM_MIDDLE < 0.6])
+    beside = np.sort(margins[:, _FROM_MIDDLE < 0.6], axis=None)
+    paper = beside[len(beside) // 2]
     ink, stray = abs(grey[_FROM_LINE < LINE] - paper).max(axis=0), abs(margins - paper)
     contrast = ink[_FROM_MIDDLE < 0.4].max()
     # A tail or the next line may touch one margin, but an edge crosses both.
     crossed = stray.reshape(2, -1, CROP_SIDE).mean(axis=1).min(axis=0) > UNINKED * contrast
-    length = 0
+    length, inked, crossed = 0, (ink > INKED * contrast).tolist(), crossed.tolist()
     for side in (slice(CROP_SIDE // 2, None), slice(CROP_SIDE // 2 - 1, None, -1)):
         end = 0
-        for step, (is_inked, is_crossed) in enumerate(zip(ink[side] > INKED * contrast, crossed[side], strict=True)):
+        for step, (is_inked, is_crossed) in enumerate(zip(inked[side], crossed[side], strict=True)):
             if is_crossed or step - end > WIDEST_GAP * CROP_LETTER:
                 break
             end = step + 1 if is_inked else end
