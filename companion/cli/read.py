@@ -1,6 +1,8 @@
 """`companion read`: the cards in pictures, and the order in which they lie."""
 
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
@@ -20,6 +22,7 @@ from vision.reading.reader import Reader
 from vision.sources.pictures import DecodedPicture, open_picture
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+AT_ONCE = 2  # pictures; more would mostly wait for Python's lock, and each takes memory
 
 
 @click.command("read")
@@ -28,9 +31,9 @@ SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 @click.option(
     "--reader",
     "engine",
-    type=click.Choice(["network", "tesseract"]),
+    type=click.Choice(["network", "tesseract", "both"]),
     default="network",
-    help="What names the cards that were found.",
+    help="What names the cards that were found. With both, Tesseract weighs in on the doubtful ones.",
 )
 @click.option(
     "--annotate",
@@ -41,26 +44,45 @@ SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON line a picture.")
 def command(files: tuple[str, ...], game: str, engine: str, annotate: Path | None, as_json: bool) -> int:
     """Read the cards in pictures, and put them in order."""
-    if engine == "tesseract" and not tesseract.is_installed():
+    if engine != "network" and not tesseract.is_installed():
         raise VisionError("reading.no_tesseract")
     targets = _targets(annotate, files) if annotate else [None] * len(files)
-    second_look = tesseract.named_by_tesseract if engine == "tesseract" else tesseract.with_second_opinion
-    reader, layout, status = Reader(), catalog.find(game).part("camera").LAYOUT, 0
-    for file, target in zip(files, targets, strict=True):
-        try:
+    layout, own, status = catalog.find(game).part("camera").LAYOUT, threading.local(), 0
+    decoding = threading.Lock()  # a decoder may take much memory, and may silence standard error meanwhile
+
+    def warn(sentence: str) -> None:
+        with decoding:
+            complain(sentence)
+
+    def read(file: str, target: Path | None) -> tuple[str, bool]:
+        """The line to print, and whether every card was looked at."""
+        if not hasattr(own, "reader"):  # a reader remembers the deck that it is reading
+            own.reader = Reader()
+        with decoding:
             picture = open_picture(Path(file))
-            found = read_picture(reader, picture.image, layout)
-            found = found.with_cards(second_look(found.cards, reader.crops(picture.image, found.cards)))
-            if target:
-                _save(annotated(picture.image, found), target)
-        except CodedError as error:
-            complain(explain(error))
-            status = BAD_INPUT
-        else:
-            if not found.complete:
-                complain(say("reading.too_many", file=file))
-            summary = say("reading.summary", file=file, count=len(found.cards), sequence=found.sequence or "-")
-            click.echo(_json_line(file, picture, found) if as_json else summary)
+        found = read_picture(own.reader, picture.image, layout)
+        if engine != "network":
+            second_look = tesseract.named_by_tesseract if engine == "tesseract" else tesseract.with_second_opinion
+            found = found.with_cards(second_look(found.cards, own.reader.crops(picture.image, found.cards)))
+        if target:
+            _save(annotated(picture.image, found), target)
+        summary = say("reading.summary", file=file, count=len(found.cards), sequence=found.sequence or "-")
+        return _json_line(file, picture, found) if as_json else summary, found.complete
+
+    pool = ThreadPoolExecutor(AT_ONCE)
+    try:
+        for file, reading in [(file, pool.submit(read, file, out)) for file, out in zip(files, targets, strict=True)]:
+            try:
+                line, is_complete = reading.result()
+            except CodedError as error:
+                warn(explain(error))
+                status = BAD_INPUT
+            else:
+                if not is_complete:
+                    warn(say("reading.too_many", file=file))
+                click.echo(line)
+    finally:
+        pool.shutdown(cancel_futures=True)
     return status
 
 

@@ -31,6 +31,13 @@ def test_it_goes_on_past_a_bad_picture_and_names_it(tmp_path):
     assert set(line["cards"][0]) == {"letter", "x", "y", "angle", "confidence"}
 
 
+def test_several_pictures_are_answered_in_their_order_and_each_as_if_alone():
+    long = SPIRAL.with_name("spiral-long.jpg")
+    status, lines, _ = read(long, SPIRAL, SPIRAL, long, SPIRAL)
+    (alone_long,), (alone_short,) = read(long)[1], read(SPIRAL)[1]
+    assert (status, lines) == (0, [alone_long, alone_short, alone_short, alone_long, alone_short])
+
+
 def test_a_row_has_its_gaps_butterflies_and_marks_and_can_be_drawn(tmp_path):
     status, (line,), _ = read(ROW, "--game", "otto", "--annotate", out := tmp_path / "rangée lue.png")
     assert (status, line["sequence"], line["marks"]) == (0, "STAIRSXQ?O..NT", "11331111111122")
