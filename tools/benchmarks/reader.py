@@ -46,7 +46,7 @@ print(int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) >> 10)
 def labelled(folder: Path) -> Iterator[tuple[str, Trial]]:
     for label in json.loads((folder / "labels.json").read_text(encoding="utf-8")):
         group, picture = label.get("group") or label["game"], load_picture(folder / label["file"])
-        centres = None if group == "ornate" else label["centres"]
+        centres = None if group == "ornate" else label.get("centres")
         marks = label["marks"].replace("*", ".") if "marks" in label else None
         yield group, Trial(picture, label["letters"], centres, label.get("sequence"), marks)
 
@@ -61,6 +61,10 @@ def simulated(first: int, count: int) -> Iterator[tuple[str, Trial]]:
         yield "own, some spoiled", trials.spiral(number, families, held_out=True, boxed=number % 2 == 1, spoiled=0.1)
         yield "own, small rows", trials.small_row(number, families)
         yield "own, printed words", trials.printed_words(number, families)
+        yield "own, no cards", trials.no_cards(number, families)
+        yield "own, board", trials.board(number, families)
+        yield "own, blocks", trials.blocks(number, families)
+        yield "own, on video", trials.on_video(number, families)
 
 
 def hits(trial: Trial, cards: Sequence[FoundCard], *, any_letter: bool = False) -> list[bool]:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tools.simulator import artwork, photographs
-from tools.simulator.sprites import noise, sheet
+from tools.simulator.sprites import Colour, blend, noise, sheet
 
 # From places on the card, in card widths from its middle, to a wave between -1 and 1.
 Pattern = Callable[[np.random.Generator, np.ndarray, np.ndarray], np.ndarray]
@@ -84,3 +84,22 @@ def printed(rng: np.random.Generator, pattern: Pattern, width: int, height: int)
     wave = pattern(rng, xs / width - 0.5, (ys - height / 2) / width)
     level = rng.choice([0, 0, rng.uniform(-0.4, 0.6)])
     return cv2.convertScaleAbs(np.clip((wave - level) * 2 + 0.5, 0, 1).astype(np.float32), alpha=255)
+
+
+def wallpaper(rng: np.random.Generator, paper: np.ndarray, colour: Colour) -> None:
+    """One small random figure, repeated on a slanting lattice."""
+    height, width = paper.shape[:2]
+    side, figure = 48, np.zeros((48, 48), np.uint8)
+    for _ in range(rng.integers(1, 4)):
+        outline = artwork.ring(rng.choice([2, 3, 4, 5, 20, 20]), phase=rng.choice([0, np.pi / 4, rng.uniform(0, 6)]))
+        outline = side * (rng.normal(0.5, rng.choice([0, 0.2]), 2) + outline * rng.uniform(0.15, 0.6))
+        if len(outline) > 2 and rng.random() < 0.45:
+            artwork.patch(figure, outline, (255, 255, 255))
+        else:
+            artwork.line(figure, outline, (255, 255, 255), rng.uniform(2, 8), closed=True)
+    step = max(4, round(min(width, height) / rng.uniform(3, 13)))
+    figure = cv2.resize(figure, (step, step), interpolation=cv2.INTER_AREA)
+    lattice = cv2.getRotationMatrix2D((0, 0), rng.choice([0, 45, rng.uniform(0, 90)]), 1)
+    lattice[0] += lattice[1] * rng.choice([0, 0, rng.uniform(-0.4, 0.4)])
+    mask = cv2.warpAffine(figure, lattice, (width, height), borderMode=cv2.BORDER_WRAP)
+    blend(paper, colour, 255 - mask if rng.random() < 0.25 else mask, 0, 0)

@@ -1,14 +1,15 @@
 """Tables on which the reader is tried, numbered from 0. Tests and benchmarks take them in order, and skip none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 import numpy as np
 
-from tools.simulator import props, wear
+from tools.simulator import boards, footage, printed_matter, props, textiles, wear
 from tools.simulator.boxed import BoxedDeck
-from tools.simulator.decks import Deck
-from tools.simulator.scenes import Scene, fitting_camera, photograph, row_scene, spiral_scene
+from tools.simulator.crafted import CraftedDeck
+from tools.simulator.decks import Deck, Kind
+from tools.simulator.scenes import Laid, Scene, fitting_camera, photograph, row_scene, spiral_scene
 from tools.simulator.strips import StripDeck
 from tools.simulator.typefaces import PORTABLE, Families
 from vision.cards import Image, Point
@@ -74,3 +75,44 @@ def printed_words(number: int, families: Families = PORTABLE) -> Trial:
     places = [np.array(divmod(k, side)) - (side - 1) / 2 for k in range(side**2)]
     things = [(props.word_card(rng, families), 100 * x, 68 * y, rng.normal(0, 2)) for x, y in places]
     return _trial(photograph(rng, things, fitting_camera(things, (1280, 720), rng.uniform(0, 35), rng.uniform(0, 360))))
+
+
+def board(number: int, families: Families = PORTABLE) -> Trial:
+    """Words of tiles on a printed board."""
+    rng, squares = np.random.default_rng([10, number]), 13
+    tiles = CraftedDeck(rng, Kind.TILES, families, for_a_board=True)
+    pitch = tiles.height * 1.08
+    things: list[Laid] = [(boards.crossword_board(rng, families, squares, pitch), 0, 0, 0)]
+    for x, y in boards.crossword(rng, squares, 7) * pitch:
+        things.append((tiles.face(str(rng.choice(list(ascii_uppercase)))), x, y, rng.normal(0, 2)))
+    return _photographed(rng, things, (1920, 1440))
+
+
+def blocks(number: int, families: Families = PORTABLE) -> Trial:
+    """Toy blocks, most with framed letters and some with pale ones, in rows."""
+    rng = np.random.default_rng([11, number])
+    cubes = CraftedDeck(rng, Kind.DICE, families)
+    faces = [cubes.face(letter) for letter in rng.choice(list(ascii_uppercase), 15)]
+    places = (np.column_stack(np.divmod(np.arange(15), 5))[:, ::-1] - (2, 1)) * cubes.height * 1.5
+    things = [(face, x, y, rng.normal(0, 8)) for face, (x, y) in zip(faces, places, strict=True)]
+    return _photographed(rng, things, (960, 540), steepest=15)
+
+
+def no_cards(number: int, families: Families = PORTABLE) -> Trial:
+    """Box lids, leaflets, an empty board, the pieces of other games, knitwear and hair."""
+    rng = np.random.default_rng([12, number])
+    kinds = (printed_matter.lid, printed_matter.leaflet, printed_matter.slogan, boards.empty_board, boards.pieces)
+    kinds += (props.other_card, textiles.knitwear, textiles.hair)
+    sprites = [kinds[k](rng, families) for k in rng.permutation(len(kinds))]
+    things = [(sprite, k % 4 * 170 - 255, k // 4 * 190 - 95, rng.uniform(0, 360)) for k, sprite in enumerate(sprites)]
+    return _photographed(rng, things, (1280, 720))
+
+
+def on_video(number: int, families: Families = PORTABLE) -> Trial:
+    """A spiral under a deep shadow, with a colour cast, as a video camera gives it."""
+    rng, trial = np.random.default_rng([13, number]), spiral(number, families, size=(1280, 720))
+    return replace(trial, picture=footage.streamed(rng, footage.graded(rng, footage.shadowed(rng, trial.picture)), 1.5))
+
+
+def _photographed(rng: np.random.Generator, things: list[Laid], size: tuple[int, int], steepest: float = 35) -> Trial:
+    return _trial(photograph(rng, things, fitting_camera(things, size, rng.uniform(0, steepest))))
