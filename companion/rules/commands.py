@@ -154,6 +154,13 @@ class Reseat(Command):
 
 
 @dataclass(frozen=True)
+class Rename(Command):
+    """The same people, under the names that they have now."""
+
+    names: tuple[tuple[str, str], ...]  # each old one with the new
+
+
+@dataclass(frozen=True)
 class ChangeHouseRules(Command):
     house: HouseRules
 

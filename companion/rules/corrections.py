@@ -1,5 +1,6 @@
 """Changes to what is already on the sheet. Later turns survive them, and one that no longer fits is flagged."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,7 +10,7 @@ from companion.rules.checking import clean_word, completed, known_player
 from companion.rules.commands import Misfit
 from companion.rules.draft import Draft
 from companion.rules.errors import IllegalMove
-from companion.rules.events import Amended, Entered, Entry, HeaderChanged, Removed, Reworked, Source
+from companion.rules.events import Amended, Entered, Entry, Event, HeaderChanged, Removed, Reworked, Source
 from companion.rules.moves import (
     Challenge,
     Confirm,
@@ -28,7 +29,7 @@ from companion.rules.moves import (
 from companion.rules.overrides import called_right, corrected, seen_again, under_persons_counts
 from companion.rules.seating import Seating
 from companion.rules.setup import clean_players
-from companion.rules.state import Step
+from companion.rules.state import Game, Step
 
 
 def amend(draft: Draft, entry_id: str, move: Move, misfit: Misfit = Misfit.FLAG) -> None:
@@ -189,6 +190,19 @@ def reseat(draft: Draft, names: tuple[str, ...]) -> None:
     moved = ((entry, renamed(entry.move, lambda name: now_in_seat.get(name, name))) for entry in free)
     if entries := tuple(draft.timed(replace(entry, move=move), entry) for entry, move in moved if move != entry.move):
         draft.emit(Reworked(entries))
+
+
+def renaming(game: Game, names: Mapping[str, str]) -> list[Event]:
+    """Gives everyone these names, unless two would then share one."""
+
+    def name_now(name: str) -> str:
+        return names.get(name, name)
+
+    seats = tuple(map(name_now, game.position.seats))
+    if seats == game.position.seats or len(set(seats)) < len(seats):
+        return []
+    entries = tuple(replace(step.entry, move=renamed(step.move, name_now)) for step in game.steps)
+    return [HeaderChanged(game.header.renamed(name_now)), Reworked(entries)]
 
 
 def _mend_order(draft: Draft, entry_id: str) -> None:

@@ -22,6 +22,7 @@ from companion.rules.commands import (
     Recount,
     Redo,
     Remove,
+    Rename,
     Reseat,
     Resolve,
     SetCard,
@@ -82,6 +83,9 @@ def decide(game: Game, command: Command, judge: Judge) -> tuple[Event, ...]:
             corrections.doubt(draft, entry_id, doubted)
         case Reseat(players):
             corrections.reseat(draft, players)
+        case Rename(names):
+            for event in corrections.renaming(game, dict(names)):
+                draft.emit(event)
         case ChangeHouseRules(house) if (header := checked_header(replace(game.header, house=house))) != game.header:
             if house.rounds < min(game.position.round, game.header.house.rounds):
                 raise BadInput("games.rounds_begun", round=game.position.round)
@@ -91,7 +95,7 @@ def decide(game: Game, command: Command, judge: Judge) -> tuple[Event, ...]:
         case Redo() if game.redo:
             draft.emit(Redone())
     at_the_end = isinstance(command, Enter) and not command.before
-    if not (at_the_end or isinstance(command, Undo | Redo | Doubt)):
+    if not (at_the_end or isinstance(command, Undo | Redo | Doubt | Rename)):
         follow_through(draft, game)
     if len(draft.game.steps) > MOST_ENTRIES:
         raise BadInput("games.too_long", most=MOST_ENTRIES)

@@ -1,8 +1,9 @@
 """What is agreed before the first card: the game, the players and the house rules."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
 
-from companion.rules.moves import Counts
+from companion.rules.moves import Counts, renamed_counts
 
 EDITION = 2  # 1 dealt afresh to someone who came back, and took any counts on trust
 
@@ -39,3 +40,8 @@ class Header:
     players: tuple[str, ...]  # clockwise, from whoever plays first in round one
     house: HouseRules
     edition: int = 1  # of the rules. A game keeps the one that it began with, and so its result
+
+    def renamed(self, name_now: Callable[[str], str]) -> "Header":
+        hands, seconds = (renamed_counts(own, name_now) for own in (self.house.own_hands, self.house.own_seconds))
+        house = replace(self.house, own_hands=hands, own_seconds=seconds)
+        return replace(self, players=tuple(map(name_now, self.players)), house=house)

@@ -15,7 +15,7 @@ from companion.camera.pipeline import Pipeline, SeenFrame
 from companion.camera.state import SourceKind
 from companion.errors import BadInput
 from companion.games import catalog
-from companion.rules.commands import Command, Enter
+from companion.rules.commands import Command, Enter, Rename
 from companion.rules.header import Header
 from companion.rules.state import Game
 from companion.service import demo
@@ -78,7 +78,7 @@ class Service:
 
     # Games
 
-    def start(self, header: Header, request: str = "") -> str:
+    def start(self, header: Header, request: str = "", *, by_host: bool = True) -> str:
         """Gives the game's id. An unfinished game that was on the table stays among the past games."""
         with self._lock:
             if repeated := self._store.log.created_by(request):
@@ -87,10 +87,10 @@ class Service:
             if unused and not unused.demo and unused.session.game.header == header:
                 return unused.id  # two people tapped "start"
             game_id = self._store.log.create(header, Origin.TABLE, request=request)
+            self.archive.players.meet(game_id, header.players, listed=by_host)
             self._take_up(game_id)
             if unused:
                 self.archive.delete(unused.id)
-            self.archive.players.meet(header.players)
             return game_id
 
     def start_demo(self) -> str:
@@ -129,6 +129,17 @@ class Service:
         with self.calibrator() as calibrator:
             calibrator.decks.forget(game_id)
         self.archive.delete(game_id)
+
+    def follow_names(self) -> None:
+        """Gives the players on the table the names that they have now."""
+        with self._lock:
+            if current := self.current:
+                players, seats = self.archive.players, current.session.game.position.seats
+                names = tuple((name, players.name_now(current.id, name)) for name in seats)
+                if any(old != new for old, new in names):
+                    players.note_new_names(current.id, seats)
+                    current.session.submit(Rename(names))
+                    current.session.look_away()
 
     # Taps
 
@@ -262,6 +273,7 @@ class Service:
         if following:
             following.pause(paused=self.settings.get(PAUSED) == following.id)
             self.aim_for(following.session.game.header.game)
+            self.follow_names()
         if following and following.demo:
             self.feed.borrow(demo.film)
         elif before and before.demo:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from companion.errors import BadInput
+from companion.rules.corrections import renaming
+from companion.rules.fold import fold
 from companion.rules.header import Header
 from companion.rules.record.reading import MOST_RECORD_BYTES
 from companion.rules.record.writing import write_record
@@ -53,6 +55,11 @@ class PastGame:
     game: Game  # an entry's `at` is in seconds of play since `started`
 
 
+class LikelyTwin(Exception):
+    def __init__(self, stored: Listing) -> None:
+        self.stored = stored
+
+
 class Archive:
     def __init__(self, log: GameLog, pictures: Pictures, house_words: HouseWords, players: Players) -> None:
         self.players = players
@@ -76,7 +83,7 @@ class Archive:
 
     def open(self, game: str) -> PastGame:
         stored = self._log.load(game)
-        return PastGame(game, stored.listing.started, stored.listing.origin, self.players.retold(stored.game))
+        return PastGame(game, stored.listing.started, stored.listing.origin, self.players.retold(game, stored.game))
 
     def played(self) -> Iterator[Summary]:
         """Every game that can be read but the demo, newest first."""
@@ -90,7 +97,8 @@ class Archive:
         listing = self._log.newest_of(Origin.TABLE)
         try:
             last = listing and self._summary(listing)
-            return self.players.renamed(replace(last.header, players=last.players)) if last else None
+            name_now = partial(self.players.name_now, listing.id if listing else "")
+            return replace(last.header, players=last.players).renamed(name_now) if last else None
         except StoreError:
             return None
 
@@ -111,18 +119,26 @@ class Archive:
         past = self.open(game)
         return export(past.game, past.started, suffix)
 
-    def import_record(self, data: bytes, name: str, request: str = "") -> str:
-        """Returns the game's id, which is an old one if that very game is here. A faulty file adds nothing."""
+    def import_record(self, data: bytes, name: str, request: str = "", *, twin: bool = False) -> str:
+        """Returns the game's id, which is an old one if that very game is here. A faulty file adds nothing.
+
+        A file with no date that tells of a game played here raises `LikelyTwin`, unless a `twin` is wanted.
+        """
         header, events, game, date = read_game(
             decode_text(data, name, MOST_RECORD_BYTES), name, self._house_words.judge_for
         )
         started = date.timestamp() if date else None
-        for listing in self._log.started_at(started) if started is not None else self._log.imported_under(header):
+        for listing in (
+            [] if twin else self._log.played_by(header) if started is None else self._log.started_at(started)
+        ):
             with suppress(StoreError):
-                if write_record(self.open(listing.id).game) == write_record(self.players.retold(game)):
-                    return listing.id
+                if _moves(self._log.load(listing.id).game) != _moves(game):
+                    continue
+                if started is None and listing.origin is not Origin.IMPORT:
+                    raise LikelyTwin(listing)
+                return listing.id
         imported = self._log.create(header, Origin.IMPORT, events, request, started)
-        self.players.meet(game.position.seats)
+        self.players.meet(imported, game.position.seats)
         return imported
 
     def delete(self, game: str) -> None:
@@ -150,3 +166,8 @@ class Archive:
             best,
             game.position.players,
         )
+
+
+def _moves(game: Game) -> str:
+    """The record, with seats in place of names, since names change."""
+    return write_record(fold(game, renaming(game, {name: f"#{seat}" for seat, name in enumerate(game.position.seats)})))

@@ -36,7 +36,29 @@ PLAYERS_TABLE = """CREATE TABLE players (
         name TEXT NOT NULL,
         colour INTEGER NOT NULL,
         listed INTEGER NOT NULL)"""
-MIGRATIONS = (FIRST_TABLES, (PLAYERS_TABLE,))  # from an empty file to format 1, from 1 to 2, and so on
+NAMES_IN_GAMES = """SELECT games.id AS game, value AS name, started, number, 0 AS joined
+        FROM games, json_each(iif(json_valid(header), header, '{}'), '$.players') WHERE origin != 'demo'
+    UNION ALL SELECT id, json_extract(event, '$.entry.move.player'), started, number, 1
+        FROM events JOIN games ON game = number
+        WHERE origin != 'demo' AND instr(event, '"type":"join"') AND json_valid(event)"""
+PEOPLE_TABLES = (
+    """CREATE TABLE people (
+        number INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,
+        colour INTEGER NOT NULL,
+        listed INTEGER NOT NULL,
+        merged_into INTEGER)""",
+    """CREATE TABLE seats (
+        game TEXT NOT NULL REFERENCES games (id) ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        person INTEGER NOT NULL,
+        PRIMARY KEY (game, name)) WITHOUT ROWID""",
+    "INSERT INTO people SELECT min(rowid), name, colour, listed, NULL FROM players GROUP BY name",
+    f"""INSERT OR IGNORE INTO seats SELECT game, seat.name, people.number FROM ({NAMES_IN_GAMES}) AS seat
+        JOIN players ON spelling = casefold(seat.name) JOIN people ON people.name = players.name""",
+    "DROP TABLE players",
+)
+MIGRATIONS = (FIRST_TABLES, (PLAYERS_TABLE,), PEOPLE_TABLES)  # from an empty file to format 1, from 1 to 2, and so on
 DATABASE_FORMAT = len(MIGRATIONS)
 PRAGMAS = (
     # Not WAL: this way the games are always one file to copy, and network folders work.
@@ -89,6 +111,7 @@ class Database:
     def _prepare(self) -> None:
         with self.reading() as connection:
             version = self._examine(connection)
+            connection.create_function("casefold", 1, lambda name: str(name).casefold())
             for pragma in PRAGMAS:
                 connection.execute(f"PRAGMA {pragma}")
         # An old file is written to as well, so that a read-only one is found now and not at the first turn.

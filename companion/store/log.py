@@ -4,6 +4,7 @@ import json
 import secrets
 import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from companion.rules.events import Event
 from companion.rules.fold import fold
 from companion.rules.header import Header
 from companion.rules.state import Game
-from companion.store.database import Database
+from companion.store.database import NAMES_IN_GAMES, Database
 from companion.store.faults import StoreError
 
 
@@ -44,8 +45,6 @@ class StoredGame:
 
 LISTINGS = """SELECT id, started, origin, (SELECT coalesce(max(position) + 1, 0) FROM events WHERE game = number)
     FROM games"""
-NEWCOMERS = """SELECT json_extract(event, '$.entry.move.player') FROM events JOIN games ON game = number
-    WHERE origin != 'demo' AND instr(event, '"type":"join"') AND json_valid(event)"""
 
 
 class GameLog:
@@ -117,26 +116,31 @@ class GameLog:
         """In that very second."""
         return self._listings("WHERE started >= ? AND started < ?", int(moment), int(moment) + 1)
 
-    def imported_under(self, header: Header) -> list[Listing]:
-        return self._listings("WHERE origin = ? AND header = ?", Origin.IMPORT.value, as_json(encode(header)))
+    def played_by(self, header: Header) -> list[Listing]:
+        """The games of this kind that these players began."""
+        wanted = header.game, sorted(header.players)
+        games = (game for game, first in self.headers() if (first.game, sorted(first.players)) == wanted)
+        return [listing for game in games for listing in self._listings("WHERE id = ?", game)]
 
     def newest_of(self, origin: Origin) -> Listing | None:
         return next(iter(self._listings("WHERE origin = ? ORDER BY number DESC LIMIT 1", origin.value)), None)
 
-    def headers(self) -> Iterator[Header]:
+    def headers(self) -> Iterator[tuple[str, Header]]:
         """As each game but the demo began, newest first. Much quicker than loading the games."""
         with self._database.reading() as connection:
-            query = "SELECT header FROM games WHERE origin != 'demo' ORDER BY started DESC, number DESC"
+            query = "SELECT id, header FROM games WHERE origin != 'demo' ORDER BY started DESC, number DESC"
             rows = connection.execute(query).fetchall()
-        for (header,) in rows:
+        for game, header in rows:
             with suppress(BadInput, ValueError):  # a damaged game is reported where it is opened
-                yield decode_header(json.loads(header))
+                yield game, decode_header(json.loads(header))
 
-    def names(self) -> list[str]:
-        """Of everyone who has played, from the oldest game on, and then of those who joined one."""
+    def names(self) -> dict[str, list[str]]:
+        """By game, oldest first and but for the demo: those who began it, and then those who joined."""
+        names: dict[str, list[str]] = defaultdict(list)
         with self._database.reading() as connection:
-            joined = [name for (name,) in connection.execute(NEWCOMERS) if isinstance(name, str)]
-        return [*(name for header in list(self.headers())[::-1] for name in header.players), *joined]
+            for game, name, *_ in connection.execute(f"{NAMES_IN_GAMES} ORDER BY started, number, joined"):
+                names[game] += [name] if isinstance(name, str) else []
+        return names
 
     def count(self) -> int:
         with self._database.reading() as connection:

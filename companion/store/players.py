@@ -1,15 +1,13 @@
-"""The people who have played here. Logs keep the names that were typed; this says which of them are one person."""
+"""The people who have played here. Logs keep the names that were typed; this says who sat in each game's seats."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import astuple, dataclass, replace
 
 from companion.errors import BadInput
-from companion.rules.events import HeaderChanged
+from companion.rules.corrections import renaming
 from companion.rules.fold import fold
-from companion.rules.header import Header
-from companion.rules.moves import renamed, renamed_counts
 from companion.rules.setup import clean_name
 from companion.rules.state import Game
 from companion.store.database import Database
@@ -20,108 +18,148 @@ COLOURS = 8
 
 
 @dataclass(frozen=True)
-class KnownPlayer:
+class Person:
+    number: int
     name: str
     colour: int
-    listed: bool = True  # False for a guest whom the host has taken off the lists
+    listed: bool = True  # False for someone whom the host has hidden, or has yet to put on the lists
+    merged_into: int | None = None  # the host says that this is that person; the seats stay, so it can be undone
+
+
+@dataclass
+class Register:
+    people: dict[int, Person]
+    seats: dict[tuple[str, str], int]  # by a game's id and a name in its log
+
+    def lineage(self, number: int) -> list[Person]:
+        """This person, and whoever they were merged into."""
+        person = self.people[number]
+        return [person, *(self.lineage(person.merged_into) if person.merged_into else ())]
+
+    def find(self, name: str) -> Person | None:
+        named = (person for person in self.people.values() if person.name.casefold() == name.casefold())
+        return next((person for person in named if not person.merged_into), None)
+
+    def at(self, game: str, name: str) -> Person | None:
+        return self.lineage(self.seats[game, name])[-1] if (game, name) in self.seats else None
+
+    def seat(self, game: str, names: Collection[str], *, listed: bool) -> None:
+        """A name that is new in this game is whoever has it now, or else a newcomer with a colour of their own."""
+        for name in names:
+            person = self.at(game, name)
+            if person is None or (
+                person.name != name and person.name in names and self.at(game, person.name) == person
+            ):
+                self.seats[game, name] = (self.find(name) or self._newcomer(game, name, names, listed)).number
+
+    def _newcomer(self, game: str, name: str, table: Collection[str], listed: bool) -> Person:
+        beside = {person.colour for other in table if (person := self.at(game, other) or self.find(other))}
+        uses = Counter(person.colour for person in self.people.values())
+        colour = min(range(COLOURS), key=lambda colour: (colour in beside, uses[colour]))
+        person = Person(max(self.people, default=0) + 1, name, colour, listed)
+        self.people[person.number] = person
+        return person
 
 
 class Players:
     def __init__(self, database: Database, log: GameLog) -> None:
         self._database, self._log = database, log
         with database.reading() as connection:
-            rows = connection.execute("SELECT spelling, name, colour, listed FROM players ORDER BY rowid").fetchall()
-        self._known: Mapping[str, KnownPlayer] = {
-            key: KnownPlayer(name, colour, bool(on)) for key, name, colour, on in rows
-        }
+            self._register = Register(
+                {row[0]: Person(*row) for row in connection.execute("SELECT * FROM people ORDER BY number")},
+                {(game, name): person for game, name, person in connection.execute("SELECT * FROM seats")},
+            )
         self.follow_the_log()
 
-    def all(self) -> list[KnownPlayer]:
+    def all(self, *, listed: bool = True) -> list[Person]:
         """In the order in which they first played."""
-        return [player for player in dict.fromkeys(self._known.values()) if player.listed]
+        people = self._register.people.values()
+        return [person for person in people if person.listed == listed and not person.merged_into]
 
-    def find(self, name: str) -> KnownPlayer | None:
-        """By any name that they have had."""
-        return self._known.get(name.casefold())
+    def find(self, name: str) -> Person | None:
+        """By the name that they have now."""
+        return self._register.find(name)
 
-    def name_now(self, name: str) -> str:
-        return player.name if (player := self.find(name)) else name
+    def at(self, game: str, name: str) -> Person | None:
+        """Who played under this name in that game."""
+        return self._register.at(game, name)
 
-    def meet(self, names: Iterable[str]) -> None:
-        """These people sit at one table, so newcomers among them get colours that the others do not have."""
-        with (
-            self._database.reading(),
-            suppress(StoreError),
-        ):  # a full disk must not stop a game; the next start mends it
-            known, names = dict(self._known), list(names)
-            for name in names:
-                known = _with(known, name, names)
-            back = {known[name.casefold()] for name in names}
-            self._save({key: replace(one, listed=True) if one in back else one for key, one in known.items()})
+    def name_now(self, game: str, name: str) -> str:
+        return person.name if (person := self.at(game, name)) else name
 
-    def follow_the_log(self) -> None:
-        """Adds whoever is in a stored game, and forgets whoever is in none."""
-        with self._database.reading():
-            known, names = dict(self._known), dict.fromkeys(self._log.names())
-            for name in names:
-                known = _with(known, name, ())
-            playing = {known[name.casefold()] for name in names}
-            self._save({key: player for key, player in known.items() if player in playing})
-
-    def change(self, name: str, new_name: str, colour: int, *, listed: bool = True) -> None:
-        """A new name that is another player's makes the two one person."""
-        with self._database.reading():
-            player, new_name = self.find(name), clean_name(new_name)
-            if player is None or colour not in range(COLOURS):
-                raise BadInput("store.no_such_player")
-            other = self.find(new_name)
-            if other and other != player and self._have_met(player, other):
-                raise BadInput("store.two_people", name=player.name, other=other.name)
-            changed = KnownPlayer(new_name, colour, listed)
-            known = {key: changed if one in (player, other) else one for key, one in self._known.items()}
-            self._save(known | {new_name.casefold(): changed})
+    def retold(self, game_id: str, game: Game) -> Game:
+        """Under the names that its players have now."""
+        return fold(game, renaming(game, {name: self.name_now(game_id, name) for name in game.position.seats}))
 
     def own_rules(self) -> dict[str, dict[str, tuple[int | None, int | None]]]:
         """By name and then by game: the cards and seconds that were theirs alone when they last played it."""
         own: dict[str, dict[str, tuple[int | None, int | None]]] = {}
-        for header in self._log.headers():
+        for game, header in self._log.headers():
             hands, seconds = dict(header.house.own_hands), dict(header.house.own_seconds)
             for name in header.players:
-                own.setdefault(self.name_now(name), {}).setdefault(header.game, (hands.get(name), seconds.get(name)))
+                theirs = own.setdefault(self.name_now(game, name), {})
+                theirs.setdefault(header.game, (hands.get(name), seconds.get(name)))
         return own
 
-    def renamed(self, header: Header) -> Header:
-        """With the names that its players have now."""
-        own = header.house.own_hands, header.house.own_seconds
-        hands, seconds = (renamed_counts(counts, self.name_now) for counts in own)
-        house = replace(header.house, own_hands=hands, own_seconds=seconds)
-        return replace(header, players=tuple(map(self.name_now, header.players)), house=house)
+    def merged_into(self, person: Person) -> list[Person]:
+        return [other for other in self._register.people.values() if other.merged_into == person.number]
 
-    def retold(self, game: Game) -> Game:
-        """Under the names that its players have now, unless two of them would then share one."""
-        names = tuple(map(self.name_now, game.position.seats))
-        if names == game.position.seats or len(set(names)) < len(names):
-            return game
-        moves = ((step, renamed(step.move, self.name_now)) for step in game.steps)
-        steps = tuple(replace(step, entry=replace(step.entry, move=move)) for step, move in moves)
-        return fold(replace(game, steps=steps), [HeaderChanged(self.renamed(game.header))])
+    def meet(self, game: str, names: Collection[str], *, listed: bool = True) -> None:
+        """These people sit at that game's table. Only with `listed` do the lists gain anyone."""
+        with suppress(StoreError), self._changing() as register:  # the next start mends what a full disk refused
+            register.seat(game, names, listed=listed)
+            for person in filter(None, (register.at(game, name) for name in names if listed)):
+                register.people[person.number] = replace(person, listed=True)
 
-    def _have_met(self, one: KnownPlayer, other: KnownPlayer) -> bool:
-        return any({one, other} <= set(map(self.find, header.players)) for header in self._log.headers())
+    def note_new_names(self, game: str, names: Collection[str]) -> None:
+        """The people who sit in this game under these names are about to get their present ones in its log."""
+        with self._changing() as register:
+            for name in names:
+                if person := self.at(game, name):
+                    register.seats[game, person.name] = self._register.seats[game, name]
 
-    def _save(self, known: Mapping[str, KnownPlayer]) -> None:
-        if known != self._known:
-            with self._database.writing() as connection:
-                connection.execute("DELETE FROM players")
-                rows = [(key, one.name, one.colour, one.listed) for key, one in known.items()]
-                connection.executemany("INSERT INTO players VALUES (?, ?, ?, ?)", rows)
-            self._known = known
+    def follow_the_log(self) -> None:
+        """Adds whoever is in a stored game, and forgets whoever is in none."""
+        with self._changing() as register:
+            games = self._log.names()
+            for game, names in games.items():
+                register.seat(game, names, listed=True)
+            register.seats = {seat: number for seat, number in register.seats.items() if seat[0] in games}
+            seated = {person for number in set(register.seats.values()) for person in register.lineage(number)}
+            register.people = {number: person for number, person in register.people.items() if person in seated}
 
+    def change(self, person: Person, name: str, colour: int, *, listed: bool = True) -> None:
+        """Someone who was merged into another is their own person again."""
+        with self._changing() as register:
+            if person.number not in register.people or colour not in range(COLOURS):
+                raise BadInput("store.no_such_player")
+            if (other := register.find(clean_name(name))) and other.number != person.number:
+                raise BadInput("games.same_name", player=other.name)
+            register.people[person.number] = Person(person.number, clean_name(name), colour, listed)
 
-def _with(known: dict[str, KnownPlayer], name: str, table: Iterable[str]) -> dict[str, KnownPlayer]:
-    if name.casefold() in known:
-        return known
-    beside = {known[other.casefold()].colour for other in table if other.casefold() in known}
-    uses = Counter(player.colour for player in set(known.values()))
-    colour = min(range(COLOURS), key=lambda colour: (colour in beside, uses[colour]))
-    return known | {name.casefold(): KnownPlayer(name, colour)}
+    def check_merge(self, person: Person, other: Person) -> None:
+        """Two who sat at one table are two people."""
+        seats = self._register.seats
+        if set.intersection(*({seat[0] for seat in seats if self.at(*seat) == who} for who in (person, other))):
+            raise BadInput("store.two_people", name=person.name, other=other.name)
+
+    def merge(self, person: Person, into: Person) -> None:
+        with self._changing() as register:
+            self.check_merge(person, into)
+            register.people[person.number] = replace(person, merged_into=into.number)
+
+    @contextmanager
+    def _changing(self) -> Iterator[Register]:
+        """Readers see the change once it is whole and on disk."""
+        with self._database.reading():
+            old = self._register
+            yield (new := Register(dict(old.people), dict(old.seats)))
+            if new != old:
+                with self._database.writing() as connection:
+                    connection.execute("DELETE FROM people")
+                    connection.executemany(
+                        "INSERT INTO people VALUES (?, ?, ?, ?, ?)", map(astuple, new.people.values())
+                    )
+                    seats = [(*seat, number) for seat, number in new.seats.items() - old.seats.items()]
+                    connection.executemany("INSERT OR REPLACE INTO seats VALUES (?, ?, ?)", seats)
+                self._register = new

@@ -21,14 +21,14 @@ class Standing:
     best_words: dict[str, tuple[int, int, str]] = field(default_factory=dict)  # by game
 
 
-def standings(games: Iterable[Summary], name_now: Callable[[str], str], now: float) -> dict[str, Standing]:
+def standings(games: Iterable[Summary], name_now: Callable[[str, str], str], now: float) -> dict[str, Standing]:
     found: dict[str, Standing] = {}
     for game in games:
         if not game.finished or game.provisional or not game.winners:
             continue
         tonight, lowest_wins = 0 <= now - game.started < ONE_EVENING, catalog.find(game.header.game).rules.lowest_wins
         for name in game.scores:
-            standing, won = found.setdefault(name_now(name), Standing()), name in game.winners
+            standing, won = found.setdefault(name_now(game.id, name), Standing()), name in game.winners
             standing.played += 1
             standing.won += won
             standing.played_tonight += tonight
@@ -38,5 +38,5 @@ def standings(games: Iterable[Summary], name_now: Callable[[str], str], now: flo
         for low, high in permutations(game.contenders, 2):
             if game.scores[low] < game.scores[high]:
                 ahead, behind = (low, high) if lowest_wins else (high, low)
-                found[name_now(ahead)].ahead_of[name_now(behind)] += 1
+                found[name_now(game.id, ahead)].ahead_of[name_now(game.id, behind)] += 1
     return found

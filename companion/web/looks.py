@@ -14,12 +14,12 @@ class PlayerLook:
 
 def looks_at_table(names: Sequence[str], players: Players) -> dict[str, PlayerLook]:
     """Given in order of arrival. Whoever finds their colour taken borrows a free one, so nobody's changes."""
-    everyone = badges([*(player.name for player in players.all()), *map(players.name_now, names)])
+    everyone = badges([*(player.name for player in players.all()), *names])
     looks: dict[str, PlayerLook] = {}
     for name in names:
         taken, player = [look.colour for look in looks.values()], players.find(name)
         colour = min(range(COLOURS), key=lambda one: (taken.count(one), player is None or one != player.colour))
-        looks[name] = PlayerLook(colour, everyone[players.name_now(name)])
+        looks[name] = PlayerLook(colour, everyone[name])
     return looks
 
 

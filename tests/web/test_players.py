@@ -1,5 +1,7 @@
 """The same people next week."""
 
+import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -8,8 +10,10 @@ from pathlib import Path
 import pytest
 
 from companion.rules.commands import Doubt, Enter
+from companion.rules.encoding import encode
 from companion.rules.events import Source
 from companion.rules.moves import Leave
+from companion.rules.setup import new_header
 from companion.store import DATABASE, Store
 from companion.web.looks import badges
 from tests.support.dashboard import Dashboard
@@ -95,9 +99,64 @@ def test_past_games_and_their_exports_take_a_players_new_name(dashboard):
     assert archive.import_record(exported, "again.txt") == game
 
 
-def test_a_misspelt_player_is_joined_to_the_right_one(dashboard):
-    finish(finish(dashboard, ("Mia", "Mum")), ("Mai", "Mum"))
-    assert "Mia Won 2 of 2" in Phone(dashboard, "/players").tap("Change Mai").tap("Done", new_name="Mia").says()
+def won(dashboard):
+    return re.findall(r"(\w+(?: B)?) Won (\d of \d)", dashboard.read("/players"))
+
+
+def test_a_misspelt_player_is_joined_to_the_right_one_only_when_asked_and_can_be_parted_again(dashboard):
+    finish(finish(dashboard, ("Mia", "Mum")), ("Mai", "Mum")).service.put_away()
+    phone, apart = Phone(dashboard, "/players"), won(dashboard)
+    assert "Is Mai the same person as Mia?" in phone.tap("Change Mai").tap("Done", new_name="Mia").says()
+    assert won(dashboard) == apart
+    phone.tap("Yes, the same person")
+    assert won(dashboard) == [("Mia", "2 of 2"), ("Mum", "0 of 2")]
+    phone.tap("Change Mia").tap("Mai is someone else after all")
+    assert won(dashboard) == apart
+
+
+def test_two_who_sat_at_one_table_are_never_merged_even_if_one_joined_late(dashboard):
+    Phone(dashboard.begin("F")).tap("More").tap("Someone joins").tap("Done", player="Di")
+    assert "different names" in dashboard.post("/players/edit", 400, name="Di", new_name="Ann", merge=1).text
+
+
+def test_a_newcomer_with_a_players_old_name_is_another_person(dashboard):
+    finish(dashboard, ("Sam", "Mum"))
+    Phone(dashboard, "/players").tap("Change Sam").tap("Done", new_name="Sam B")
+    Phone(finish(dashboard, ("Sam", "Sam B"))).tap("That’s right").tap("Play again")
+    assert dashboard.game.header.players == ("Sam B", "Sam")
+    assert won(dashboard) == [("Sam B", "1 of 2"), ("Sam", "1 of 1"), ("Mum", "0 of 1")]
+
+
+def test_a_new_name_reaches_the_table_and_its_owners_phone_and_frees_the_old_one(tmp_path):
+    with Dashboard(tmp_path) as dashboard:
+        dashboard.begin("F", "UN", own_hands=(("Ann", 4),)).post("/players/me", player="Ann")
+        phone = Phone(dashboard, "/players").tap("Change Ann").tap("Done", new_name="Anna").look()
+        assert dashboard.game.position.hands == {"Anna": 2, "Bob": 10, "Cy": 10}
+        assert phone.page.select_one("#table")["data-owner"] == "Anna"
+        phone.tap("More").tap("Someone joins").tap("Done", player="Ann")
+    with Dashboard(tmp_path) as dashboard:
+        dashboard.service.resume_unfinished()
+        assert dashboard.game.position.players == ("Anna", "Bob", "Cy", "Ann")
+        assert [person.name for person in dashboard.service.archive.players.all()] == ["Anna", "Bob", "Cy", "Ann"]
+
+
+def test_neither_the_demo_nor_a_guest_puts_anyone_on_the_list(dashboard):
+    dashboard.service.start_demo()
+    assert "Demo" in dashboard.read("/games")
+    guest = dashboard.guest()
+    guest.post("/new", data={"game": "wordspiel", "key": [0, 1], "name": ["Tom", "Tim"]})
+    guest.post("/table/moves/join", data={"player": "Tam"})
+    assert dashboard.game.position.players == ("Tom", "Tim", "Tam") and not dashboard.service.archive.players.all()
+    assert Phone(dashboard, "/players").tap("Tim").tap("Done").says("h2") == "T Tim"
+
+
+def test_an_export_with_no_date_of_a_game_played_here_is_asked_about(dashboard):
+    stored = finish(dashboard, ("Mia", "Mum")).id
+    undated = re.sub(rb"date .*\n", b"", dashboard.service.archive.export(stored, "txt").data)
+    phone = Phone(dashboard).upload("/games/import", "record", undated)
+    assert "had these very moves" in phone.says() and len(dashboard.service.archive.page().games) == 1
+    phone.upload("/games/import", "record", undated, twin=1)
+    assert len(dashboard.service.archive.page().games) == 2
 
 
 def test_a_name_goes_with_its_last_game_and_a_guest_changes_nobody(dashboard):
@@ -134,7 +193,18 @@ def test_the_games_of_format_1_join_in_by_their_names(tmp_path):
     assert events() == before
 
 
-def test_a_data_folder_of_format_2_opens(tmp_path):
-    with Dashboard(shutil.copytree(SAMPLES / "data-2", tmp_path / "data")) as dashboard:
+@pytest.mark.parametrize("sample", ["data-2", "data-3"])
+def test_a_later_data_folder_opens_with_its_renamed_player(tmp_path, sample):
+    with Dashboard(shutil.copytree(SAMPLES / sample, tmp_path / "data")) as dashboard:
         assert "Mimi Won 1 of 1" in dashboard.read("/players")
-        assert dashboard.service.archive.players.find("Mia").colour == 7
+        assert dashboard.service.archive.players.find("Mimi").colour == 7
+
+
+def test_two_seats_of_one_game_that_format_2_took_for_one_person_are_parted(tmp_path):
+    folder = shutil.copytree(SAMPLES / "data-2", tmp_path / "data")
+    with closing(sqlite3.connect(folder / DATABASE)) as connection, connection:
+        header = json.dumps(encode(new_header("wordspiel", ("Mia", "Mimi"))))
+        connection.execute("INSERT INTO games VALUES (NULL, 'both', 2e9, 'table', NULL, ?)", (header,))
+    with Store(folder) as store:
+        assert store.archive.open("both").game.header.players == ("Mia", "Mimi")
+        assert store.players.at("both", "Mia") != store.players.at("both", "Mimi") == store.players.find("Mimi")

@@ -18,6 +18,7 @@ from companion.rules.fold import fold
 from companion.rules.moves import Card, Counts, Move
 from companion.rules.state import Game
 from companion.web import fields
+from companion.web.access import is_host
 from companion.web.context import current_game, service, snapshot, submit, taps
 from companion.web.game_view import Board, TypedPlay, view_of
 from companion.web.public_game import PublicGame
@@ -117,7 +118,7 @@ def enter(action: str) -> Response:
     else:
         _enter_at_end(move)
     if isinstance(move, moves.Join) and not snapshot().demo:
-        service().archive.players.meet(current_game().position.players)
+        service().archive.players.meet(snapshot().game_id or "", current_game().position.seats, listed=is_host())
     return done()
 
 

@@ -9,6 +9,7 @@ from flask import Blueprint, Response, abort, render_template, url_for
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.rules.record.reading import MOST_RECORD_BYTES
+from companion.store.archive import LikelyTwin
 from companion.web import fields
 from companion.web.access import host_only
 from companion.web.chart import best_words, chart_of
@@ -83,8 +84,12 @@ def export(game_id: str, suffix: str) -> Response:
 
 @pages.post("/import")
 @host_only
-def import_record() -> Response:
-    game_id = service().archive.import_record(*fields.upload("record", MOST_RECORD_BYTES), fields.request_id())
+def import_record() -> str | Response:
+    content, name = fields.upload("record", MOST_RECORD_BYTES)
+    try:
+        game_id = service().archive.import_record(content, name, fields.request_id(), twin=bool(fields.text("twin")))
+    except LikelyTwin as twin:
+        return render_template("past/twin.html", stored=twin.stored)
     return go(url_for("past.show", game_id=game_id))
 
 

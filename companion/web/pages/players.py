@@ -5,11 +5,13 @@ from urllib.parse import quote, unquote
 
 from flask import Blueprint, Response, abort, current_app, render_template, request, url_for
 
+from companion.errors import BadInput
 from companion.games import catalog
-from companion.store.players import COLOURS
+from companion.rules.setup import clean_name
+from companion.store.players import COLOURS, Person
 from companion.store.standings import Standing, standings
 from companion.web import fields
-from companion.web.access import host_only
+from companion.web.access import host_only, is_host
 from companion.web.context import service, snapshot
 from companion.web.looks import PlayerLook, badges
 from companion.web.pages.menu import A_YEAR
@@ -32,17 +34,17 @@ def remembered() -> dict[str, PlayerLook]:
 @pages.app_template_global()
 def owner() -> str:
     """The player at the table who has said that this screen is theirs, if any."""
-    game, name_now = snapshot().game, service().archive.players.name_now
-    return next((name for name in game.position.players if name_now(name) == _said()), "") if game else ""
+    game, said = snapshot().game, unquote(request.cookies.get(OWNER_COOKIE, ""))
+    return next((name for name in game.position.players if said in (name, _identity(name))), "") if game else ""
 
 
 def note_owner() -> None:
-    if service().archive.players.find(name := _said()):
-        current_app.extensions.setdefault("own_phones", {})[name] = service().clock()
+    if name := owner():
+        current_app.extensions.setdefault("own_phones", {})[_identity(name)] = service().clock()
 
 
 def has_own_phone(name: str) -> bool:
-    seen = current_app.extensions.get("own_phones", {}).get(service().archive.players.name_now(name))
+    seen = current_app.extensions.get("own_phones", {}).get(_identity(name))
     return seen is not None and service().clock() - seen < PHONE_GONE_SECONDS
 
 
@@ -54,7 +56,8 @@ def show() -> str:
     everyone = {name: found.get(name, Standing()) for name in remembered()}
     return render_template(
         "players/list.html",
-        standings=dict(sorted(everyone.items(), key=lambda one: (-one[1].won, -one[1].played))),
+        standings=dict(sorted(everyone.items(), key=lambda row: (-row[1].won, -row[1].played))),
+        unlisted=archive.players.all(listed=False) if is_host() else (),
         games=catalog.GAMES,
         own=archive.players.own_rules(),
     )
@@ -63,17 +66,35 @@ def show() -> str:
 @pages.get("/edit")
 @host_only
 def edit() -> str:
-    name = fields.text("name")
-    return render_template("players/edit.html", name=name, look=remembered().get(name) or abort(404), colours=COLOURS)
+    person = _person()
+    merged, badge = service().archive.players.merged_into(person), badges([*remembered(), person.name])[person.name]
+    return render_template("players/edit.html", person=person, badge=badge, merged=merged, colours=COLOURS)
 
 
 @pages.post("/edit")
 @host_only
-def change() -> Response:
-    name, new_name = fields.text("name"), fields.text("new_name")
-    service().archive.players.change(name, new_name, fields.number("colour"), listed=not fields.text("remove"))
-    current_app.extensions.pop("drawn", None)
-    return go(url_for("players.show"))
+def change() -> str | Response:
+    """Another player's name makes the two one person, once the host has said so."""
+    players, person, name = service().archive.players, _person(), clean_name(fields.text("new_name"))
+    other = players.find(name)
+    if other is None or other == person:
+        players.change(person, name, fields.number("colour"), listed=not fields.text("remove"))
+    elif fields.text("merge"):
+        players.merge(person, other)
+    else:
+        players.check_merge(person, other)
+        return render_template("players/merge.html", person=person, other=other)
+    return _changed()
+
+
+@pages.post("/separate")
+@host_only
+def separate() -> Response:
+    players = service().archive.players
+    for merged in players.merged_into(_person()):
+        if merged.number == fields.number("merged"):
+            players.change(merged, merged.name, merged.colour)
+    return _changed()
 
 
 @pages.get("/me")
@@ -84,11 +105,26 @@ def ask_owner() -> str:
 
 @pages.post("/me")
 def say_owner() -> Response:
-    current_app.extensions.get("own_phones", {}).pop(_said(), None)
+    current_app.extensions.get("own_phones", {}).pop(_identity(owner()), None)
     response = go(url_for("table.show"))
-    response.set_cookie(OWNER_COOKIE, quote(fields.text("player")), max_age=A_YEAR, samesite="Lax", httponly=True)
+    identity = quote(_identity(fields.text("player")))
+    response.set_cookie(OWNER_COOKIE, identity, max_age=A_YEAR, samesite="Lax", httponly=True)
     return response
 
 
-def _said() -> str:
-    return service().archive.players.name_now(unquote(request.cookies.get(OWNER_COOKIE, "")))
+def _identity(name: str) -> str:
+    """What a phone remembers of its owner, which outlasts a change of name."""
+    person = service().archive.players.at(snapshot().game_id or "", name)
+    return f"person {person.number}" if person else name
+
+
+def _person() -> Person:
+    if person := service().archive.players.find(fields.text("name")):
+        return person
+    raise BadInput("store.no_such_player")
+
+
+def _changed() -> Response:
+    service().follow_names()
+    current_app.extensions.pop("drawn", None)
+    return go(url_for("players.show"))

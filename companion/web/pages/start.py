@@ -11,6 +11,7 @@ from companion.rules.header import Header
 from companion.rules.rules import Rules
 from companion.rules.setup import LIMITS, MOST_PLAYERS, checked_header, new_header
 from companion.web import fields
+from companion.web.access import is_host
 from companion.web.context import current_game, service, snapshot, submit, taps
 from companion.web.language import word_language
 from companion.web.replies import done, go
@@ -37,7 +38,7 @@ def show() -> str:
     last = archive.last_header()
     again = last if fields.text("again") else None
     if past := fields.text("rematch"):
-        again = archive.players.renamed(archive.open(past).game.rematch)
+        again = archive.open(past).game.rematch
     chosen = catalog.find(again.game if again else fields.choice("game", catalog.NAMES, catalog.NAMES[0]))
     now = snapshot()
     houses = {game.name: replace(game.rules.defaults, languages=(word_language(),)) for game in catalog.GAMES}
@@ -82,7 +83,7 @@ def aim() -> Response:
 def play_again() -> Response:
     if fields.text("table") not in ("", snapshot().game_id):  # somebody has just done so
         return go(url_for("table.show"))
-    return _start(checked_header(service().archive.players.renamed(current_game().rematch)))
+    return _start(checked_header(service().archive.players.retold(snapshot().game_id or "", current_game()).rematch))
 
 
 @rules_pages.get("")
@@ -101,7 +102,7 @@ def change_rules() -> Response:
 
 
 def _start(header: Header) -> Response:
-    service().start(header, fields.request_id())
+    service().start(header, fields.request_id(), by_host=is_host())
     return go(url_for("table.show"))
 
 
