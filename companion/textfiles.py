@@ -16,6 +16,7 @@ _LINE_BREAK = "\r\r?\n|[\r\x0b\x0c\x85\u2028\u2029]"
 _INVISIBLE = "[\ufeff\u200b\u2060\xad\x1a]"  # marks of joined files, zero-width spaces, soft hyphens, the DOS ending
 _ODD_SPACE = "[\xa0\u2007\u2009\u202f]"
 _CONTROL = "[\x00-\x08\x0e-\x1f\ufffd]"  # and the sign for bytes that made no character
+_GARBLED = "Ã[\xa0-\xbf]"  # an accent in UTF-8, read as Windows-1252 because another line is
 
 logging.getLogger("bs4.dammit").disabled = True  # it would add a line to the one that refuses a file
 
@@ -28,6 +29,6 @@ def decode_text(data: bytes, name: str, limit: int = LIMIT) -> str:
         raise BadInput("textfiles.document", file=name)
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     text = re.sub(_INVISIBLE, "", re.sub(_LINE_BREAK, "\n", text)).rstrip("\0")
-    if re.search(_CONTROL, text):
+    if re.search(f"{_CONTROL}|{_GARBLED}", text):
         raise BadInput("textfiles.not_text", file=name)
     return unicodedata.normalize("NFC", re.sub(_ODD_SPACE, " ", text))

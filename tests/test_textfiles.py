@@ -46,6 +46,7 @@ def test_what_editors_and_phones_slip_in_is_taken_out():
         (b"{\\rtf1 qi}", "this is a document or spreadsheet; save it as plain text or CSV"),
         ("a\r\nb\r\nc".encode("utf-16")[:-1], NOT_TEXT),
         (TEXT.encode("utf-16-le"), NOT_TEXT),
+        ("bête\n".encode() + "thé".encode("cp1252"), NOT_TEXT),
     ],
 )
 def test_what_is_not_text_is_refused_with_the_cause(data, cause):

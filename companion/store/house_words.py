@@ -1,7 +1,7 @@
 """The words that this household allows or bans, whatever the word lists say."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from companion.errors import BadInput
@@ -21,8 +21,16 @@ class HouseList:
     banned: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class LastImport:
+    allowed: int  # words
+    banned: int
+    before: dict[str, bool | None]  # each word's earlier verdict, or None if it had none
+
+
 class HouseWords:
     def __init__(self, database: Database) -> None:
+        self.last_import: LastImport | None = None
         self._database = database
         self._lock = threading.RLock()
         self._judges: dict[tuple[tuple[str, ...], bool], Judge] = {}
@@ -37,11 +45,25 @@ class HouseWords:
 
     def add(self, allowed: Iterable[str] = (), banned: Iterable[str] = ()) -> None:
         """A word that is already listed takes its new verdict."""
-        rows = [(checked_word(word), True) for word in allowed] + [(checked_word(word), False) for word in banned]
-        self._change("INSERT OR REPLACE INTO house_words VALUES (?, ?)", rows)
+        self._set(dict.fromkeys(map(checked_word, allowed), True) | dict.fromkeys(map(checked_word, banned), False))
 
     def remove(self, words: Iterable[str]) -> None:
-        self._change("DELETE FROM house_words WHERE spelling = ?", [(checked_word(word),) for word in words])
+        self._set(dict.fromkeys(map(checked_word, words)))
+
+    def import_list(self, allowed: Collection[str], banned: Collection[str]) -> None:
+        with self._lock:
+            house = self.all()
+            earlier = dict.fromkeys(house.allowed, True) | dict.fromkeys(house.banned, False)
+            self.add(allowed, banned)
+            before = {word: earlier.get(word) for word in (*allowed, *banned)}
+            self.last_import = LastImport(len(allowed), len(banned), before)
+
+    def undo_import(self) -> None:
+        """Words that were changed by hand since then stay as they are."""
+        with self._lock:
+            if self.last_import:
+                self._set(dict(self.last_import.before))
+            self.last_import = None
 
     def judge(self, languages: Sequence[str] = ("en",), abbreviations: bool = True) -> Judge:
         """A judge that knows the house words. It is the same object until they change."""
@@ -59,10 +81,17 @@ class HouseWords:
     def judge_for(self, header: Header) -> Judge:
         return self.judge(header.house.languages, abbreviations_count(header))
 
-    def _change(self, statement: str, rows: Sequence[tuple[object, ...]]) -> None:
-        with self._lock, self._database.writing() as connection:
-            connection.executemany(statement, rows)
+    def _set(self, verdicts: Mapping[str, bool | None]) -> None:
+        """None takes a word off the list."""
+        with self._lock:
+            with self._database.writing() as connection:
+                connection.executemany("DELETE FROM house_words WHERE spelling = ?", zip(verdicts))
+                kept = (row for row in verdicts.items() if row[1] is not None)
+                connection.executemany("INSERT INTO house_words VALUES (?, ?)", kept)
             self._judges.clear()
+            if self.last_import:
+                for word in verdicts:
+                    self.last_import.before.pop(word, None)
 
 
 def checked_word(word: str) -> str:

@@ -97,10 +97,11 @@ class GameLog:
     def load(self, game: str) -> StoredGame:
         with self._database.reading() as connection:
             number = self._number(connection, game)
-            (listing,) = self._listings("WHERE number = ?", number)
-            (header,) = connection.execute("SELECT header FROM games WHERE number = ?", (number,)).fetchone()
+            listings = self._listings("WHERE number = ?", number)
+            headers = connection.execute("SELECT header FROM games WHERE number = ?", (number,)).fetchall()
             rows = connection.execute("SELECT event FROM events WHERE game = ? ORDER BY position", (number,)).fetchall()
         try:
+            (listing,), ((header,),) = listings, headers
             if len(rows) != listing.length:
                 raise ValueError("an event is missing")
             first, events = decode_header(json.loads(header)), tuple(decode_event(json.loads(row)) for (row,) in rows)

@@ -1,198 +1,177 @@
-"""Reads a group's own word list, as people type it or export it from a spreadsheet."""
+"""Sorts a group's own word list into its sections and columns, for a person to allow, ban or skip."""
 
-import csv
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
 from companion.errors import BadInput
 from companion.words.spelling import fits_on_cards, spell
 
-MOST_WORDS = 500_000
+ALLOW, BAN, SKIP, UNCLEAR = "allow", "ban", "skip", ""
+MOST_LINES_IN_A_LIST = 500_000
+MOST_PARTS = 100
+MOST_COLUMNS = 8  # a longer line is a run of words
 LONGEST_IMPORTED = 64
-LONGEST_PREAMBLE = 8  # lines that may stand above a header
-DICTIONARY = 1000  # lines
-SAMPLE = 200  # rows that show what a table's columns hold
+DICTIONARY = 1000  # lines; in a longer list, BANNED is a word like any other
 
 
 def _labels(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-WORD_LABELS = _labels("WORD WORDS WORDLIST SPELLING HOUSEWORDS WOORD WOORDEN WOORDENLIJST HUISWOORDEN MOT MOTS")
-TITLE_LABELS = _labels("WORDS LIST WOORDEN LIJST MOTS LISTE") | WORD_LABELS - {"WORD", "WOORD", "MOT"}
-ALLOW_LABELS = _labels("ALLOWED ALLOW VALID ACCEPTED TOEGESTAAN GELDIG AUTORISE AUTORISES PERMIS VALIDE ACCEPTE")
-BAN_LABELS = _labels("BANNED BAN INVALID FORBIDDEN NOTALLOWED VERBODEN ONGELDIG INTERDIT INTERDITS INVALIDE REFUSE")
-BARE_HEADINGS = (ALLOW_LABELS | BAN_LABELS) - _labels("ALLOW BAN VALID INVALID VALIDE INVALIDE PERMIS REFUSE ACCEPTE")
+WORD_LABELS = _labels("WORD WORDS WORDLIST SPELLING WOORD WOORDEN WOORDENLIJST MOT MOTS")
 STATUS_LABELS = _labels("STATUS VERDICT RULING COUNTS TELT STATUT")
-HEADER_LABELS = WORD_LABELS | ALLOW_LABELS | BAN_LABELS | STATUS_LABELS
-YES = _labels("YES Y TRUE 1 X OK JA J WAAR OUI O VRAI")
-NO = _labels("NO N FALSE 0 NEE ONWAAR NON FAUX")
+ALLOW_LABELS = _labels("ALLOWED VALID ACCEPTED TOEGESTAAN GELDIG AUTORISE AUTORISES PERMIS")
+BAN_LABELS = _labels("BANNED INVALID FORBIDDEN DISALLOWED VERBODEN ONGELDIG INTERDIT INTERDITS")
+NEGATIONS = _labels("NOT NIET NON PAS")
+YES, NO = _labels("YES Y TRUE 1 X JA WAAR OUI VRAI"), _labels("NO N FALSE 0 NEE ONWAAR NON FAUX")
 
-_BULLET = re.compile(r"^(?:[-*•·–—>]\s*|\d+[.)]\s*)")
-_EXPLANATION = re.compile(r"\s[-–—]\s.*|[:=(].*|/\w*$")  # "yeet - to throw", and Hunspell's "yeet/SDG"
+_BULLET = r"^(?:[-*•·–—>]|\d+[.)])\s*"
+_COMMENT = r'\s(#|//).*|^"?sep=.?"?$|^```.*'
+_NOTE = r"[:=/(\[]|\s[-–—]\s"
+_CELL_END = rf"[\t;|,]|{_NOTE}"
+
+
+class ListPart(NamedTuple):
+    """Where in the file some words stand, and what the file seems to say of them."""
+
+    line: int  # on which the section begins
+    heading: str
+    ruling: str
+    column: str = ""  # its header or its number
+    mark: str = ""  # what another cell of these lines says, such as "banned"
+    of_phrases: str = ""  # "first" or "later", for the words of cells that hold several
+
+
+@dataclass
+class _Section:
+    line: int
+    heading: str
+    ruling: str
+    lines: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class SkippedLine:
-    number: int
-    text: str
+class SortedList:
+    parts: dict[ListPart, list[str]]  # with their words, as cards spell them
+    skipped: list[str]  # what cards cannot spell, such as r2d2
+
+    @property
+    def is_plain(self) -> bool:
+        part, *others = self.parts
+        return not (others or self.skipped or part.heading or part.column or part.of_phrases)
+
+    def ruled(self, rulings: Sequence[str]) -> tuple[set[str], set[str]]:
+        """The allowed and the banned words, given a ruling on each part."""
+        if len(rulings) != len(self.parts) or UNCLEAR in rulings:
+            raise BadInput("words.undecided")
+        words: dict[str, set[str]] = defaultdict(set)
+        for ruling, listed in zip(rulings, self.parts.values(), strict=True):
+            words[ruling].update(listed)
+        if both := words[ALLOW] & words[BAN]:
+            raise BadInput("words.allowed_and_banned", word=min(both))
+        return words[ALLOW], words[BAN]
 
 
-@dataclass(frozen=True)
-class ImportedWords:
-    allowed: tuple[str, ...]  # as cards spell them, in the file's order
-    banned: tuple[str, ...]
-    skipped: tuple[SkippedLine, ...]  # lines that hold something other than words, such as a title
-
-
-class _ListLine(NamedTuple):
-    number: int
-    text: str
-    cells: list[str]
-
-
-_Found = Iterator[tuple[_ListLine, str, bool]]  # what may be a word, and whether it is allowed
-
-
-def parse_word_list(text: str, name: str, *, allow: bool = True) -> ImportedWords:
-    """`text` comes from `companion.textfiles`. `allow` is the ruling on words for which the file gives none."""
-    if text.count("\n") > 2 * MOST_WORDS or sum(1 for _ in re.finditer(r"\n[^\n]", text)) > MOST_WORDS + SAMPLE:
-        raise BadInput("words.too_many", file=name, most=MOST_WORDS)
-    rows = list(_rows(text, name))
-    only_labels = len(rows) == 1 and sum(_label(cell) in HEADER_LABELS for cell in rows[0].cells) > 1
-    above = min(LONGEST_PREAMBLE, len(rows) if only_labels else len(rows) - 1)
-    header = next((at for at, row in enumerate(rows[:above]) if _is_header(row)), None)
-    skipped = {row.number: row.text for row in rows[: header or 0]}
-    if header is not None:
-        found = _from_columns([_label(cell) for cell in rows[header].cells], rows[header + 1 :], name, allow)
-    elif labels := _unwritten_header(rows):
-        found = _from_columns(labels, rows, name, allow)
-    else:
-        found = _from_free_text(rows, name, allow)
-    rulings: dict[str, tuple[bool, int]] = {}
-    for row, written, allowed in found:
-        word = spell(written.strip('"“”«»!'))
-        if not fits_on_cards(word) or len(word) > LONGEST_IMPORTED:
-            skipped[row.number] = row.text
-        elif rulings.setdefault(word, (allowed, row.number))[0] != allowed:
-            raise BadInput("words.allowed_and_banned", file=name, word=word, line=row.number, other=rulings[word][1])
-        if len(rulings) > MOST_WORDS:
-            raise BadInput("words.too_many", file=name, most=MOST_WORDS)
-    if not rulings:
+def sort_word_list(text: str, name: str, usual: str = ALLOW) -> SortedList:
+    """`text` comes from `companion.textfiles`. `usual` is the ruling on a list that gives none."""
+    if (
+        text.count("\n") > 2 * MOST_LINES_IN_A_LIST
+        or len(lines := text.split("\n")) - lines.count("") > MOST_LINES_IN_A_LIST
+    ):
+        raise BadInput("words.too_many", file=name, most=MOST_LINES_IN_A_LIST)
+    parts: dict[ListPart, dict[str, None]] = defaultdict(dict)
+    skipped = []
+    for section in _sections(lines, usual):
+        for part, written in _words(section):
+            if fits_on_cards(word := spell(written.strip("“”«»!"))) and len(word) <= LONGEST_IMPORTED:
+                parts[part][word] = None
+            elif re.search(r"[^\d\W]", written):
+                skipped.append(written)
+            if len(parts) > MOST_PARTS:
+                raise BadInput("words.too_many_parts", file=name, most=MOST_PARTS)
+    if not parts:
         raise BadInput("words.no_words", file=name)
-    return ImportedWords(
-        allowed=tuple(word for word, (allowed, _) in rulings.items() if allowed),
-        banned=tuple(word for word, (allowed, _) in rulings.items() if not allowed),
-        skipped=tuple(SkippedLine(*line) for line in skipped.items()),
-    )
+    return SortedList({part: list(words) for part, words in parts.items()}, skipped)
 
 
-def _rows(text: str, name: str) -> Iterator[_ListLine]:
-    lines = [re.sub(r"(^|\s)(#|//|```).*", "", line).rstrip() for line in text.split("\n")]
-    lines = ["" if re.fullmatch(r'"?sep=.?"?', line, re.IGNORECASE) else line for line in lines]
-    delimiter = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
-    for number, line in enumerate(lines, 1):
-        try:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) if line else []
-        except csv.Error:
-            raise BadInput("words.line_too_long", file=name, line=number) from None
-        if any(character.isalpha() for character in line):
-            yield _ListLine(number, line.strip(), [cell.strip() for cell in cells])
+def _sections(lines: list[str], usual: str) -> list[_Section]:
+    """A heading begins one, and so does an empty line before several more."""
+    lines = [re.sub(_BULLET, "", re.sub(_COMMENT, "", line).strip(" ")) for line in lines]
+    lines = [line if re.search(r"[^\d\W]", line) else "" for line in lines]
+    sections, short = [_Section(1, "", usual)], len(lines) <= DICTIONARY
+    for number, (above, line, below) in enumerate(zip(["", *lines], lines, [*lines[1:], ""], strict=False), 1):
+        label, colon, rest = line.strip('"\t;, ').partition(":")
+        marked = line.startswith(("#", "[", "//")) or (colon and not rest)
+        is_title = (
+            not above and _is_phrase(line) and not _is_phrase(next(filter(None, lines[number : number + 3]), "- -"))
+        )
+        if marked or is_title or ((short or number == 1) and len(_cells(label)) == 1 and _ruling(label)):
+            sections.append(_Section(number, label.strip("#[]/ "), _ruling(label), [] if marked else [rest]))
+        elif line and not above and below and short and any(sections[-1].lines):
+            sections.append(_Section(number, "", UNCLEAR, [line]))
+        elif line:
+            sections[-1].lines.append(line)
+    return sections
 
 
-def _label(cell: str) -> str:
-    return re.sub(r"[\W_]", "", spell(cell))
-
-
-def _is_header(row: _ListLine) -> bool:
-    labels = [label for cell in row.cells if (label := _label(cell))]
-    by_ruling = len(labels) == 2 and ALLOW_LABELS.intersection(labels) and BAN_LABELS.intersection(labels)
-    return len(labels) > 1 and bool(by_ruling or WORD_LABELS.intersection(labels))
-
-
-def _unwritten_header(rows: list[_ListLine]) -> list[str]:
-    """The labels of a table of words and rulings that has none."""
-    table = [row.cells for row in rows if sum(map(bool, row.cells)) > 1][:SAMPLE]
-    columns = [[cell for cell in column if cell] for column in zip_longest(*table, fillvalue="")]
-    ruled = [2 * sum(_ruling(cell) is not None for cell in column) > len(table) for column in columns]
-    worded = [2 * sum(fits_on_cards(spell(cell)) for cell in column) > len(table) for column in columns]
-    labels = ["STATUS" if ruling else "WORD" if word else "" for ruling, word in zip(ruled, worded, strict=True)]
-    return labels if {"STATUS", "WORD"} <= set(labels) else []
-
-
-def _from_columns(labels: list[str], rows: list[_ListLine], name: str, allow: bool) -> _Found:
-    word_column = next((at for at, label in enumerate(labels) if label in WORD_LABELS), None)
-    rulings = [at for at, label in enumerate(labels) if label in ALLOW_LABELS | BAN_LABELS | STATUS_LABELS]
-    for row in rows:
-        cells = row.cells + [""] * len(labels)
-        if all(_label(cell) == label for cell, label in zip(cells, labels, strict=False)):
-            continue  # the header again, where two files were joined
-        if word_column is None:
-            yield from ((row, cells[at], labels[at] in ALLOW_LABELS) for at in rulings if cells[at])
+def _words(section: _Section) -> Iterator[tuple[ListPart, str]]:
+    lines = list(filter(None, section.lines))
+    rows, whole = list(map(_cells, lines)), ListPart(section.line, section.heading, section.ruling)
+    header = next((row for row in rows[:1] if _is_header(row)), [])
+    for line, row in zip(lines, rows, strict=True):
+        if row == header:
             continue
-        said = {_ruling(cells[at], banning=labels[at] in BAN_LABELS) for at in rulings if cells[at]}
-        if None in said or len(said) > 1:
-            raise BadInput("words.unclear_ruling", file=name, line=row.number, text=row.text)
-        yield row, cells[word_column], said == {True} if said else allow
+        mark, said = _mark(row, header)
+        is_run = len(row) > MOST_COLUMNS or (len(rows) == 1 and not mark and not re.search(_NOTE, line))
+        for index, (cell, label) in enumerate(zip_longest(row, header, fillvalue="")):
+            part = whole
+            if header or not (is_run or sum(map(bool, row)) == 1):
+                part = whole._replace(column=label or str(index + 1), ruling=SKIP)
+                if cell != mark and (not header or _is_header([label])):
+                    plain = section.ruling if header and not mark else UNCLEAR
+                    part = part._replace(mark=mark, ruling=said or _ruling(label) or plain)
+            first, *later = cell.split() or [""]
+            if later:
+                yield part._replace(ruling=SKIP, of_phrases="first"), first
+                yield from ((part._replace(ruling=SKIP, of_phrases="later"), word) for word in later)
+            else:
+                yield part, first
 
 
-def _ruling(cell: str, *, banning: bool = False) -> bool | None:
-    """Whether a cell allows its word. Under a column named "banned", yes means no."""
-    label = _label(cell)
-    if label in ALLOW_LABELS or label in BAN_LABELS:
-        return label in ALLOW_LABELS
-    return (label in YES) != banning if label in YES or label in NO else None
+def _cells(line: str) -> list[str]:
+    line = re.sub('"[^"]*"', lambda quoted: re.sub(_CELL_END, " ", quoted[0]), line)
+    return [cell.strip('")] ') for cell in re.split(_CELL_END, line.rstrip("\t;|, "))]
 
 
-def _from_free_text(rows: list[_ListLine], name: str, allow: bool) -> _Found:
-    items = [[_BULLET.sub("", cell) for cell in row.cells if re.search(r"[^\d\W]", cell)] for row in rows]
-    seconds = [cells[1] for cells in items if len(cells) > 1]
-    explained = 2 * sum(" " in cell for cell in seconds) > len(seconds) > 1  # a column of words, then one of notes
-    spaced = 2 * sum(" " in _EXPLANATION.sub("", cells[0]).strip() for cells in items if cells) > len(items)
-    headings, opening = _bare_headings(rows, name), True
-    for row, cells in zip(rows, items, strict=True):
-        heading, colon, rest = (cells or [""])[0].partition(":")
-        if (
-            ruling := _heading(heading, marked=bool(colon) or row.text.startswith("[") or row.number in headings)
-        ) is not None:
-            allow, cells = ruling, list(filter(None, [rest.strip(), *cells[1:]]))
-        elif opening and len(cells) == 1 and (_label(heading) in WORD_LABELS or (colon and not rest)):
+def _is_phrase(line: str) -> bool:
+    cells = _cells(line)
+    return len(cells) == 1 and " " in cells[0]
+
+
+def _is_header(row: list[str]) -> bool:
+    return any(spell(cell) in WORD_LABELS for cell in row) or all(map(_ruling, row))
+
+
+def _mark(row: list[str], header: list[str]) -> tuple[str, str]:
+    """The cell that gives this line's verdict, with that verdict. Under a column named "banned", yes means no."""
+    for cell, label in zip_longest(row if len(row) > 1 else (), header, fillvalue=""):
+        if spell(label) in WORD_LABELS or (header and all(map(_ruling, header))):
             continue
-        elif opening and len(cells) == 1 and row is not rows[-1] and TITLE_LABELS & set(map(_label, heading.split())):
-            yield row, row.text, allow  # no word, so it is reported as skipped
-            continue
-        for cell in cells[:1] if explained or _EXPLANATION.search("".join(cells[:1])) else cells:
-            for word in _words_in(_EXPLANATION.sub("", cell), spaced):
-                opening = opening and not word.isalpha()
-                yield row, word, allow
+        if spell(cell) in YES | NO and (_ruling(label) or spell(label) in STATUS_LABELS or len(row) == 2):
+            return cell, ALLOW if (spell(cell) in YES) != (_ruling(label) == BAN) else BAN
+        if _ruling(cell) or (cell and (_ruling(label) or spell(label) in STATUS_LABELS)):
+            return cell, _ruling(cell)
+    return "", UNCLEAR
 
 
-def _bare_headings(rows: list[_ListLine], name: str) -> set[int]:
-    """The numbers of lines such as "Banned", with no colon. In a dictionary they are words like any other."""
-    bare = [at for at, row in enumerate(rows[:-1]) if _label(row.text) in BARE_HEADINGS]
-    labels = [_label(rows[at].text) for at in bare]
-    if not bare or (len(rows) > DICTIONARY and bare[0] > LONGEST_PREAMBLE):
-        return set()
-    set_apart = any(at == 0 or rows[at].number > rows[at - 1].number + 1 for at in bare)
-    if not set_apart and len({label in ALLOW_LABELS for label in labels}) == 1:
-        raise BadInput("words.heading_or_word", file=name, line=rows[bare[0]].number, text=rows[bare[0]].text)
-    return {rows[at].number for at in bare}
-
-
-def _heading(text: str, *, marked: bool) -> bool | None:
-    """The ruling of a line such as "Banned words:" or "[allowed]" on the words below it."""
-    labels = [_label(part) for part in text.split()]
-    ruling = "".join(label for label in labels if label not in WORD_LABELS)
-    if (marked or WORD_LABELS.intersection(labels)) and ruling in ALLOW_LABELS | BAN_LABELS:
-        return ruling in ALLOW_LABELS
-    return None
-
-
-def _words_in(cell: str, spaced: bool) -> list[str]:
-    """Spaces part words only in a file where most lines have them; elsewhere they betray a title or a phrase."""
-    words = [word.strip() for word in re.split(r"[\s,;]+" if spaced else "[,;]", cell)]
-    defined = spaced and len(words) > 1 and words[0].isupper() and words[1].islower()  # "AA rough lava"
-    return words[:1] if defined else list(filter(None, words))
+def _ruling(text: str) -> str:
+    """What a label such as "Banned words" or "Niet toegestaan" says, if it says nothing else."""
+    labels = [label for label in re.findall("[A-Z]+", spell(text)) if label not in WORD_LABELS]
+    if len(labels) == 2 and labels[0] in NEGATIONS:
+        return BAN if labels[1] in ALLOW_LABELS else UNCLEAR
+    label = " ".join(labels)
+    return ALLOW if label in ALLOW_LABELS else BAN if label in BAN_LABELS else UNCLEAR

@@ -43,7 +43,7 @@ def test_a_guest_can_play_but_not_choose_the_camera_read_files_or_delete(dashboa
     assert guest.post("/table/moves/draw").status_code == 204
     refused = (
         *("/camera", "/phones", "/phones/dismiss", "/demo", "/games/import", f"/games/{dashboard.id}/delete"),
-        *("/words/house/import", "/words/house/clear"),
+        *("/words/house/import", "/words/house/undo", "/words/house/clear"),
     )
     assert {guest.post(path).status_code for path in refused} == {403}
     assert {guest.get(path).status_code for path in ("/misread", "/misread/0.jpg", "/misread/file", "/phones")} == {403}

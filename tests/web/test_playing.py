@@ -174,11 +174,21 @@ def test_a_word_is_checked_with_no_game(dashboard):
 
 
 def test_a_list_as_a_spreadsheet_saves_it_becomes_house_words(dashboard):
-    saved = "Our list, 2nd try!\r\nAllowed;Banned\r\nzqx;fun\r\n".encode("utf-16")
-    said = words_in(dashboard.post("/words/house/import", list=(io.BytesIO(saved), "liste é.csv")))
-    assert "1 allowed, 1 banned" in said
-    assert "Line 1: Our list" in said
-    assert "Does not count" in dashboard.read("/words/verdict", word="fun")
+    saved = "Our list:\r\nAllowed;Banned\r\nzqx;fun\r\n".encode("utf-16")
+    dashboard.service.house_words.add(allowed=["fun", "blarf"])
+    before, phone = dashboard.service.house_words.all(), Phone(dashboard, "/words/house")
+    phone.upload("/words/house/import", "list", saved, "liste é.csv")
+    assert "column Banned FUN" in phone.says() and dashboard.service.house_words.all() == before
+    rulings = Phone.filled_in(phone.page)
+    phone.upload("/words/house/import", "list", saved, seen=1, **rulings)
+    assert "1 allowed, 1 banned" in phone.says() and "Does not count" in dashboard.read("/words/verdict", word="fun")
+    phone.tap("Undo the last import")
+    assert dashboard.service.house_words.all() == before
+
+
+def test_a_plain_list_is_imported_at_once(dashboard):
+    Phone(dashboard).upload("/words/house/import", "list", b"qi\nza\n", change="ban")
+    assert dashboard.service.house_words.all().banned == ("QI", "ZA")
 
 
 def test_a_game_is_exported_deleted_and_imported(dashboard):

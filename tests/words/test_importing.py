@@ -4,111 +4,114 @@ from hypothesis import strategies as st
 
 from companion.errors import BadInput
 from companion.messages import explain
-from companion.words.importing import SkippedLine, parse_word_list
+from companion.words.importing import ALLOW, BAN, SKIP, UNCLEAR, sort_word_list
 
-WORDS = ("YEET", "CAFE", "BLARF")
+
+def proposed(text, ruling):
+    found = sort_word_list(text, "list.txt")
+    return " ".join(word for part, words in found.parts.items() if part.ruling == ruling for word in words)
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "yeet\ncafé\nblarf\n",
-        "\n\n  YEET  \n\nCafé\n\tblarf\nyeet",
-        "yeet, café, blarf",
-        "yeet;café;\nblarf;;",
-        "yeet\tcafé\tblarf",
-        "yeet café blarf",
+        "\n\n  YEET  \n\nCafé\n\nblarf",
+        "yeet\n\tcafé\nblarf\nyeet",
         "yeet, café; blarf",
+        "yeet\tcafé\tblarf",
+        "yeet;\ncafé;;\nblarf;",
         '"yeet","café","blarf"',
-        "Our family words\n\nyeet\ncafé\nblarf",
-        "Our family words\nword\nyeet\ncafé\nblarf",
-        "Favourites:\n=====\nyeet\ncafé\nblarf",
-        "Our family words\nyeet, café, blarf",
-        "Our family words\n\nyeet café blarf",
-        "# agreed at Christmas\nyeet  # the children's\ncafé\nblarf",
+        "yeet  # the children's\ncafé\nblarf",
         "- yeet\n* café\n3. blarf",
-        "1;yeet\n2;café\n3;blarf",
-        "yeet - to throw, hard\ncafé: a place\nblarf (ours)",
-        "yeet\tto throw\ncafé\ta small place\nblarf\tour own",
-        "YEET to throw\nCAFE a small place\nBLARF our own",
-        "3\nyeet/SDG\ncafé/S\nblarf",
-        "sep=;\nHouse list 2025;;\nAdded by;Word;Note\nIda;yeet;throw\nJo;café;\n;;\nKim;blarf;ours",
     ],
 )
-def test_a_list_gives_the_same_words_however_it_is_laid_out(text):
-    found = parse_word_list(text, "list.txt")
-    assert (found.allowed, found.banned) == (WORDS, ())
+def test_a_plain_list_needs_no_preview(text):
+    found = sort_word_list(text, "list.txt")
+    assert found.is_plain and found.ruled([BAN]) == (set(), {"YEET", "CAFE", "BLARF"})
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "Allowed:\nyeet\ncafé\nBanned words\nqi",
-        "Allowed\nyeet\ncafé\nBanned\nqi",
-        "Our list\nTOEGESTAAN;\nyeet;\ncafé;\nVERBODEN;\nqi;",
-        "yeet\ncafé\n\nNot allowed\nqi",
+        "yeet\ncafé\nBanned\nqi",
+        "yeet\ncafé\nNiet toegestaan:\nqi",
+        "yeet\ncafé\nDisallowed:\nqi",
+        "yeet\ncafé\n# Banned\nqi",
+        "yeet\ncafé\nqi: banned",
+        "TOEGESTAAN;\nyeet;\ncafé;\nVERBODEN;\nqi;",
         "[allowed]\nyeet\ncafé\n[banned]\nqi",
         "Allowed: yeet, café\nNot allowed: qi",
         "word,status\nyeet,allowed\ncafé,\nqi,BANNED",
-        "Woord;Toegestaan\nyeet;ja\ncafé;WAAR\nqi;nee",
+        "sep=;\nDoor;Woord;Toegestaan\nIda;yeet;ja\nJo;café;WAAR\nIda;qi;nee",
         "mot\tinterdit\nyeet\tnon\ncafé\t0\nqi\tx",
+        'word,note,status\nyeet,"throw, hard",allowed\ncafé,,allowed\nqi,,banned',
         "allowed,banned\nyeet,qi\ncafé,",
         "yeet,yes\ncafé,yes\nqi,no",
         "allowed,yeet\nallowed,café\nbanned,qi",
     ],
 )
-def test_a_list_may_ban_words_too(text):
-    found = parse_word_list(text, "list.csv")
-    assert (found.allowed, found.banned) == (("YEET", "CAFE"), ("QI",))
-
-
-def test_a_plain_list_can_be_taken_as_banned():
-    assert parse_word_list("qi\nza", "list.txt", allow=False).banned == ("QI", "ZA")
-
-
-def test_words_that_are_also_labels_are_still_words():
-    assert parse_word_list("cat\nword\nban\nno\nallowed", "list.txt").allowed == ("CAT", "WORD", "BAN", "NO", "ALLOWED")
-
-
-def test_in_a_dictionary_a_bare_label_is_a_word():
-    found = parse_word_list("cat\n" * 600 + "allowed\nbanned\n" + "dog\n" * 600, "list.txt")
-    assert found.allowed == ("CAT", "ALLOWED", "BANNED", "DOG")
-
-
-def test_lines_that_cards_cannot_spell_are_reported():
-    found = parse_word_list("yeet\nice cream\nr2d2\ncafé\nкот\nblarf", "list.txt")
-    assert found.allowed == WORDS
-    assert found.skipped == (SkippedLine(2, "ice cream"), SkippedLine(3, "r2d2"), SkippedLine(5, "кот"))
+def test_what_a_list_says_of_its_words_is_proposed(text):
+    assert not sort_word_list(text, "list.txt").is_plain
+    assert [proposed(text, ruling) for ruling in (ALLOW, BAN, UNCLEAR)] == ["YEET CAFE", "QI", ""]
 
 
 @pytest.mark.parametrize(
-    ("text", "said"),
+    ("text", "allowed", "unclear"),
     [
-        ("Allowed:\nqi\n\nBanned:\nQI", "list.txt: line 5 and line 2 disagree on whether QI is allowed"),
-        ("word,status\nqi,maybe", "list.txt: line 2 (qi,maybe) should say “allowed” or “banned”"),
-        (
-            "yeet\nBanned\nqi",
-            "list.txt: line 2 (Banned) may be a heading or a word; put a colon after a heading, "
-            "or add a word on the house words page",
-        ),
-        ("\n# nothing\n42\n", "list.txt: no words were found; write one word on each line"),
-        ("word,status,note\n", "list.txt: no words were found; write one word on each line"),
-        ("yeet\n" + "a" * 200_000, "list.txt: line 2 is too long; write one word on each line"),
+        ("yeet\nNever again:\nqi", "YEET", "QI"),
+        ("yeet\n\nWhat Gran hates\nqi", "YEET", "QI"),
+        ("yeet\n\nNope\nqi", "YEET", "NOPE QI"),
+        ("word,status\nqi,maybe", "", "QI"),
+        ("fish cake / sea bass", "", ""),
+        ("yeet\nfish cake\nblarf", "YEET BLARF", ""),
+        ("AA rough lava, Hawaii\nOE a whirlwind, Faroes", "", "HAWAII FAROES"),
+        ("UserDict2\nlocale: nl\nkind: plus\n---\nblarf", "BLARF", "LOCALE KIND NL PLUS"),
+        ("yeet/SDG\nblarf/S", "", "YEET BLARF SDG S"),
     ],
-    ids=["both", "unclear", "bare", "empty", "header", "long"],
 )
-def test_a_real_ambiguity_gets_a_message_with_its_line(text, said):
+def test_nothing_is_guessed_of_a_part_that_is_unclear(text, allowed, unclear):
+    assert not sort_word_list(text, "list.txt").is_plain
+    assert (proposed(text, ALLOW), proposed(text, UNCLEAR)) == (allowed, unclear)
+
+
+def test_the_words_of_a_list_with_definitions_can_be_picked_out():
+    found = sort_word_list("AA rough lava\nOE a whirlwind", "list.txt")
+    assert found.ruled([ALLOW, SKIP]) == ({"AA", "OE"}, set())
+
+
+def test_in_a_dictionary_a_bare_label_is_a_word():
+    assert proposed("cat\n" * 600 + "allowed\nbanned\n" + "dog\n" * 600, ALLOW) == "CAT ALLOWED BANNED DOG"
+
+
+def test_what_cards_cannot_spell_is_shown():
+    found = sort_word_list("yeet\nr2d2\nкот\n42", "list.txt")
+    assert (found.skipped, found.is_plain) == (["r2d2", "кот"], False)
+
+
+@pytest.mark.parametrize(
+    ("text", "rulings", "said"),
+    [
+        ("Allowed:\nqi\nBanned:\nQI", [ALLOW, BAN], "QI would be both allowed and banned"),
+        ("Ours:\nqi", [UNCLEAR], "Choose allow, ban or skip"),
+        ("\n# nothing\n42\n", [], "list.txt: no words were found"),
+        ("Part:\nqi\n" * 101, [], "list.txt: it has more than 100 sections"),
+    ],
+    ids=["both", "unclear", "empty", "parts"],
+)
+def test_what_cannot_be_imported_is_refused_with_its_cause(text, rulings, said):
     with pytest.raises(BadInput) as error:
-        parse_word_list(text, "list.txt")
-    assert explain(error.value) == said
+        sort_word_list(text, "list.txt").ruled(rulings)
+    assert explain(error.value).startswith(said)
 
 
 @settings(derandomize=True, max_examples=300)
 @given(st.lists(st.sampled_from([*'\n\n,;\t|":#-( [/1', "word", "banned", "allowed", "yes", "cat", "é", "sep="])))
-def test_any_text_gives_words_or_a_message(parts):
+def test_any_text_gives_words_or_a_message(pieces):
     try:
-        found = parse_word_list("".join(parts), "list.txt")
+        found = sort_word_list("".join(pieces), "list.txt")
     except BadInput as error:
         assert explain(error).startswith("list.txt: ")
     else:
-        assert all(word.isascii() and word.isalpha() and word.isupper() for word in found.allowed + found.banned)
+        assert all(word.isascii() and word.isupper() for words in found.parts.values() for word in words)

@@ -20,7 +20,7 @@ from companion.web.public_game import PublicGame
 from companion.web.replies import go
 from companion.web.verdicts import explain_word
 from companion.words import LANGUAGES, Judge, spell
-from companion.words.importing import parse_word_list
+from companion.words.importing import ALLOW, BAN, sort_word_list
 
 pages = Blueprint("words", __name__, url_prefix="/words")
 
@@ -54,7 +54,14 @@ def house() -> str:
     """A long list is shown a page at a time, from any word on."""
     words, first = service().house_words.all(), spell(fields.text("first"))
     lists = {kind: listed[bisect_left(listed, first) :] for kind, listed in vars(words).items()}
-    return render_template("words/house.html", words=words, lists=lists, first=first, most=MOST_LISTED)
+    return render_template(
+        "words/house.html",
+        words=words,
+        imported=service().house_words.last_import,
+        lists=lists,
+        first=first,
+        most=MOST_LISTED,
+    )
 
 
 @pages.post("/house")
@@ -75,11 +82,22 @@ def change_house() -> Response:
 
 @pages.post("/house/import")
 @host_only
-def import_house() -> str:
+def import_house() -> str | Response:
+    """The file comes a second time, with a ruling on each part, once its preview has been seen."""
     content, name = fields.upload("list", LIMIT)
-    found = parse_word_list(decode_text(content, name), name, allow=fields.text("change") != "ban")
-    service().house_words.add(found.allowed, found.banned)
-    return render_template("words/imported.html", found=found)
+    usual = fields.choice("change", (ALLOW, BAN), ALLOW)
+    found = sort_word_list(decode_text(content, name), name, usual)
+    if not (found.is_plain or fields.text("seen")):
+        return render_template("words/preview.html", found=found)
+    service().house_words.import_list(*found.ruled([usual] if found.is_plain else fields.texts("ruling")))
+    return go(url_for("words.house"))
+
+
+@pages.post("/house/undo")
+@host_only
+def undo_import() -> Response:
+    service().house_words.undo_import()
+    return go(url_for("words.house"))
 
 
 @pages.post("/house/clear")
