@@ -25,8 +25,11 @@ class Decks:
         self._reader = reader
         self._teacher = Teacher(reader)
         self._corrections: dict[str, Example] = {}  # of one game, and never saved
-        self.chosen_by_hand = False
-        self._use(next(reversed(self.shelf.profiles.values()), None))  # most homes have one deck
+        self._use(self.shelf.chosen or next(reversed(self.shelf.profiles.values()), None))  # most homes have one deck
+
+    @property
+    def chosen_by_hand(self) -> bool:
+        return self.shelf.chosen is not None
 
     def recognise(self, image: Image, cards: Sequence[FoundCard]) -> bool:
         """Takes up the taught deck that these cards belong to, and says whether that changed anything."""
@@ -46,7 +49,7 @@ class Decks:
     def choose(self, deck_id: str | None) -> None:
         """Uses that deck, whatever lies on the table; with None, decks are picked by themselves again."""
         self._use(None if deck_id is None else self._find(deck_id))
-        self.chosen_by_hand = deck_id is not None
+        self.shelf.choose(deck_id or "")
 
     def teach(self, name: str, examples: Sequence[Example]) -> DeckProfile:
         """Adds to the deck of that name, or begins one."""
@@ -59,6 +62,8 @@ class Decks:
         deck = next(named, DeckProfile(new_id(), name)).with_examples(examples)
         self._use(deck)
         self.shelf.save(deck)
+        if self.chosen_by_hand:
+            self.shelf.choose(deck.id)
         return deck
 
     def correct(self, key: str, image: Image, card: FoundCard, letter: str) -> None:

@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -12,6 +13,7 @@ from vision.sources.files import write_whole
 from vision.sources.pictures import decode_picture
 
 VERSION = 1
+CHOSEN = "chosen.txt"  # holds an id
 
 
 class Profile(Protocol):
@@ -49,18 +51,25 @@ class Shelf(Generic[P]):
                 self.profiles[path.stem] = self._load(path)
             except VisionError as fault:
                 self.faults.append(fault)
+        self._chosen = ""
+        with suppress(OSError):
+            self._chosen = (self._folder / CHOSEN).read_text("ascii", "replace") if self._folder else ""
 
     def save(self, profile: P) -> None:
         """The profile is in use even if it cannot be written; the file is replaced whole or not at all."""
         self.profiles.pop(profile.id, None)
         self.profiles[profile.id] = profile
-        if self._folder is None:
-            return
         stored = {"format": self._format, "version": VERSION, **profile.to_json()}
-        try:
-            write_whole(self._folder / f"{profile.id}.json", json.dumps(stored, indent=1).encode())
-        except OSError as error:
-            raise VisionError("profiles.not_saved", folder=self._folder, cause=error.strerror) from None
+        self._write(f"{profile.id}.json", json.dumps(stored, indent=1).encode())
+
+    @property
+    def chosen(self) -> P | None:
+        """The profile that a person has picked."""
+        return self.profiles.get(self._chosen)
+
+    def choose(self, profile_id: str) -> None:
+        self._chosen = profile_id
+        self._write(CHOSEN, profile_id.encode())
 
     def delete(self, profile_id: str) -> None:
         if profile_id in self.profiles and self._folder is not None:
@@ -69,6 +78,13 @@ class Shelf(Generic[P]):
             except OSError as error:
                 raise VisionError("profiles.not_saved", folder=self._folder, cause=error.strerror) from None
         self.profiles.pop(profile_id, None)
+
+    def _write(self, name: str, content: bytes) -> None:
+        try:
+            if self._folder:
+                write_whole(self._folder / name, content)
+        except OSError as error:
+            raise VisionError("profiles.not_saved", folder=self._folder, cause=error.strerror) from None
 
     def _load(self, path: Path) -> P:
         try:

@@ -35,10 +35,11 @@ class Feed:
         self._settings = settings
         self._lock = threading.RLock()
         self._own: Callable[[], FrameSource] | None = None
+        self._filming: str | None = None
 
     def use(self, make: Callable[[], FrameSource] | None) -> None:
         self.borrow(make)
-        self._own = make
+        self._own, self._filming = make, None
 
     def give_back(self) -> None:
         self.borrow(self._own)
@@ -84,11 +85,16 @@ class Feed:
             if choice is self.choice:
                 self.state = replace(state_of(choice.source, status), trouble=notice_of(cause) if cause else None)
 
-    def push(self, picture: bytes) -> None:
+    def push(self, picture: bytes, phone: str = "") -> bool:
+        """The first phone stays the camera until the host chooses anew: another may be looking at someone's cards."""
         choice = self.choice
         if choice is None or not isinstance(choice.source, PushedFrames):
             raise BadInput("session.phone_not_chosen")
+        if self._filming not in (None, phone):
+            return False
         choice.source.push(picture)
+        self._filming = phone
+        return True
 
 
 def state_of(source: FrameSource, status: Status) -> CameraState:

@@ -1,6 +1,6 @@
 """Keeps the computer and its screen awake during a game. A page cannot: a hidden tab loses its wake lock."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from wakepy import keep
 
@@ -30,11 +30,13 @@ class StayAwake:
 
     def release(self) -> None:
         if self._held:
-            self._held.close()
+            with suppress(Exception):  # the desktop's service may have ended meanwhile, and then wakepy raises anything
+                self._held.close()
         self._held = None
 
 
 def can_stay_awake() -> bool:
-    with keep.presenting(on_fail="pass") as mode:
+    active: bool | None = False
+    with suppress(Exception), keep.presenting(on_fail="pass") as mode:
         active = mode.active
     return bool(active)

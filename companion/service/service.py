@@ -54,6 +54,7 @@ class Service:
         self._snapshots = Snapshots()
         self._live_picture = LivePicture()
         self._aimed: SeenFrame | None = None  # the latest frame, while no game is followed
+        self._set_aside: CurrentGame | None = None  # paused while the camera is aimed for a new game
         self._lock = threading.RLock()  # for changing the game or the source
         self._watched: SourceChoice | None = None
 
@@ -66,10 +67,11 @@ class Service:
         """The live picture as a JPEG, in which only the cards in play can be made out. With no game on, it can be
         had `whole`, for aiming."""
         current = self.current
-        if self.feed.state.status not in SHOWING or (current and current.session.paused):
+        aside = current is not None and current is self._set_aside  # its players may still hold their cards
+        if self.feed.state.status not in SHOWING or (current and current.session.paused and not aside):
             return None
         if aiming := self._aiming():
-            return self._live_picture.for_aiming(aiming, whole=whole)
+            return self._live_picture.for_aiming(aiming, whole=whole and not aside)
         followed = current.followed if current else None
         return self._live_picture.of_game(followed) if followed else None
 
@@ -156,6 +158,7 @@ class Service:
         with self._lock:
             current = self._game()
             current.pause(paused=paused)
+            self._set_aside = None
             with suppress(StoreError):  # a full disk is no reason to keep the camera on
                 self.settings.set(PAUSED, current.id if paused else "")
 
@@ -207,13 +210,22 @@ class Service:
             self.feed.choose(name, remember=False)
             self._cue_recording()
 
+    def aim_anew(self, game: str) -> None:
+        """For a new game. One that the camera still follows is paused, or the cards laid out would be its turns."""
+        with self._lock:
+            if (current := self.current) and current.demo:
+                self.put_away()
+            elif current and not current.session.game.settled:
+                if current.by_taps_only or not (self.feed.choice and self.feed.choice.source.live):
+                    return
+                self.pause()
+                self._set_aside = current
+            self.aim_for(game)
+
     def aim_for(self, game: str) -> None:
         """Says whose cards the set-up advice looks for."""
         if (plugin := catalog.find(game)).has("camera"):
             self._aiming_for = plugin
-
-    def push_frame(self, picture: bytes) -> None:
-        self.feed.push(picture)
 
     def read(self, image: Image, game: str) -> Arrangement:
         """The cards of one photograph, in order."""
@@ -238,7 +250,7 @@ class Service:
         if choice is not self._watched:
             self._pipeline.use_camera(choice.source.name)
             self._watched = choice
-        if current is None or (choice.source.live and current.session.game.settled):
+        if current is None or current is self._set_aside or (choice.source.live and current.session.game.settled):
             if current:
                 current.stop_following()
             self._aimed = self._pipeline.aim(replace(frame, time=self.clock()), self._aiming_for.part("camera").LAYOUT)
@@ -259,7 +271,7 @@ class Service:
 
     def _aiming(self) -> SeenFrame | None:
         current = self.current
-        return self._aimed if current is None or current.session.game.finished else None
+        return self._aimed if current is None or current is self._set_aside or current.session.game.finished else None
 
     def _game(self) -> CurrentGame:
         if (current := self.current) is None:

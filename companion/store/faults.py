@@ -13,11 +13,12 @@ NEARLY_FULL = 1_000_000  # bytes; SQLite reports some writes to a full disk as p
 
 SQLITE_CAUSES = {
     sqlite3.SQLITE_FULL: "store.full",
+    sqlite3.SQLITE_READONLY_DBMOVED: "store.replaced",
     sqlite3.SQLITE_READONLY: "store.read_only",
     sqlite3.SQLITE_PERM: "store.read_only",
     sqlite3.SQLITE_CANTOPEN: "store.read_only",
-    sqlite3.SQLITE_BUSY: "store.in_use",
-    sqlite3.SQLITE_LOCKED: "store.in_use",
+    sqlite3.SQLITE_BUSY: "store.held",
+    sqlite3.SQLITE_LOCKED: "store.held",
     sqlite3.SQLITE_CORRUPT: "store.damaged",
     sqlite3.SQLITE_NOTADB: "store.damaged",
     sqlite3.SQLITE_ERROR: "store.damaged",  # our statements are fixed, so a table or column has gone
@@ -45,7 +46,10 @@ def explained(folder: Path, file: Path | None = None) -> Iterator[None]:
         if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
             raise
         # Python itself raises, with no code, on text that is not UTF-8.
-        code = SQLITE_CAUSES.get(getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF)
+        number = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
+        code = SQLITE_CAUSES.get(number) or SQLITE_CAUSES.get(number & 0xFF)
+        if code == "store.held" and file is None:  # the folder's lock, which only this program takes
+            code = "store.in_use"
         if code in (None, "store.read_only") and is_full(folder):
             code = "store.full"
         raise StoreError(code or "store.failed", folder=folder, file=file or folder, cause=error) from error

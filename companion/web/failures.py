@@ -20,7 +20,9 @@ def install(app: Flask) -> None:
 
 def _bad_input(error: CodedError) -> Response:
     sentence = explain(error, language())
-    return _tell(sentence[:1].upper() + sentence[1:], 400)
+    response = _tell(sentence[:1].upper() + sentence[1:], 400)
+    response.headers["X-Cause"] = error.code  # static/js/request.js has a stale sheet drawn again
+    return response
 
 
 def _http_error(error: HTTPException) -> Response:

@@ -131,3 +131,13 @@ def test_a_full_deck_gives_up_examples_of_its_commonest_letter():
     many = [Example(str(number), "E", b"") for number in range(MOST_EXAMPLES + 5)]
     deck = DeckProfile("id", "Ours", (replace(many[0], key="rare", letter="Q"),)).with_examples(many)
     assert (len(deck.examples), deck.letters, deck.examples[-1]) == (MOST_EXAMPLES, ["E", "Q"], many[-1])
+
+
+def test_the_deck_that_a_person_picked_is_still_picked_after_a_restart(reader, tmp_path):
+    decks = Decks(reader, tmp_path)
+    first, _ = (decks.teach(name, lesson_of(reader).examples) for name in ("Ours", "Gran’s"))
+    decks.choose(first.id)
+    again = Decks(reader, tmp_path)
+    assert (again.in_use.name, again.chosen_by_hand) == ("Ours", True)
+    again.choose(None)
+    assert not Decks(reader, tmp_path).chosen_by_hand

@@ -43,3 +43,16 @@ def test_a_desktop_that_refuses_stops_no_game(evening, monkeypatch):
     awake.follow(evening.service.current, 0)
     awake.release()
     assert not can_stay_awake()
+
+
+def test_a_screensaver_service_that_has_ended_stops_no_game(evening, held, monkeypatch):
+    assert held()
+    leave = wakepy.Mode.__exit__
+
+    def leave_and_fail(*arguments):
+        leave(*arguments)
+        raise RuntimeError("the service is gone")
+
+    monkeypatch.setattr(wakepy.Mode, "__exit__", leave_and_fail)
+    evening.service.pause()
+    assert not held() and can_stay_awake()

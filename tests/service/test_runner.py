@@ -206,7 +206,7 @@ def test_after_the_computer_has_slept_the_camera_is_reopened_and_the_table_check
 def test_a_phones_frames_are_followed(evening):
     def scene():
         assert evening.service.snapshot().status == "connecting"
-        evening.service.push_frame(jpeg(numbered(7)))
+        evening.service.feed.push(jpeg(numbered(7)))
         wait_for(lambda: evening.pipeline.looks)
         assert number_of(evening.pipeline.looks[0][0].image) == 7
 

@@ -134,4 +134,4 @@ def test_a_house_word_counts_from_the_next_play(evening):
 def test_a_phones_frames_are_refused_while_it_is_not_the_camera(evening):
     evening.service.choose_source(None)
     with refused("session.phone_not_chosen"):
-        evening.service.push_frame(b"")
+        evening.service.feed.push(b"")

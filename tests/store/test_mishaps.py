@@ -1,6 +1,7 @@
 """Each mishap gets its own message, and harms nothing."""
 
 import random
+import shutil
 import sqlite3
 import sys
 from contextlib import closing, suppress
@@ -160,3 +161,18 @@ def test_whatever_is_written_in_the_lock_file_does_no_harm(tmp_path):
         assert store.log.load(game).events == EVENTS
         with refused("store.in_use"):
             Store(tmp_path)
+
+
+def test_a_database_that_another_program_holds_is_not_blamed_on_a_second_copy(tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.store.database.WAIT_FOR_READERS", 0)
+    used_folder(tmp_path)
+    with closing(sqlite3.connect(tmp_path / DATABASE)) as backup, refused("store.held"):
+        backup.execute("BEGIN EXCLUSIVE")
+        Store(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be replaced there")
+def test_a_database_that_was_replaced_is_not_called_read_only(tmp_path):
+    with Store(tmp_path) as store, refused("store.replaced"):
+        shutil.copy(tmp_path / DATABASE, tmp_path / "copy").replace(tmp_path / DATABASE)
+        store.log.create(HEADER, Origin.TABLE)

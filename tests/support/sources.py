@@ -66,7 +66,7 @@ def retime(path, runs):
 
 
 @contextmanager
-def network_camera(count=200, then_stall=False, rate=None, certificate=None):
+def network_camera(count=200, then_stall=False, rate=None, certificate=None, picture=numbered, boundary_last=False):
     """Serves Motion JPEG on this computer, as phone apps do, and gives its address."""
     over = threading.Event()
 
@@ -78,9 +78,10 @@ def network_camera(count=200, then_stall=False, rate=None, certificate=None):
             self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
             self.end_headers()
             with suppress(OSError):
-                for data in map(jpeg, map(numbered, range(count))):
-                    head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(data)}\r\n\r\n"
-                    self.wfile.write(head.encode() + data + b"\r\n")
+                for data in map(jpeg, map(picture, range(count))):
+                    head = f"Content-Type: image/jpeg\r\nContent-Length: {len(data)}\r\n\r\n"
+                    part = head.encode() + data + b"\r\n"
+                    self.wfile.write(part + b"--frame\r\n" if boundary_last else b"--frame\r\n" + part)
                     if rate and over.wait(1 / rate):
                         break
             return over.wait(30 * then_stall)

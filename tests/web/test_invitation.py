@@ -13,6 +13,7 @@ import pytest
 from companion.web.server import FAREWELL_SECONDS
 from companion.web.server.addresses import Address, local_addresses
 from companion.web.server.invitation import Invitation, end_of_evening, load_invitation
+from companion.web.server.listener import Listener
 from tests.support.dashboard import FETCHED, Dashboard, words_in
 from tests.support.sources import jpeg, numbered
 
@@ -146,3 +147,29 @@ def test_the_kept_samples_open_and_the_one_that_had_no_end_has_ended(request):
     first, second = (load_invitation(request.config.rootpath / f"fixtures/formats/invitation-{n}.json") for n in (1, 2))
     assert (first.open, first.matches("a-sample-and-no-secret", 1.0)) == (False, False)
     assert second == Invitation(True, "a-sample-and-no-secret", "192.168.1.20", 1798606800.0)
+
+
+def test_an_invited_phone_is_let_in_for_as_long_as_a_port_is_open_around_a_restart(tmp_path, monkeypatch):
+    with Dashboard(tmp_path) as dashboard:
+        dashboard.guest()
+        secret = dashboard.server.invitation.secret
+    admitted = []
+
+    def noting(method):
+        def noted(listener):
+            admitted.append(dashboard.server.admits(secret))
+            return method(listener)
+
+        return noted
+
+    for name in ("prepare", "stop"):
+        monkeypatch.setattr(Listener, name, noting(getattr(Listener, name)))
+    with Dashboard(tmp_path) as dashboard:
+        dashboard.listen()
+    assert len(admitted) >= 6 and all(admitted)
+
+
+def test_it_listens_on_its_own_socket_though_systemd_has_left_its_mark(dashboard, monkeypatch):
+    monkeypatch.setenv("LISTEN_PID", "1")
+    monkeypatch.setattr("socket.fromfd", lambda *_: pytest.fail("it took over a descriptor"))
+    assert is_listening(dashboard.listen().server.url)

@@ -10,6 +10,7 @@ from companion.rules.commands import Enter
 from companion.rules.events import Source
 from companion.rules.moves import Card, Play
 from tests.support.dashboard import FETCHED, words_in
+from tests.support.phone import Phone
 from vision.errors import VisionError
 
 
@@ -187,7 +188,7 @@ def test_a_list_as_a_spreadsheet_saves_it_becomes_house_words(dashboard):
 
 
 def test_a_plain_list_is_imported_at_once(dashboard):
-    Phone(dashboard).upload("/words/house/import", "list", b"qi\nza\n", change="ban")
+    Phone(dashboard, "/words/house").upload("/words/house/import", "list", b"qi\nza\n", change="ban")
     assert dashboard.service.house_words.all().banned == ("QI", "ZA")
 
 
@@ -219,10 +220,17 @@ def test_frames_are_taken_from_one_phone_and_only_when_the_host_chose_a_phone(da
     frame = io.BytesIO()
     PIL.Image.new("RGB", (64, 48)).save(frame, "JPEG")
 
-    def send(sender):
-        return dashboard.client.post(f"/camera/frame?sender={sender}", data=frame.getvalue()).status_code
+    phones = {name: dashboard.app.test_client() for name in "ab"}
+
+    def send(name):
+        phones[name].get("/camera/lens")  # as after a reload
+        return phones[name].post("/camera/frame", data=frame.getvalue()).status_code
 
     assert send("a") == 409
     assert "connection is not private" in dashboard.listen().read("/phones", camera=1)
     dashboard.post("/phones", camera="1")
     assert [send("a"), send("b"), send("a")] == [204, 423, 204]
+    dashboard.service.feed.report(dashboard.service.feed.choice, Status.LOST)
+    assert send("b") == 423
+    Phone(dashboard, "/phones?camera=1").tap("Use another phone")
+    assert [send("b"), send("a")] == [204, 423]

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from tests.support.calibration import show, table
+from tests.support.phone import Phone
 from tests.support.sources import jpeg
 
 
@@ -51,3 +52,24 @@ def test_a_page_below_set_up_has_the_menu_and_the_way_back(dashboard):
     for path in ("/setup/area", "/setup/decks/new"):
         page = dashboard.client.get(path).text
         assert 'href="/menu"' in page and 'href="/setup"' in page, path
+
+
+def test_cards_laid_out_to_aim_for_a_new_game_are_no_turns_of_the_old_one(dashboard):
+    show(dashboard.service, table()[0])
+    before = dashboard.begin("F", "UN").game
+    dashboard.post("/new/aim", game="wordspiel")
+    show(dashboard.service, table()[0])
+    show(dashboard.service, table()[0] // 6)
+    assert "Too dark" in dashboard.client.get("/setup/advice").json["parts"]["aiming-advice"]
+    assert dashboard.game is before and dashboard.service.snapshot().status == "paused"
+    Phone(dashboard, "/new").tap("Put it away")
+    assert dashboard.game is None and dashboard.service.archive.open(dashboard.id).game == before
+
+
+def test_the_table_is_looked_at_after_a_photo_and_a_second_deck_is_a_second_deck(dashboard):
+    show(dashboard.service, table("BDT")[0])
+    for button in ({}, {"camera": 1}):
+        lesson = Phone(dashboard, "/setup").upload("/setup/decks/new/look", "photo", jpeg(table()[0]), **button)
+        dashboard.post("/setup/decks/new", **Phone.filled_in(lesson.page))
+    with dashboard.service.calibrator() as calibrator:
+        assert ["".join(deck.letters) for deck in calibrator.decks.shelf.profiles.values()] == ["AEFGJKPRS", "BDT"]

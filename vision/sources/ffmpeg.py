@@ -11,6 +11,7 @@ from vision.sources.source import Frame
 
 MOST_FRAME_PIXELS = 40_000_000  # 8K video has 33 million
 DAMAGED_PACKETS_SKIPPED = 100  # in a row
+UNSPECIFIED = 2
 ROTATIONS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -29,6 +30,7 @@ class FFmpegSource:
     def decode(self) -> Frame:
         """An HDR frame is not tone-mapped, which would cost ten times as much: letters show as well without."""
         assert self._grabbed, "nothing was grabbed"
+        self._grabbed.color_trc = UNSPECIFIED  # PyAV 17 refuses a curve that it cannot undo, such as a logarithmic one
         try:
             image = self._converter.reformat(self._grabbed, format="bgr24", threads=1).to_ndarray()
         except av.FFmpegError:

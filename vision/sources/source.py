@@ -1,10 +1,12 @@
 """What every source of frames offers. No source starts a thread, or stamps a frame by its own clock."""
 
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
 from vision.cards import Image
+from vision.errors import VisionError
 
 DECODES_A_SECOND = 10.0
 SILENCE_SECONDS = 5.0  # a live source that gives nothing new for this long is lost
@@ -36,6 +38,22 @@ class FrameSource(Protocol):
         """The frame that was grabbed last."""
 
     def close(self) -> None: ...
+
+
+class FreezeCheck:
+    """A sensor's noise makes every true frame differ. It outlasts reopening, or a frozen camera would seem mended."""
+
+    def __init__(self) -> None:
+        self._checksum: int | None = None
+        self._changed = 0.0
+
+    def passed(self, frame: Frame, name: str) -> Frame:
+        checksum = zlib.crc32(frame.image[::8].tobytes())
+        if checksum != self._checksum:
+            self._checksum, self._changed = checksum, frame.time
+        elif frame.time - self._changed > SILENCE_SECONDS:
+            raise VisionError("sources.frozen", name=name)
+        return frame
 
 
 class Pace:

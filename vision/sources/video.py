@@ -68,7 +68,13 @@ class VideoFile(FFmpegSource):
             return None
         rate = float(video.average_rate or 0)
         self._interval = 1 / (rate if LEAST_RATE <= rate <= GREATEST_RATE else USUAL_RATE)
-        self.seconds = video.frames * self._interval or (container.duration or 0) / av.time_base
+        # A trimmed MP4 keeps frames that it does not show, and a file's own length may be that of its sound.
+        if container.format.name == "avi":  # FFmpeg fits its duration to what is left of the file
+            self.seconds = video.frames * self._interval
+        elif video.duration and video.time_base:
+            self.seconds = float(video.duration * video.time_base)
+        else:
+            self.seconds = 0.0 if container.streams.audio else (container.duration or 0) / av.time_base
         if video.width * video.height / self._interval > PIXELS_FOR_ONE_CORE:
             video.codec_context.thread_type, video.codec_context.thread_count = "AUTO", 0
         return video

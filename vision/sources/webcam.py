@@ -3,7 +3,6 @@
 import os
 import sys
 import time
-import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -12,7 +11,7 @@ import cv2
 from vision.cards import Image
 from vision.errors import VisionError
 from vision.sources.cameras import Camera, backend_of, list_cameras
-from vision.sources.source import SILENCE_SECONDS, Frame
+from vision.sources.source import Frame, FreezeCheck
 
 SIZES = ((1920, 1080), (1280, 720))
 MJPG = int.from_bytes(b"MJPG", "little")
@@ -43,8 +42,8 @@ class Webcam:
         self._stopwatch = stopwatch  # times the camera as it opens; frames carry the caller's time
         self._capture = cv2.VideoCapture()
         self._image: Image | None = None  # of the frame that was grabbed last, once it is decoded
-        self._checksum: int | None = None
-        self._time = self._changed = 0.0
+        self._freeze_check = FreezeCheck()
+        self._time = 0.0
         self.name = "" if choice is None else str(choice)
         self.needs_main_thread = platform == "darwin"
 
@@ -77,14 +76,7 @@ class Webcam:
 
     def decode(self) -> Frame:
         image = self._retrieve("sources.bad_frame")
-        # A sensor's noise makes every true frame differ. The checksum outlasts reopening, so a camera that is still
-        # frozen is not taken for mended.
-        checksum = zlib.crc32(image[::8].tobytes())
-        if checksum != self._checksum:
-            self._checksum, self._changed = checksum, self._time
-        elif self._time - self._changed > SILENCE_SECONDS:
-            raise VisionError("sources.frozen", name=self.name)
-        return Frame(self._time, image)
+        return self._freeze_check.passed(Frame(self._time, image), self.name)
 
     def close(self) -> None:
         self._capture.release()

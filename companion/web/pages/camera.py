@@ -1,8 +1,8 @@
 """Choosing the camera, its live picture, and the page that makes a phone the camera."""
 
-import time
+import secrets
 
-from flask import Blueprint, Response, abort, current_app, render_template, request
+from flask import Blueprint, Response, abort, make_response, render_template, request
 
 from companion.camera.state import SourceKind
 from companion.web import fields
@@ -14,7 +14,7 @@ from vision.sources.cameras import list_cameras
 pages = Blueprint("camera", __name__)
 
 MOST_PUSHED_BYTES = 16 * 1024 * 1024
-HANDOVER_SECONDS = 3.0
+LENS_COOKIE = "companion_lens"
 NOT_WANTED, TAKEN = 409, 423  # static/js/lens.js tells these apart
 
 
@@ -49,8 +49,13 @@ def choose() -> Response:
 
 
 @pages.get("/camera/lens")
-def lens() -> str:
-    return render_template("camera/lens.html")
+def lens() -> Response:
+    """The cookie tells this phone from others, also after it has reloaded the page."""
+    response = make_response(render_template("camera/lens.html"))
+    response.set_cookie(
+        LENS_COOKIE, request.cookies.get(LENS_COOKIE) or secrets.token_hex(8), httponly=True, samesite="Lax"
+    )
+    return response
 
 
 @pages.post("/camera/frame")
@@ -59,11 +64,6 @@ def frame() -> Response:
     content = request.get_data()
     if service().snapshot().camera.kind is not SourceKind.PHONE:
         abort(NOT_WANTED)
-    # Frames of two phones in turn would look like a table that never lies still.
-    sender, now = fields.text("sender"), time.monotonic()
-    holder, heard = current_app.extensions.get("lens", (sender, now))
-    if holder != sender and now - heard < HANDOVER_SECONDS:
+    if not service().feed.push(content, request.cookies.get(LENS_COOKIE) or request.remote_addr or ""):
         abort(TAKEN)
-    service().push_frame(content)
-    current_app.extensions["lens"] = sender, now
     return done()

@@ -20,8 +20,8 @@ pages = Blueprint("setup_decks", __name__, url_prefix="/setup/decks")
 
 
 def with_lesson(template: str, calibrator: Calibrator) -> str:
-    lesson, deck = calibrator.lesson, calibrator.decks.in_use
-    name = request.form.get("name", (deck and deck.name) or calibrator.decks.unused_name(t("setup.first-name")))
+    lesson = calibrator.lesson
+    name = request.form.get("name", calibrator.decks.unused_name(t("setup.first-name")))
     games = [game for game in catalog.GAMES if game.has("camera")]
     return render_template(template, cards=list(lesson.cards.values()), missing=lesson.missing, name=name, games=games)
 
@@ -42,7 +42,7 @@ def teach() -> str:
 @pages.post("/new/look")
 @host_only
 def look() -> str:
-    photo = request.files.get("photo")
+    photo = None if fields.text("camera") else request.files.get("photo")  # the form still holds an earlier one
     image = decode_picture(photo.read(), photo.filename).image if photo and photo.filename else None
     if image is None and game_is_on():
         raise BadInput("setup.teach-in-game")

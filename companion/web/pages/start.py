@@ -70,12 +70,8 @@ def begin() -> Response:
 
 @pages.post("/new/aim")
 def aim() -> Response:
-    """Tells the aiming advice whose cards to look for. The demo makes way for the real camera."""
-    now = snapshot()
-    if now.demo:
-        service().put_away()
-    if now.demo or now.game is None or now.game.finished:
-        service().aim_for(fields.text("game"))
+    """The camera turns from the game on the table, or the demo, to advice about these cards."""
+    service().aim_anew(fields.text("game"))
     return done()
 
 

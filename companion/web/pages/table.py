@@ -85,16 +85,14 @@ def more() -> str:
     return render_template("table/more.html", public=PublicGame(current_game()), snapshot=context.snapshot())
 
 
-@pages.post("/undo")
-def undo() -> Response:
-    submit(Undo())
-    return done()
-
-
-@pages.post("/redo")
-def redo() -> Response:
-    submit(Redo())
-    return done()
+@pages.post("/undo", defaults={"command": Undo()})
+@pages.post("/redo", defaults={"command": Redo()}, endpoint="redo")
+def undo(command: Undo | Redo) -> Response:
+    """It tells the revision that it led to, so that a quick further tap can build on it."""
+    submit(command)
+    response = done()
+    response.headers["X-Revision"] = str(current_game().revision)
+    return response
 
 
 @pages.post("/pause")
@@ -134,7 +132,7 @@ def check() -> Response:
 @pages.post("/clear")
 def put_away() -> Response:
     service().put_away()
-    return go(url_for("home.show"))
+    return go(url_for("start.show" if fields.text("then") else "home.show"))
 
 
 def _changes(snapshot: Snapshot, public: PublicGame) -> dict[str, object]:

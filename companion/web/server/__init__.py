@@ -64,11 +64,13 @@ class Server:
 
     def start(self) -> None:
         own = self.host if self.host and self.host in (*EVERY_ADDRESS, "::1") else LOOPBACK
+        # Before any port opens: a phone that is turned away once has to scan the code again.
+        self.invited = (self._by_flag or self.invitation.open) and self.clock() < self.invitation.until
         self._own = listen(self._app, own, self._wanted_port)
         try:
             if self._by_flag:
                 self.invite()
-            elif self.invitation.open and self.clock() < self.invitation.until:
+            elif self.invited:
                 self._invite_again()
         except BadInput:
             self.stop()
@@ -78,7 +80,6 @@ class Server:
     def stop(self) -> None:
         self._stopping.set()
         with self._lock:
-            self.invited = False
             self._close_to_phones()
             if self._own:
                 self._own.stop()
@@ -141,8 +142,9 @@ class Server:
 
     def _watch(self) -> None:
         while not self._stopping.wait(CHECK_SECONDS):
-            with suppress(BadInput, OSError):  # an address that is still being set up is tried again
-                self.keep_up()
+            with self._lock, suppress(BadInput, OSError):  # an address that is still being set up is tried again
+                if not self._stopping.is_set():
+                    self.keep_up()
 
     def _follow_network(self) -> None:
         """Never on to a VPN or a virtual machine's network: only the host can choose one of those."""
@@ -157,7 +159,6 @@ class Server:
             self.invite()
         except BadInput as error:  # the Wi-Fi may be off for now, and the game does not need it
             log.warning(explain(error))
-            self.invited = True
 
     def _listen_on(self, address: str | None) -> None:
         if address != self.address:

@@ -1,6 +1,7 @@
 """One listening socket, served by Cheroot, in which a client that says nothing holds no thread."""
 
 import logging
+import os
 import socket
 import ssl
 import threading
@@ -85,6 +86,7 @@ class Listener(wsgi.Server):
 
 def listen(app: WSGIApplication, host: str, port: int, certificate: Path | None = None) -> Listener:
     """Serves on `port`, or on the next free one. Port 0 leaves the choice to the system."""
+    os.environ.pop("LISTEN_PID", None)  # Cheroot would take descriptor 3 for a socket that systemd has passed on
     cause: Exception = ValueError(f"0..{LAST_PORT}")
     for candidate in range(max(port, 0), min(port + PORTS_TO_TRY, LAST_PORT + 1) if port else 1):
         listener = Listener((host, candidate), app, THREADS, server_name="Table Companion", shutdown_timeout=1)

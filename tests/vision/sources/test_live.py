@@ -1,6 +1,8 @@
 """Streams, pushed frames, and choosing among the sources."""
 
 from contextlib import closing
+from functools import partial
+from itertools import count
 
 import pytest
 
@@ -49,6 +51,29 @@ def test_a_slow_stream_opens_on_its_first_frames():
         for number in range(3):
             stream.grab(1.0)
             assert number_of(stream.decode().image) == number
+
+
+def test_a_camera_that_sends_each_boundary_after_its_picture_is_read():
+    with network_camera(boundary_last=True) as url, closing(Stream(url)) as stream:
+        stream.open()
+        stream.grab(1.0)
+        assert number_of(stream.decode().image) == 0
+
+
+@pytest.mark.parametrize("secure", [False, True])
+def test_a_camera_is_reached_directly_though_a_proxy_is_set(monkeypatch, tmp_path, secure):
+    certificate = certificate_for("IP Webcam", tmp_path / "self-signed.pem") if secure else None
+    with network_camera(certificate=certificate) as url, network_camera() as proxy, closing(Stream(url)) as stream:
+        monkeypatch.setenv("http_proxy", proxy.removesuffix("/video"))  # it refuses whatever it is asked to pass on
+        monkeypatch.setenv("no_proxy", "")
+        stream.open()
+
+
+def test_a_stream_that_repeats_one_frame_is_frozen():
+    with network_camera(picture=lambda _: numbered(3)) as url, closing(Stream(url)) as stream:
+        stream.open()
+        with pytest.raises(VisionError, match="frozen"):
+            list(frames(stream, partial(next, count())))
 
 
 def test_a_camera_that_wants_a_password_is_not_blamed_on_the_network():

@@ -2,11 +2,12 @@ import subprocess
 import sys
 from contextlib import closing
 
+import av
 import cv2
 import numpy as np
 import pytest
 
-from tests.support.sources import HEIGHT, WIDTH, number_of, retime, tag_quarter_turn, write_video
+from tests.support.sources import HEIGHT, WIDTH, number_of, numbered, retime, tag_quarter_turn, write_video
 from vision.errors import VisionError
 from vision.sources.source import frames
 from vision.sources.video import VideoFile
@@ -83,6 +84,30 @@ def test_a_video_that_was_cut_short_plays_as_far_as_it_goes_and_says_so(tmp_path
     video, played = play(path)
     assert 30 < len(played) < 60
     assert video.cut_short
+
+
+@pytest.mark.parametrize(("name", "kind"), [("game.mp4", "mp4"), ("game.mkv", "matroska")])
+@pytest.mark.parametrize(("trimmed", "sound"), [(30, 0), (0, 9)])
+def test_a_trimmed_film_or_a_longer_sound_is_not_taken_for_one_cut_short(tmp_path, name, kind, trimmed, sound):
+    with av.open(str(tmp_path / name), "w", kind) as container:
+        video, audio = container.add_stream("mpeg4", 10), container.add_stream("aac", 8000) if sound else None
+        video.height, video.width = numbered(0).shape[:2]
+        for number in range(50):
+            frame = av.VideoFrame.from_ndarray(numbered(number), format="bgr24")
+            frame.pts = number - trimmed
+            container.mux(video.encode(frame))
+        container.mux(video.encode())
+        if audio:
+            silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000 * sound), np.float32), "fltp", "mono")
+            silence.sample_rate, silence.pts = 8000, 0
+            container.mux([*audio.encode(silence), *audio.encode()])
+    video, played = play(tmp_path / name)
+    assert played and not video.cut_short
+
+
+def test_a_film_with_a_logarithmic_curve_is_decoded(tmp_path):
+    played = play(write_video(tmp_path / "log.mp4", codec="libx264", color_trc=9))[1]
+    assert [number_of(frame.image) for frame in played] == list(range(20))
 
 
 BAD = {

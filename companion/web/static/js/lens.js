@@ -1,6 +1,7 @@
 // Makes this phone the table's camera: it sends one still after another, and starts again after any interruption.
 import { stayAwake } from "./awake.js";
 import { ask, pause } from "./request.js";
+import { recall, remember } from "./stored.js";
 
 const WANTED = { video: { facingMode: "environment", width: 1920, height: 1080 } }; // wishes, not demands
 const FRAME_MS = 100;
@@ -12,7 +13,6 @@ const TAKEN_OVER = 423;
 const page = document.getElementById("lens");
 const video = page.querySelector("video");
 const canvas = document.createElement("canvas");
-const sender = crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 function show(state) {
   page.dataset.state = state;
@@ -42,7 +42,7 @@ async function sendFrame() {
   canvas.getContext("2d").drawImage(video, 0, 0);
   const body = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.85));
   const signal = AbortSignal.timeout?.(PATIENCE_MS);
-  const { status, ok } = await ask(`${page.dataset.url}?sender=${sender}`, { method: "POST", body, signal });
+  const { status, ok } = await ask(page.dataset.url, { method: "POST", body, signal });
   return ok ? "streaming" : { [NOT_WANTED]: "unwanted", [TAKEN_OVER]: "taken" }[status] ?? "reconnecting";
 }
 
@@ -56,16 +56,20 @@ async function stream() {
       if (error.name === "NotAllowedError") return show("refused");
       show(error.name === "NotFoundError" ? "missing" : "reconnecting");
     }
+    if (page.dataset.state === "taken") {
+      remember("sessionStorage", "streaming", ""); // a phone that was turned down never starts by itself
+      return track().stop();
+    }
     await pause((page.dataset.state === "streaming" ? FRAME_MS : RETRY_MS) - (performance.now() - started));
   }
 }
 
 page.querySelector("[data-start]").addEventListener("click", () => {
   if (page.dataset.state === "interrupted") return track().stop(); // the loop asks for a new one
-  sessionStorage.setItem("streaming", "1");
+  remember("sessionStorage", "streaming", "1");
   stream();
 });
 stayAwake();
 if (!navigator.mediaDevices) show("insecure");
-else if (sessionStorage.getItem("streaming")) stream(); // the phone reloaded the page behind the owner's back
+else if (recall("sessionStorage", "streaming")) stream(); // the phone reloaded the page behind the owner's back
 else show("ready");

@@ -34,6 +34,7 @@ export async function attempt(url, options = {}) {
       const response = await ask(url, { ...options, headers: { "X-Request-Id": id } });
       if (response.ok) return response;
       toast(await response.text());
+      if (response.headers.get("X-Cause") === "games.stale") document.dispatchEvent(new Event("stale"));
       return null;
     } catch {
       if (wait) await pause(wait);

@@ -3,8 +3,10 @@ import { clearToast } from "./toast.js";
 
 const sheet = document.getElementById("sheet");
 const body = document.getElementById("sheet-body");
+let address = null; // of the open sheet, unless it came as the answer to a form
 
-export function showSheet(html) {
+export function showSheet(html, url = null) {
+  address = url;
   body.innerHTML = html;
   if (!sheet.open) sheet.showModal();
   sheet.scrollTop = 0;
@@ -14,8 +16,19 @@ export function showSheet(html) {
 
 export async function openSheet(url) {
   const response = await attempt(url);
-  if (response) showSheet(await response.text());
+  if (response) showSheet(await response.text(), url);
 }
+
+// A sheet from an earlier turn would be refused for ever. It is drawn again, with the letters that were typed.
+document.addEventListener("stale", async () => {
+  if (!sheet.open || !address) return;
+  const typed = [...body.querySelectorAll("input.letters")].map(({ value }) => value);
+  await openSheet(address);
+  body.querySelectorAll("input.letters").forEach((field, index) => {
+    field.value = typed[index] ?? "";
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+});
 
 export function closeSheet() {
   sheet.close();

@@ -1,4 +1,6 @@
 // Chimes and spoken turns. Browsers stay silent until a tap, so the button shows three states: on, muted and locked.
+import { recall, remember } from "./stored.js";
+
 const TUNES = {
   turn: [660, 880],
   question: [587, 587, 784],
@@ -17,7 +19,7 @@ const NOVELTY = new RegExp(
 const CLEAR = /^(Samantha|Daniel|Karen|Moira|Tessa|Xander|Ellen|Claire|Thomas|Amélie|Audrey)\b/;
 
 const button = document.getElementById("sound");
-let muted = (localStorage.getItem("sound") ?? button.dataset.default) === "muted";
+let muted = (recall("localStorage", "sound") ?? button.dataset.default) === "muted";
 const audio = new AudioContext();
 
 function show() {
@@ -68,7 +70,7 @@ export function speak(sentence) {
 
 button.addEventListener("click", () => {
   muted = button.dataset.state === "on";
-  localStorage.setItem("sound", muted ? "muted" : "on");
+  remember("localStorage", "sound", muted ? "muted" : "on");
   if (muted) globalThis.speechSynthesis?.cancel();
   show();
 });

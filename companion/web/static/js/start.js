@@ -63,6 +63,9 @@ function arrange() {
     dealers.querySelector(`[value="${players.at(-1).key}"]`).checked = true; // so that the first name begins
   }
   for (const regular of regulars) regular.hidden = players.some(({ name }) => regularNamed(name) === regular);
+  // Someone's own cards or seconds never apply unseen.
+  const own = [...form.querySelectorAll("[data-own]:not([hidden]) input:enabled")].find(({ value }) => value);
+  own?.closest("details").setAttribute("open", "");
   dealers.hidden = players.length < 2;
   addSeat.hidden = !seats.querySelector("li[hidden]");
 }

@@ -1,4 +1,4 @@
-// A double tap counts once, and a count that is changed on the screen is in the log before anything else happens.
+// A double tap counts once, except on Undo and Redo. A count that is changed is in the log before anything else happens.
 import { attempt } from "./request.js";
 
 const DOUBLE_TAP_MS = 500;
@@ -17,7 +17,7 @@ function countOnce(tap) {
     tap.preventDefault();
     tap.stopPropagation();
   } else if (tap.type === "click") {
-    last = tap.target.closest("[method=post] button:not([type=button]), a[data-sheet]") && tap;
+    last = tap.target.closest("[method=post]:not([data-repeats]) button:not([type=button]), a[data-sheet]") && tap;
   }
 }
 
@@ -26,14 +26,38 @@ for (const type of ["mousedown", "click"]) document.addEventListener(type, count
 /** `saved` settles once the latest edit is logged. It is another promise after each edit. */
 export const edits = { saved: Promise.resolve(), waiting: 0 };
 
+function queue(send) {
+  edits.waiting += 1;
+  edits.saved = edits.saved.then(async () => {
+    await send();
+    edits.waiting -= 1;
+  });
+}
+
+let reached = null; // where this screen's last undo or redo led, while it still shows what went before
+
+function takeEveryTap(submission) {
+  if (!("repeats" in submission.target.dataset)) return;
+  submission.preventDefault();
+  submission.stopPropagation();
+  const url = new URL(submission.target.action);
+  const shown = url.search;
+  queue(async () => {
+    if (reached?.shown === shown) url.searchParams.set("revision", reached.revision);
+    const response = await attempt(url, { method: "POST" });
+    reached = response && { shown, revision: response.headers.get("X-Revision") };
+  });
+  edits.saved.then(() => document.dispatchEvent(new Event("sent")));
+}
+
+document.addEventListener("submit", takeEveryTap, true);
+
 document.addEventListener("input", ({ target }) => {
   const url = target.form?.dataset.saves;
   if (!url || !target.checkValidity()) return;
   const body = new URLSearchParams({ holder: target.closest("div").querySelector("[name=holder]").value, count: target.value });
-  edits.waiting += 1;
-  edits.saved = edits.saved.then(async () => {
+  queue(async () => {
     if (!(await attempt(url, { method: "POST", body, keepalive: true }))) target.value = target.defaultValue;
-    edits.waiting -= 1;
   });
 });
 
