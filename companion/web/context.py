@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 from typing import Any
+from urllib.parse import quote
 
-from flask import Blueprint, current_app, g, request
+from flask import Blueprint, Response, after_this_request, current_app, g, request
 
 from companion.errors import BadInput
-from companion.rules.commands import Command
+from companion.rules.commands import Command, Redo, Reseat, Undo
+from companion.rules.moves import Turn
 from companion.rules.state import Game
 from companion.service.service import Service
 from companion.session.snapshot import Snapshot
 from companion.web import fields
+from companion.web.language import t
 
 
 def service() -> Service:
@@ -51,6 +54,19 @@ def taps(pages: Blueprint) -> Blueprint:
 
 
 def submit(command: Command) -> None:
-    g.pop("snapshot", None)
+    before = g.pop("snapshot", None) or service().snapshot()
     command = replace(command, request=fields.request_id(), revision=fields.optional_number("revision"))
     service().submit(command, fields.text("table"))
+    if before.game and (after := snapshot().game) and not isinstance(command, Undo | Redo | Reseat):
+        _tell_of_moved_turns(before.game, after, getattr(command, "id", ""))
+
+
+def _tell_of_moved_turns(before: Game, after: Game, corrected: str) -> None:
+    """A correction may hand later turns to other players, which nobody would notice. static/js/page.js shows this."""
+    players = {step.id: step.player for step in before.steps if step.id != corrected and isinstance(step.move, Turn)}
+    if count := sum(players.get(step.id, step.player) != step.player for step in after.steps):
+
+        @after_this_request
+        def tell(response: Response) -> Response:
+            response.headers["X-Note"] = quote(t("web_turns.moved", count=count))
+            return response

@@ -49,7 +49,7 @@ def show() -> str:
         houses=houses | ({again.game: again.house} if again else {}),
         last=last,
         again=again,
-        unfinished=now.game is not None and not now.game.finished and not now.demo,
+        unfinished=now.game is not None and not now.game.settled and not now.demo,
         seats=MOST_PLAYERS,
         own=archive.players.own_rules(),
     )

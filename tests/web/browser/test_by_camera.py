@@ -82,7 +82,7 @@ def test_serve_on_a_video_file_shows_the_rounds_final_score(tmp_path, short_film
     with Served(tmp_path, "--source", short_film.path, *game) as server:
         server.wait_until_ready()
         computer = screen(re.search(r"http://\S+/", server.printed)[0])
-        computer.sees("Ann wins!")
+        computer.sees("Time to count")
         computer.sees_totals(0, 8)
         computer.sees("ANIMAL", "#word")
         expect(computer.page.locator(".live-picture img")).to_be_visible()
@@ -117,6 +117,7 @@ def test_a_game_from_start_to_winner_through_a_phone_as_the_camera(dashboard, ca
         computer.sees("Ann’s turn")
         camera.rolling = True
         wait_for(lambda: not camera.rolling or dashboard.game.finished, seconds=600)
+        computer.tap("That’s right")
         computer.sees("Ann wins!")
         computer.sees_totals(0, 8)
 

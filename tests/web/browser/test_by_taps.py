@@ -62,6 +62,8 @@ def test_wordspiel_from_start_to_winner_with_a_computer_and_a_phone_in_step(dash
     phone.tap("Undo")
     computer.sees_hands(4, 4)
     computer.lay("Play", "TONE")
+    phone.sees("Time to count")
+    phone.tap("That’s right")
     for one in (computer, phone):
         one.sees("Ann wins!")
         one.sees_totals(4, 6)
@@ -108,6 +110,7 @@ def test_otto_from_start_to_winner_on_a_phone(dashboard, screen):
     phone.sees_hands(3, 4)
     phone.open_sheet("The pile is empty")
     phone.finish_sheet("It is empty: end the game")
+    phone.tap("That’s right")
     phone.sees("Ann wins!")
     phone.sees_totals(7, -4)
 
@@ -180,9 +183,9 @@ def test_a_changed_count_is_in_the_log_whatever_is_tapped_next(dashboard, screen
     computer.sees_totals(4, 0, 10)
     for _ in range(2):
         computer.tap("Ann: one more")
-    computer.tap("Results")
-    computer.sees("Best words")
-    computer.sees_totals(6, 0, 10)
+    computer.tap("Done")
+    computer.sees("New game")
+    computer.open(f"{dashboard.server.url}games/{dashboard.id}").sees_totals(6, 0, 10)
 
 
 def test_changed_counts_outlast_another_screens_trade_and_the_next_first_card(dashboard, screen):

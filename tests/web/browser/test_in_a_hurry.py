@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.rules.setup import new_header
-from tests.support.browser import accessibility_faults
-from tools.browser import PHONE
+from tests.support.browser import Screen, accessibility_faults
+from tools.browser import PHONE, launch
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -93,3 +93,23 @@ def test_a_list_is_previewed_and_a_twin_asked_about_without_picking_the_file_aga
     host.open(url + "games").page.locator("[type=file]").set_input_files(tmp_path / "game.txt")
     host.tap("No, add it")
     host.sees("Rematch")
+
+
+def test_a_correction_says_how_many_later_turns_changed_players(dashboard, screen):
+    table = screen(dashboard.begin("C", "AT", "OP", "EN", "ET").listen().server.url)
+    table.open_sheet("Correct: Bob plays")
+    table.finish_sheet("Cy")
+    table.sees("2 later turns went to other players.")
+
+
+def test_a_second_phone_is_turned_down_and_stops_filming_while_the_first_may_reload(dashboard, playwright):
+    dashboard.listen().post("/phones", camera=1)
+    with launch(playwright, "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream") as browser:
+        first, second = (Screen(browser, PHONE).open(dashboard.server.url + "camera/lens") for _ in range(2))
+        first.tap("Start the camera")
+        first.sees("Sending the picture")
+        second.tap("Start the camera")
+        second.sees("Another phone is the camera")
+        second.page.wait_for_function("() => !document.querySelector('video').srcObject.active")
+        first.page.reload()
+        first.sees("Sending the picture")

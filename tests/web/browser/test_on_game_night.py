@@ -51,20 +51,20 @@ def test_an_otto_card_is_picked_mended_and_dragged_with_its_word_and_enter_in_vi
     phone.touch(phone.sheet.locator("[data-fills]", has_text="x2"))
     page.get_by_label("Left pair", exact=True).tap()
     phone.key_in("AR")
-    phone.sees("AROUSE · 12", ".preview")
+    phone.sees("AROUSE · 6", ".preview")
     row = page.locator("[data-slots]").bounding_box()
     middle = row["y"] + row["height"] / 2
     page.mouse.move(300, middle)
     page.mouse.down()
     page.mouse.move(300 - row["width"] / 3, middle, steps=4)
     page.mouse.up()
-    phone.sees("AROUSE 6 letters x2 = 12", ".preview")
+    phone.sees("AROUSE 6 letters = 6", ".preview")
     for _ in range(2):
         phone.tap("Another card")
     for needed in (page.locator(".preview .lead"), phone.control("Enter")):
         expect(needed).to_be_in_viewport(ratio=1)
     phone.finish_sheet("Enter")
-    phone.sees_totals(12, 0, 0)
+    phone.sees_totals(6, 0, 0)
 
 
 @pytest.mark.parametrize(

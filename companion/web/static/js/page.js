@@ -8,7 +8,7 @@ import "./watch.js";
 import { attempt } from "./request.js";
 import { closeSheet, openSheet, showSheet } from "./sheet.js";
 import { edits } from "./taps.js";
-import { clearToast } from "./toast.js";
+import { clearToast, toast } from "./toast.js";
 
 async function send(form, submitter) {
   const fields = new FormData(form);
@@ -30,6 +30,7 @@ async function send(form, submitter) {
   } else {
     showSheet(await response.text());
   }
+  if (response.headers.has("X-Note")) toast(decodeURIComponent(response.headers.get("X-Note")));
   document.dispatchEvent(new Event("sent"));
 }
 

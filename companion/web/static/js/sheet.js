@@ -1,5 +1,4 @@
 import { attempt } from "./request.js";
-import { clearToast } from "./toast.js";
 
 const sheet = document.getElementById("sheet");
 const body = document.getElementById("sheet-body");
@@ -38,7 +37,7 @@ sheet.addEventListener("close", () => {
   if (sheet.open) return; // opened again before this event came round
   if (body.querySelector("[data-reloads]")) location.reload(); // it changed the page beneath
   body.replaceChildren();
-  clearToast();
+  sheet.querySelector(".toast").textContent = "";
 });
 
 sheet.addEventListener("mousedown", ({ target, clientX, clientY }) => {
