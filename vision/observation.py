@@ -1,4 +1,4 @@
-"""What lies on the table at one moment, and what arms have just done there. None of it says what that means.
+"""What lies on the table at one moment, and where hands have just been. None of it says what that means.
 
 Places are in pixels of the current frame, times in seconds of the source's clock.
 """
@@ -7,33 +7,49 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
+import numpy as np
+
 from vision.cards import FoundCard, Point
 
-Colour = tuple[float, float, float]  # the logarithms of blue, green and red, less those of the table
+Colour = tuple[float, ...]  # the logarithms of blue, green and red, less those of the table
 Polygon = tuple[Point, ...]
-Shift = tuple[float, float, float, float, float, float]  # an affine map: x' = ax + by + c, y' = dx + ey + f
+Homography = tuple[float, ...]  # nine numbers, row by row
 
 
 @dataclass(frozen=True)
 class TableCard:
-    """A card that has come to rest. Its id is a hint: it lasts for as long as the same print lies in the same place."""
+    """A card on the map. It keeps its id for as long as the same print lies in the same place."""
 
     id: int
     card: FoundCard  # the reading of all looks together
     covered: bool = False
-    looks: int = 1
-    slot: int = 0  # where the layout has slots; the numbers stay, unless the whole layout is moved
-    factors: tuple[int, ...] = ()  # where the layout has marks: the one that each of the latest looks saw
+    since: float = 0.0  # when it was first read there
+    seen: float = 0.0  # and when last
+    marks: tuple[tuple[float, int], ...] = ()  # where cards have marks: the time and the factor of the latest looks
 
 
 @dataclass(frozen=True)
-class Pause:
-    """Where a hand's fingertips stopped or turned back."""
+class Arm:
+    """What tells one person's arm from another's."""
 
+    bearing: float  # where it comes from, in degrees clockwise from the top of the picture
+    colours: tuple[Colour | None, ...] = ()  # from the hand up the sleeve; None for a part that was not seen
+
+
+@dataclass(frozen=True)
+class Touch:
+    """Fingertips stopped or turned back. It is reported at once, and again with the same id when it is over."""
+
+    id: int
+    hand: int  # the same for as long as that hand is followed
     x: float
     y: float
     start: float
-    seconds: float
+    end: float
+    arm: Arm | None = None
+    over: bool = True
+    carried: float | None = None  # at a pile: how much of a card's back left with the hand, in card widths squared
 
     @property
     def place(self) -> Point:
@@ -41,30 +57,11 @@ class Pause:
 
 
 @dataclass(frozen=True)
-class Reach:
-    """One visit of an arm."""
-
-    bearing: float | None  # where it came from, in degrees clockwise from the top
-    start: float
-    end: float
-    pauses: tuple[Pause, ...] = ()
-    at_deck: float = 0.0  # the probability that the fingers came to rest on the deck
-    deck_seconds: float = 0.0  # for how long
-    carried: float | None = None  # the probability that a card's back then went with them; None if nobody could tell
-    takes: int = 1  # how often they came to the deck, or how many backs went with them
-    laid: tuple[int, ...] = ()  # the cards that appeared under this arm, and not under another
-    interval: float = 0.1  # between its frames
-    stirred: tuple[float, ...] = ()  # the sides on which arms moved, just before it or meanwhile, or to which it went
-    stayed: bool = False  # it came to rest there, so what it seems to have laid may still be in its fingers
-    colours: tuple[Colour | None, ...] = ()  # from the hand up the sleeve; None for a part that was not seen
-
-
-@dataclass(frozen=True)
 class Deck:
     x: float
     y: float
     width: float  # of the short side
-    empty: bool = False  # it lay there, and the table shows now
+    empty: bool = False  # it lay there, and something else shows now
 
     @property
     def centre(self) -> Point:
@@ -75,28 +72,35 @@ class Deck:
 class Observation:
     time: float
     size: tuple[int, int]  # the frame's width and height
-    cards: tuple[TableCard, ...] = ()  # every settled card in view, in play or not, oldest first
+    cards: tuple[TableCard, ...] = ()  # every card on the map, in play or not, oldest first
+    card_width: float = 1.0
     deck: Deck | None = None
-    reaches: tuple[Reach, ...] = ()  # each is reported once, when it is over and what it changed has been read
+    touches: tuple[Touch, ...] = ()  # those that began or ended in this step
     read: bool = False  # some of the table was read in this step
-    covered: tuple[Polygon, ...] = ()  # whatever is not settled table: arms, people, things put down on cards
-    arm_in_view: bool = False  # an arm is reaching; one that rests does not count
-    shift: Shift | None = None  # the camera or the cloth moved: takes earlier places to present ones
-    shown: Polygon = ()  # the convex part of the frame that is table, where that is not all of it
-    whole: bool = False  # the whole table was read afresh
-    moved: bool = False  # places in earlier observations have nothing to do with these
+    whole: bool = False  # all of it was
+    covered: tuple[Polygon, ...] = ()  # by people
+    arm_in_view: bool = False  # a hand is moving near the cards
+    shift: Homography | None = None  # the camera or the cloth moved: takes earlier places to present ones
     blind: bool = False  # the table cannot be seen now
     missed: float = 0.0  # seconds for which it could not, just before
     interval: float = 0.1  # between frames, of late
 
     @property
     def has_news(self) -> bool:
-        return bool(self.reaches or self.read or self.missed)
+        return bool(self.touches or self.read or self.missed)
+
+    def is_covered(self, place: Point, margin: float = 0.0) -> bool:
+        outlines = (np.array(polygon, np.float32) for polygon in self.covered)
+        return any(cv2.pointPolygonTest(outline, place, True) >= -margin for outline in outlines)
+
+    def off_centre(self, place: Point) -> float:
+        """From 0 in the picture's middle to 1 at its edge, where people keep their own cards."""
+        return 2 * max(abs(along / side - 0.5) for along, side in zip(place, self.size, strict=True))
 
 
-def shifted(point: Point, shift: Shift) -> Point:
-    a, b, c, d, e, f = shift
-    return a * point[0] + b * point[1] + c, d * point[0] + e * point[1] + f
+def shifted(point: Point, shift: Homography) -> Point:
+    x, y, scale = (shift[row] * point[0] + shift[row + 1] * point[1] + shift[row + 2] for row in (0, 3, 6))
+    return x / scale, y / scale
 
 
 def bearing_of(place: Point, size: Sequence[int]) -> float:

@@ -1,20 +1,19 @@
 """From a frame to an observation: the reader, the calibration and the watcher, which one thread uses at a time."""
 
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from calibration.calibrator import Calibrator, SetupStatus
-from companion.games import Plugin
 from companion.referee.contract import TurnCards
 from vision.cards import Image
 from vision.layout import Layout
 from vision.observation import Observation, Polygon
 from vision.reading.reader import Reader
 from vision.sources.source import Frame
-from vision.watching.watcher import Watcher
+from vision.table.watcher import Watcher
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,19 +61,14 @@ class Pipeline:
             view = calibrator.prepare(frame.image, frame.time, layout)
             return SeenFrame(view.image, view.shown, Observation(frame.time, view.image.shape[1::-1]))
 
-    def follow(
-        self, frame: Frame, game: Plugin, in_play: Collection[int], *, wide: bool, missed: bool = False
-    ) -> SeenFrame:
-        camera = game.part("camera")
+    def follow(self, frame: Frame, layout: Layout, *, missed: bool = False) -> SeenFrame:
         with self.calibrator() as calibrator:
-            view = calibrator.prepare(frame.image, frame.time, camera.LAYOUT, seen=self._seen)
-            fresh = self._watcher is None or view.changed
-            if self._watcher is None or fresh:
-                self._watcher = Watcher(camera.TRACKER(calibrator.reader))
-            elif missed:
+            view = calibrator.prepare(frame.image, frame.time, layout, seen=self._seen)
+            fresh = self._watcher is None
+            self._watcher = self._watcher or Watcher(calibrator.reader, layout)
+            if missed or view.changed:
                 self._watcher.interrupt()
-            seen = self._watcher.step(view.image, frame.time, () if fresh else in_play, wide=wide)
-            self._seen = replace(seen, shown=view.shown, moved=seen.moved or fresh)
+            self._seen = self._watcher.step(view.image, frame.time)
             return SeenFrame(view.image, view.shown, self._seen, fresh)
 
     def forget(self) -> None:

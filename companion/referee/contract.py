@@ -1,10 +1,16 @@
 """What the referee gives back. The caller submits the commands and shows the rest."""
 
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 
 from companion.rules.commands import Command
+from companion.rules.setup import MOST_CARDS
 
+TABLE_TEXTS = {"sequence": r"[A-Za-z?._]{1,200}", "marks": r"[123]{0,200}"}
 Values = tuple[tuple[str, str | int], ...]
+Answer = Mapping[str, int] | Mapping[str, str] | str | bool  # in the form of `Question.shown`
 
 
 @dataclass(frozen=True)
@@ -19,12 +25,34 @@ def message(code: str, /, **values: str | int) -> Message:
     return Message(code, tuple(values.items()))
 
 
+class Ask(StrEnum):
+    """All that the table is ever asked. People know each of these without remembering."""
+
+    HANDS = "hands"  # how many cards these players hold now
+    TURN = "turn"  # whose turn it is now
+    PLAYER = "player"  # who laid the latest cards
+    TABLE = "table"  # whether this is what lies there now
+    WORD = "word"  # whether this rare word, just played, counts
+
+
 @dataclass(frozen=True)
 class Question:
     id: str  # the same for as long as the same thing is asked
-    text: Message
-    choices: tuple[Message, ...]  # play goes on under the first
-    entry: str = ""  # the turn whose picture shows what it is about
+    ask: Ask
+    shown: Answer  # what the screen proposes; play goes on under it
+    entry: str = ""  # the turn that it is about
+    ends_round: bool = False  # it asks for a round's counts, as every round ends by doing
+
+    def is_answered_by(self, answer: object, players: Collection[str]) -> bool:
+        if self.ask is Ask.WORD:
+            return isinstance(answer, bool)
+        if self.ask in (Ask.TURN, Ask.PLAYER):
+            return isinstance(answer, str) and answer in players
+        if not (isinstance(answer, Mapping) and isinstance(self.shown, Mapping) and answer.keys() == self.shown.keys()):
+            return False
+        if self.ask is Ask.HANDS:
+            return all(type(count) is int and 0 <= count <= MOST_CARDS for count in answer.values())
+        return all(isinstance(text, str) and re.fullmatch(TABLE_TEXTS[name], text) for name, text in answer.items())
 
 
 @dataclass(frozen=True)

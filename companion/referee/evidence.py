@@ -1,140 +1,178 @@
-"""Observations as the search takes them: one settled view, with at most one arm that led to it."""
+"""A round's evidence, in order of time. It is all kept, so that any of it can be explained anew."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import product
 
-import cv2
-import numpy as np
-
+from companion.referee.contract import Answer, Ask
+from companion.rules.moves import Card
 from vision.cards import Point
-from vision.observation import Observation, Reach, TableCard
+from vision.observation import Arm, Observation, Touch, shifted
 
-TRACES_S = 3.0  # after an arm has left, cards that turn up where it paused may still be its own
-SETTLED_S, MEETING_S = 20.0, 0.3
-# In card widths
-ON_IT, BESIDE_A_PAUSE = 0.55, 1.5  # from a pause
-ADJOINING, APART = 2.6, 3.6  # from another card, or from the room around the deck
-DECK_ROOM, BY_THE_EDGE = 1.2, 2.0
-A_HAND = 3  # cards that turn up together
+# In card widths from the fingertips
+LAYS, AT_DECK = 1.5, 1.6
+DECK_SPREAD = 0.6
+
+READ_WITHIN_S = 8.0  # after a card is laid, if the hand stays on it
+ONE_VISIT_S = 1.0  # between touches of the deck by one hand
+COARSE_S = 0.3  # with more between frames, a visit to the deck can fall between two
+MISSED_IN_VIEW = 0.04  # the share of draws that are missed although arms and deck are seen
+CARDS_JUDGED = 8  # the latest ones, by which is told whether arms are seen at all
+CARRIED = 0.12  # card widths squared of a card's back, from which it is plain that one left with the hand
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class Laid:
+    """A card on the table."""
+
+    key: int  # stays the same when it is read anew
+    card: Card
+    since: float  # when it was first read
+    places: tuple[Point, ...] = field(default=(), compare=False)  # of its characters
+    ids: tuple[int, ...] = ()  # of those on the map
+    cleared: int = 0  # how many of the round's cards had left the table when it came
+    doubt: float = 0.0  # that it is another card, with another score
+    lifted: float = math.inf
+
+
+@dataclass(frozen=True)
+class Sighting:
+    name: str  # the log's entries are named after these
+    time: float
+    arm: Arm | None = None
+    hand: int = 0
+    missed: float = MISSED_IN_VIEW  # the chance that a draw just before it would not have been seen
+
+
+@dataclass(frozen=True)
+class CardLaid(Sighting):
+    card: Card = field(default_factory=lambda: Card(""))
+    cleared: int = 0
+    untimed: bool = False  # it was found with the card before, after a time in which nothing was seen
+    by: str = ""  # the player, if people have said so
+
+
+@dataclass(frozen=True)
+class DeckVisit(Sighting):
+    if_drawing: float = 0.0  # how likely such a visit is when a card is taken
+    if_not: float = 1.0  # and when the deck is squared, or a hand stops beside it
+
+
+@dataclass(frozen=True)
+class TakenBack(Sighting):
+    cards: tuple[Card, ...] = ()
+    seconds: float = 0.0  # for which they lay there
+
+
+@dataclass(frozen=True)
+class Said(Sighting):
+    ask: Ask = Ask.TURN
+    answer: Answer = ""
+
+
 class Evidence:
-    id: str  # entries that it gives rise to are named after it
-    seen: Observation
-    fresh: frozenset[int] = frozenset()  # the cards that no earlier view had
-    reach: Reach | None = None
-    earlier: tuple[Reach, ...] = ()  # the reaches of the last few seconds
-    since: Mapping[int, float] = field(default_factory=dict)  # when each card came into view
-    changed: bool = True  # cards have come or gone
-    central: Mapping[int, float] = field(default_factory=dict)  # how surely each card lies among those in play
-    previous: Reach | None = None  # the last one before, however long ago
+    def __init__(self) -> None:
+        self.visits: list[DeckVisit] = []
+        self.said: list[Said] = []
+        self.players: dict[int, str] = {}  # who laid a card, by its key, where people have said so
+        self._touches: dict[int, Touch] = {}
+        self._laid: dict[int, CardLaid] = {}
+        self._with_arms: list[bool] = []
+        self._gaps: list[tuple[float, float]] = []  # from and until
+        self._seen = Observation(0.0, (0, 0))
 
-    @property
-    def time(self) -> float:
-        return self.seen.time
+    def see(self, seen: Observation) -> None:
+        self._seen = seen
+        if seen.missed:
+            self._gaps.append((seen.time - seen.missed, seen.time))
+        recent = {key: touch for key, touch in self._touches.items() if touch.end > seen.time - 5 * READ_WITHIN_S}
+        if shift := seen.shift:
+            places = {key: shifted(touch.place, shift) for key, touch in recent.items()}
+            recent = {key: replace(touch, x=places[key][0], y=places[key][1]) for key, touch in recent.items()}
+        self._touches = recent | {touch.id: touch for touch in seen.touches}
+        for touch in seen.touches:
+            if touch.over:
+                self._note_visit(touch)
 
-    @cached_property
-    def cards(self) -> Mapping[int, TableCard]:
-        return {one.id: one for one in self.seen.cards}
+    def sightings(self, laid: Sequence[Laid], taken_back: Sequence[Sequence[Laid]], after: float) -> list[Sighting]:
+        """All the cards given, and what else was seen or said after that time."""
+        cards: list[Sighting] = []
+        for card in laid:
+            seen = replace(self.how_laid(card), card=card.card, cleared=card.cleared, by=self.players.get(card.key, ""))
+            cards.append(replace(seen, time=max(seen.time, cards[-1].time)) if cards else seen)
+        lifts = [
+            TakenBack(
+                f"b{first.name}",
+                first.time,
+                first.arm,
+                first.hand,
+                cards=tuple(card.card for card in group),
+                seconds=group[-1].lifted - group[-1].since,
+            )
+            for group in taken_back
+            for first in [self.how_laid(group[0])]
+        ]
+        others = [sighting for sighting in (*lifts, *self.visits, *self.said) if sighting.time > after]
+        return sorted([*cards, *others], key=lambda sighting: sighting.time)
 
-    @cached_property
-    def width(self) -> float:
-        """Of a card."""
-        sizes = [one.card.size for one in self.seen.cards]
-        return self.seen.deck.width if self.seen.deck else 2 * float(np.median(sizes or [20]))
+    def forget(self, until: float) -> None:
+        self.visits = [visit for visit in self.visits if visit.time > until]
+        self.said = [said for said in self.said if said.time > until]
 
-    @cached_property
-    def arm(self) -> Reach | None:
-        """The reach that can have changed the table: this one, or one whose traces were read late."""
-        places = [self.cards[key].card.centre for key in self.fresh if key in self.cards]
-        for reach in () if self.reach else reversed(self.earlier):
-            gaps = (math.dist(pause.place, place) for pause in reach.pauses for place in places)
-            if not places or min(gaps, default=math.inf) < BESIDE_A_PAUSE * self.width:
-                return reach
-        return self.reach
+    def how_laid(self, laid: Laid) -> CardLaid:
+        """By the touch that came nearest to it, just before it was read."""
+        if laid.key not in self._laid:
+            width = self._seen.card_width
 
-    @cached_property
-    def met(self) -> Reach | None:
-        """Another arm whose hand paused beside this one's at the same moment, and laid nothing: cards changed hands."""
-        for other in self.earlier:
-            for theirs, own in product(other.pauses, self.reach.pauses if self.reach and not other.laid else ()):
-                together = min(one.start + one.seconds for one in (theirs, own)) - max(theirs.start, own.start)
-                if together > MEETING_S and math.dist(theirs.place, own.place) < BESIDE_A_PAUSE * self.width:
-                    return other
-        return None
+            def misfit(touch: Touch) -> float:
+                distance = min((math.dist(touch.place, place) for place in laid.places), default=math.inf) / width
+                return distance / LAYS + max(0.0, laid.since - touch.end) / READ_WITHIN_S * touch.over
 
-    def was_touched_before(self, place: Point) -> bool:
-        """The arm before paused there, and this one nowhere near."""
-        before, now = (
-            min((math.dist(pause.place, place) for pause in (reach.pauses if reach else ())), default=math.inf)
-            for reach in (self.previous, self.reach)
-        )
-        return before < ON_IT * self.width and now > 2 * ON_IT * self.width
+            touch = min(
+                (touch for touch in self._touches.values() if touch.start <= laid.since), key=misfit, default=None
+            )
+            name = f"c{round(10 * self._seen.time)}-{laid.key}"
+            if touch and misfit(touch) < 1:
+                seen = CardLaid(name, max(touch.start, laid.since - READ_WITHIN_S), touch.arm, touch.hand)
+            else:
+                together = any(other.time == laid.since and not other.hand for other in self._laid.values())
+                seen = CardLaid(name, laid.since, untimed=together)
+            self._with_arms.append(bool(seen.hand))
+            self._laid[laid.key] = replace(seen, missed=self.missed(seen.time))
+        return self._laid[laid.key]
 
-    def age(self, key: int) -> float:
-        """From 0 for a card that has just come, to 1 for one that has long lain there."""
-        return 0.0 if key in self.fresh else min(1.0, 0.15 + (self.time - self.since.get(key, -math.inf)) / SETTLED_S)
+    def missed(self, time: float) -> float:
+        latest = max((seen.time for seen in (*self.visits[-1:], *list(self._laid.values())[-1:])), default=-math.inf)
+        if any(start < time and end > latest for start, end in self._gaps):
+            return 1.0
+        judged = self._with_arms[1:][-CARDS_JUDGED:]  # the first card was there before the film began
+        unseen = ((judged.count(False) + 0.1) / (len(judged) + 0.5)) ** 2
+        hard_to_see = self._seen.interval > COARSE_S or self._seen.deck is None
+        return min(1.0, max(unseen, 0.3 if hard_to_see else MISSED_IN_VIEW))
 
-    def is_covered(self, place: Point) -> bool:
-        width, height = self.seen.size
-        inside = 0 <= place[0] < width and 0 <= place[1] < height
-        return not inside or any(cv2.pointPolygonTest(one, place, False) >= 0 for one in self._covered)
-
-    def margin(self, place: Point) -> float:
-        """Pixels from a place to the edge of what the camera shows."""
-        width, height = self.seen.size
-        shown = self.seen.shown or ((0, 0), (width, 0), (width, height), (0, height))
-        return float(cv2.pointPolygonTest(np.array(shown, np.float32), place, True))
-
-    def outlying(self, place: Point) -> float:
-        """Card widths to add to its distance from the deck, for lying at the edge, where people's own cards do."""
-        return 2 * max(0.0, BY_THE_EDGE - self.margin(place) / self.width)
-
-    @cached_property
-    def _covered(self) -> list[np.ndarray]:
-        return [np.array(polygon, np.float32) for polygon in self.seen.covered]
-
-
-def evidence_in(seen: Observation, before: Evidence | None) -> Iterator[Evidence]:
-    """With several arms, each view holds back the cards that the later arms laid."""
-    known, since = (set(before.cards), before.since) if before else (set(), {})
-    earlier = (*before.earlier, *filter(None, [before.reach])) if before and not seen.missed else ()
-    reaches = sorted(seen.reaches, key=lambda reach: reach.end)
-    for number, reach in enumerate(reaches or [None]):
-        later = {key for other in reaches[number + 1 :] for key in other.laid}
-        cards = tuple(one for one in seen.cards if one.id not in later)
-        view = replace(seen, cards=cards, missed=0.0, moved=False) if number else replace(seen, cards=cards)
-        present = {one.id for one in cards}
-        earlier = tuple(one for one in earlier if one.end > (reach.start if reach else seen.time) - TRACES_S)
-        name = f"c{round(10 * seen.time)}-{number}"
-        since = {key: since.get(key, seen.time) for key in present}
-        evidence = Evidence(name, view, frozenset(present - known), reach, earlier, since, present != known)
-        reaches_before = (before.reach, before.previous) if before else ()
-        previous = next((one for one in reaches_before if one and one.bearing is not None), None)
-        yield (before := replace(evidence, central=_central(evidence, before), previous=previous))
-        known, earlier = present, (*earlier, *filter(None, [reach]))
-
-
-def _central(now: Evidence, before: Evidence | None) -> dict[int, float]:
-    """Play spreads from the deck, card by card. People keep cards of their own too, and those have grown elsewhere."""
-    cards, deck, (width, height) = {**(before.cards if before else {}), **now.cards}, now.seen.deck, now.seen.size
-    central = dict(before.central) if before else {}
-    middle = deck.centre if deck else (width / 2, height / 2)
-
-    def nearest(key: int) -> tuple[float, float]:
-        place = cards[key].card.centre
-        others = (other for other in central if central[other] or other in now.cards)
-        gaps = [(math.dist(place, cards[other].card.centre) / now.width, central[other]) for other in others]
-        outlying = now.outlying(place) if len(now.fresh) >= A_HAND else 0.0
-        return min([*gaps, (math.dist(place, middle) / now.width - DECK_ROOM + outlying, 1.0)])
-
-    new = set(now.fresh)
-    while new:
-        (gap, value), key = min((nearest(key), key) for key in new)
-        central[key] = value * min(1.0, max(0.0, (APART - gap) / (APART - ADJOINING)))
-        new.remove(key)
-    return {key: central[key] for key in now.cards}
+    def _note_visit(self, touch: Touch) -> None:
+        seen, width = self._seen, self._seen.card_width
+        to_card = min((math.dist(touch.place, lying.card.centre) / width for lying in seen.cards), default=math.inf)
+        if seen.deck:
+            distance = math.dist(touch.place, seen.deck.centre) / width
+            if distance > AT_DECK:
+                return
+            on_deck = math.exp(-((distance / DECK_SPREAD) ** 2) / 2) * (1 if distance < to_card else 0.3)
+        elif 0.8 < to_card < 4 and seen.off_centre(touch.place) < 0.6:
+            on_deck = 0.2
+        else:
+            return
+        if touch.carried is None:
+            drawing, idle = 0.5, 0.5
+        else:
+            drawing, idle = (0.75, 0.06) if touch.carried > CARRIED else (0.25, 0.94)
+        name = f"d{round(10 * touch.start)}-{touch.id}"
+        visit = DeckVisit(name, touch.start, touch.arm, touch.hand, self.missed(touch.start), on_deck * drawing, idle)
+        last = self.visits[-1] if self.visits else None
+        if last and last.hand == touch.hand and touch.start - self._visit_ended < ONE_VISIT_S:
+            self.visits.pop()
+            if last.if_drawing / last.if_not > visit.if_drawing / visit.if_not:
+                visit = last
+            visit = replace(visit, name=last.name, time=last.time, arm=last.arm or visit.arm, missed=last.missed)
+        self.visits.append(visit)
+        self._visit_ended = touch.end

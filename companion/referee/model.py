@@ -1,124 +1,148 @@
-"""What a game tells the referee: its moves, and its picture of the table. All the rest is the same for every game."""
+"""What a game tells the referee: what lies on its table, and what its turns are made of. The rest is shared."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from companion.referee.contract import Message
-from companion.referee.evidence import Evidence
-from companion.referee.seats import SeatBearings
-from companion.referee.weights import Cues, Weights
+from companion.games import catalog
+from companion.referee.accounts import Account, Ending, OpenTurn
+from companion.referee.contract import Ask, Message
+from companion.referee.evidence import Laid
+from companion.rules.advance import advance
+from companion.rules.events import Entry
 from companion.rules.header import Header
-from companion.rules.moves import Card, Move
+from companion.rules.judging import ruling_on, spans_of
+from companion.rules.moves import Card, Play
 from companion.rules.position import Position
-from companion.rules.state import Step
+from companion.rules.state import Game, Step
 from companion.words import Judge
-from vision.observation import Shift
+from vision.observation import Arm, Observation
+from vision.signs import UNREAD
 
-Picture = TypeVar("Picture", bound=Hashable)  # where the cards of `Position.cards` lie
-Cards = tuple[Card, ...]
-
-
-@dataclass(frozen=True)
-class Change(Generic[Picture]):
-    """One way in which the table can have come to look as it does."""
-
-    picture: Picture
-    cues: Cues = field(default_factory=dict)
-    revised: tuple[tuple[int, Cards], ...] = ()  # what lies in the place of the round's nth card: none, if it went
-    moves: tuple[Move, ...] = ()  # those that are no turn, and follow from the cards alone: a start, a clearing
-    laid: Cards = ()  # after those
-    wait: float = 0.0  # seconds before it is shown, since it looks unfinished
-    late: int = 0  # how many of the first cards laid lie where the arm before paused, and this one did not
+EVERYDAY, OBSCURE = 8_000, 80_000  # ranks of words: those that everybody thinks of, and those that hardly anyone does
+UNEXPLAINED = 1e-3  # the chance of a count that is wrong for no reason that was seen
+BLUFF = 0.06  # the share of plays that make no word
 
 
 @dataclass(frozen=True)
-class Option:
-    """A move that an arm may have made."""
+class ShownHand:
+    """Cards that lie face up apart from those in play."""
 
-    move: Move
-    takes: bool = False  # the arm took a card from the deck for it
-    cues: Cues = field(default_factory=dict)
-    owes: bool = False  # its player has yet to take one
-
-
-@dataclass(frozen=True)
-class Check:
-    """How the table bears a tally out, apart from the turns that led to it."""
-
-    cues: Cues = field(default_factory=dict)
-    move: Move | None = None  # what the log is to end with
-    doubted: bool = False
-    warnings: tuple[Message, ...] = ()
+    arm: Arm  # the side of the table that they lie on
+    ids: tuple[int, ...]
+    whole: bool  # no further card can be hidden beside them
+    new: bool  # they were laid out after the last turn, and have not lain there all along
 
 
 @dataclass(frozen=True)
-class Mismatch:
-    seen: str
-    logged: str
+class Ledger:
+    """The round's cards, as the map has shown them."""
+
+    round: int = 0  # rises with each new beginning
+    laid: tuple[Laid, ...] = ()  # in order, from the first card; also those that were cleared away
+    taken_back: tuple[tuple[Laid, ...], ...] = ()
+    cleared: int = 0
+    ended: bool = False  # the table looks as it does after a round
+    shown: tuple[ShownHand, ...] = ()
 
 
-class Model(ABC, Generic[Picture]):
-    def __init__(self, header: Header, judge: Judge, weights: Weights) -> None:
-        self.header, self.judge, self.weights = header, judge, weights
+class Model(ABC):
+    draws_a_turn = 0  # cards that every turn takes from the pile, where the pile ends the round
+    draws_first: float  # the share of turns that begin at the deck
+    takes_out_of_turn: float  # how often in a turn somebody else takes a card
+    asks: Sequence[Ask]  # the questions that can settle a doubt about its turns
+    worth_asking: float  # the doubt that an answer has to be expected to settle
 
-    # Its picture of the table
+    def __init__(self, header: Header, judge: Judge) -> None:
+        self.use(header, judge)
 
-    @abstractmethod
-    def picture(self, position: Position, old: Picture | None, was: Sequence[int | None]) -> Picture:
-        """For cards that the log has. `was` gives each one's index in the old picture, if it is there."""
+    def use(self, header: Header, judge: Judge) -> None:
+        self.header, self.judge, self.rules = header, judge, catalog.find(header.game).rules
+        self.word = lru_cache(maxsize=4096)(self._word)
 
-    @abstractmethod
-    def shifted(self, picture: Picture, shift: Shift | None) -> Picture:
-        """For a camera that has moved; with no shift, nobody knows how."""
-
-    @abstractmethod
-    def changes(self, picture: Picture, position: Position, evidence: Evidence, loose: int) -> list[Change[Picture]]:
-        """The likely ones. The last `loose` cards are the latest turn's, and may be taken back."""
-
-    @abstractmethod
-    def card_ids(self, picture: Picture) -> Sequence[tuple[int, ...]]:
-        """What shows of each of the round's cards."""
-
-    @abstractmethod
-    def mismatch(self, picture: Picture, position: Position, evidence: Evidence) -> Mismatch | None:
-        """What plainly lies otherwise than the picture has it."""
+    # Its table
 
     @abstractmethod
-    def warnings(self, picture: Picture, position: Position, evidence: Evidence) -> tuple[Message, ...]: ...
+    def see(self, seen: Observation, *, is_settled: bool) -> Ledger:
+        """Once a round `is_settled`, cards that go are being put away and not taken back."""
 
     @abstractmethod
-    def check(
-        self, picture: Picture, position: Position, seats: SeatBearings, evidence: Evidence, now: float
-    ) -> Check: ...
+    def beyond(self, position: Position, since: float) -> int | None:
+        """The index of the first laid card that this position lacks. None if the table is another one altogether.
 
-    # Its moves
-
-    @abstractmethod
-    def turns(self, player: str, cards: Cards) -> Iterator[Option]:
-        """The turns that lay these cards."""
+        People have spoken for the position, at the time `since`.
+        """
 
     @abstractmethod
-    def continued(self, move: Move, cards: Cards, seconds: float) -> Option | None:
-        """The turn with further cards, laid so long after."""
+    def correct(self, key: int, card: Card) -> None:
+        """A person says that a laid card is this one."""
 
     @abstractmethod
-    def emptied(self, move: Move) -> Move | None:
-        """What is left of a move when all its cards are taken back."""
+    def doubted_table(self) -> Mapping[str, str] | None:
+        """What lies there now, as the `table` question shows it, if that is worth asking."""
 
     @abstractmethod
-    def mended(self, position: Position, move: Move, evidence: Evidence) -> Move | None:
-        """What the log must have missed, if this turn was taken in this position."""
+    def hear_table(self, shown: Mapping[str, str], answer: Mapping[str, str]) -> None: ...
 
     @abstractmethod
-    def wait(self, step: Step, before: Position) -> float:
-        """Seconds for which the latest turn may yet grow, and is not shown."""
+    def warnings(self, seen: Observation) -> tuple[Message, ...]: ...
 
-    def asides(self, position: Position, count: int) -> Iterator[Option]:
-        """What else someone can have taken so many cards from the deck for."""
-        return iter(())
+    # Its turns
 
-    def is_guess(self, step: Step, before: Position) -> bool:
-        """Whether a score that rests on this entry needs a person's word, however likely it is."""
+    @abstractmethod
+    def lays_first(self, missed: float) -> float:
+        """The chance that the first thing seen of a turn is a card being laid."""
+
+    def is_undecided(self, turn: OpenTurn) -> bool:
+        """Whether nothing can be said of this turn until it goes on or the next begins."""
         return False
+
+    def is_guess(self, game: Game, step: Step) -> bool:
+        """Whether a score that rests on this entry needs a person's word, however well it was seen."""
+        return False
+
+    @abstractmethod
+    def goes_on(self, turn: OpenTurn, seconds: float) -> float:
+        """The chance that the turn's next step is to lay a card, times the density of that pause."""
+
+    @abstractmethod
+    def draws_late(self, turn: OpenTurn) -> float:
+        """The chance that the turn's next step is to take a card."""
+
+    @abstractmethod
+    def endings(self, turn: OpenTurn, before: tuple[Card, ...], cards: tuple[Card, ...]) -> Sequence[Ending]:
+        """What the turn can have been, if it ends here. `before` is what lay on the table."""
+
+    @abstractmethod
+    def is_over(self, account: Account) -> bool: ...
+
+    @abstractmethod
+    def played_on(self, account: Account, name: str, players: Sequence[str]) -> Iterator[Account]:
+        """The round went on although this account has it over, so its count was wrong."""
+
+    @abstractmethod
+    def concluded(self, account: Account, ledger: Ledger, players: Sequence[str]) -> Iterator[Account]:
+        """The account, weighed by what shows that the round has ended, and mended to fit that."""
+
+    def _word(self, before: tuple[Card, ...], cards: tuple[Card, ...]) -> tuple[float | None, int]:
+        """How readily these cards' word comes to mind, from 0 for none to 1, and its points. None if it is unread.
+
+        Words only tell who laid which cards. They never change a letter.
+        """
+        players = self.header.players
+        position = Position(players, players, round=1, turn=players[0], recent=before)
+        play = Play(players[0], cards)
+        ruling = ruling_on(play, spans_of(self.header, position, play), self.judge)
+        points = advance(position, replace(Entry("", play), ruling=ruling), self.header).points
+        words = [word for word in (ruling.word, *ruling.others) if word and word.valid]
+        if not words:
+            return None if any(UNREAD in card.face for card in (*before[-1:], *cards)) else 0.0, 0
+        rank = min(OBSCURE if word.rare else self.judge.rank(word.text) for word in words)
+        return EVERYDAY / min(max(rank, EVERYDAY), OBSCURE), points
+
+
+def pause_density(seconds: float, usual: float, spread: float) -> float:
+    """Of the logarithm of a pause that is log-normal."""
+    return math.exp(-((math.log(max(seconds, 0.25) / usual) / spread) ** 2) / 2) / spread / math.sqrt(math.tau)

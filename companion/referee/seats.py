@@ -1,116 +1,86 @@
-"""Who sits where and wears what, learned from each player's arm. Bearings are in degrees."""
+"""Whose arm is whose. Nobody is told where the players sit: each account of the game learns that for itself."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
-from vision.observation import Colour, apart
+from vision.observation import Arm, Colour, apart
 
-SPREAD = 13.0  # of one player's reaches with one hand
-NEW = 0.6  # a reach from somewhere new, as with the other hand, counts for this many remembered ones
-OTHER_HAND = 35.0
-ROUND_THE_TABLE = 55.0  # how far from evenly spaced people sit
-MEMORY = 6  # reaches; older ones are forgotten, since people move their chairs
-BRIGHTNESS_SPREAD, HUE_SPREAD = 0.2, 0.06  # of the logarithms, between two sightings of one sleeve
-LEAST_ALIKE = 0.06  # odds; colours can mislead, and people take their jumpers off
-NOT_THEIRS = 0.04  # the chance that an arm which was taken for a player's own was a neighbour's
-STRANGE = 0.15  # the density of an arm that is like none of a player's own, in side or in colour
-SOMEBODY = ""  # whose arm has been seen at work, but not yet on a turn of their own
-
-Colours = tuple[Colour | None, ...]
+# Shares and spreads, in degrees, of where one person's arms come from: as usual, and leaning or with the other hand
+SIDES = ((0.8, 10.0), (0.18, 32.0))
+UNEVEN_SEATS = 33.0  # degrees from where an even spacing would put a player
+# The spread of a logarithm of colour, on one person's arms and between people: of its brightness, and of its hue
+OWN_SPREADS, ANYONES_SPREADS = (0.2, 0.055), (0.5, 0.15)
+MISCOLOURED = 0.25  # the share of looks at an arm that show another arm, a card or a shadow
+MEMORY = 6  # touches: people shift in their seats, and the light changes
 
 
-@dataclass(frozen=True)
-class KnownArm:
-    player: str
-    bearing: float | None  # None once the camera has moved, nobody knows how
-    colours: Colours
+@dataclass(frozen=True, eq=False)
+class Seat:
+    arm: Arm  # the mean of those seen
+    touches: int = 1
 
 
-@dataclass(frozen=True)
-class SeatBearings:
-    arms: tuple[KnownArm, ...] = ()
-
-    def likelihoods(self, players: Sequence[str], bearing: float, colours: Colours = ()) -> dict[str, float]:
-        """For each player, the density of such an arm, against any arm from anywhere."""
-        known: dict[str, list[KnownArm]] = {}
-        for arm in self.arms:
-            known.setdefault(arm.player, []).append(arm)
-        found = {player: _like(known[player], bearing, colours) for player in players if player in known}
-        unseen = [player for player in players if player not in known]
-        somebody = max((_like([arm], bearing, colours) for arm in known.get(SOMEBODY, ())), default=0.0)
-        new = {player: self._newcomer(player, players, bearing, colours) for player in unseen}
-        return found | {player: density * (1 + somebody / len(unseen)) for player, density in new.items()}
-
-    def knows(self, player: str) -> bool:
-        return any(arm.player == player for arm in self.arms)
-
-    @property
-    def roughly(self) -> frozenset[tuple[str, int]]:
-        return frozenset({name: round(side / (2 * SPREAD)) for name, side in _sides(self.arms) if name}.items())
-
-    def learned(self, player: str, bearing: float, colours: Colours = ()) -> "SeatBearings":
-        own = [arm for arm in self.arms if arm.player == player][1 - MEMORY :]
-        if player and own and _like(own, bearing, colours) < STRANGE:  # nobody is two people
-            if len(own) > 1:
-                return self
-            own = []
-        others = (arm for arm in self.arms if arm.player != player)
-        # An arm that now has a name is no longer somebody's.
-        others = (arm for arm in others if arm.player or _like([arm], bearing, colours) < 1)
-        return SeatBearings((*others, *own, KnownArm(player, bearing, colours)))
-
-    def renamed(self, names: Mapping[str, str]) -> "SeatBearings":
-        return SeatBearings(tuple(replace(arm, player=names.get(arm.player, arm.player)) for arm in self.arms))
-
-    def turned(self, degrees: float | None) -> "SeatBearings":
-        """For a picture that has turned clockwise; with None, in any way."""
-        bearings = (None if degrees is None or arm.bearing is None else arm.bearing + degrees for arm in self.arms)
-        return SeatBearings(
-            tuple(replace(arm, bearing=bearing) for arm, bearing in zip(self.arms, bearings, strict=True))
-        )
-
-    def _newcomer(self, player: str, players: Sequence[str], bearing: float, colours: Colours) -> float:
-        """Someone not yet seen sits in nobody else's place, and more or less where the order of play has them."""
-        others = [(name, known) for name, known in _sides(self.arms) if name in players]
-        if not others:
-            return 1.0
-        taken = max(
-            _bell(bearing - arm.bearing, SPREAD) / _bell(0, SPREAD) * min(1.0, 0.5 + _alike(arm.colours, colours))
-            for arm in self.arms
-            if arm.player in players and arm.bearing is not None
-        )
-        seats_on = ((players.index(player) - players.index(name), known) for name, known in others)
-        due = sum(_bell(bearing - known - 360 * on / len(players), ROUND_THE_TABLE) for on, known in seats_on)
-        return (1 - 0.85 * taken) * (0.6 + 0.6 * due / len(others))
+Seats = tuple[Seat | None, ...]  # clockwise; None for a player who has not been seen
 
 
-def _sides(arms: Sequence[KnownArm]) -> list[tuple[str, float]]:
-    return [(arm.player, arm.bearing) for arm in arms if arm.bearing is not None]
+@lru_cache(maxsize=4096)
+def odds_of(seats: Seats, arm: Arm) -> tuple[float, ...]:
+    """For each player, how much likelier this arm is from them than from anybody at all."""
+    return tuple(likeness(seat, arm) if seat else _unseen(seats, index, arm) for index, seat in enumerate(seats))
 
 
-def _like(arms: Sequence[KnownArm], bearing: float, colours: Colours) -> float:
-    side = 1.0
-    if gaps := [bearing - known for _, known in _sides(arms)]:
-        wider = sum(_bell(gap, OTHER_HAND) for gap in gaps) / len(gaps)
-        side = (sum(_bell(gap, SPREAD) for gap in gaps) + NEW * (0.1 + wider)) / (len(gaps) + NEW)
-    odds = sorted(_alike(arm.colours, colours) for arm in arms)
-    return side * math.sqrt(odds[-1] * odds[len(odds) // 2]) + NOT_THEIRS ** len(arms)
+@lru_cache(maxsize=4096)
+def likeness(seat: Seat, arm: Arm) -> float:
+    off, slack = apart(arm.bearing, seat.arm.bearing), math.sqrt(1 + 1 / seat.touches)
+    side = sum(share * _bell(off, spread * slack) for share, spread in SIDES) + 1 - sum(share for share, _ in SIDES)
+    parts = [_colour_odds(own, seen) for own, seen in zip(seat.arm.colours, arm.colours, strict=False) if own and seen]
+    return side * math.prod(parts) ** (len(parts) ** -0.5 if parts else 0)  # the parts of an arm err together
 
 
-@lru_cache(1024)
-def _alike(colours: Colours, others: Colours) -> float:
-    """The odds that these are one person's. Neighbouring parts of an arm tell much the same."""
-    odds = []
-    for one, other in zip(colours, others, strict=False):
-        if one and other:
-            gaps = [a - b for a, b in zip(one, other, strict=True)]
-            brightness = sum(gaps) / 3
-            hue = sum((gap - brightness) ** 2 for gap in gaps)
-            odds.append(0.3 + 3 * math.exp(-(brightness**2 / BRIGHTNESS_SPREAD**2 + hue / HUE_SPREAD**2 / 2) / 2))
-    return max(LEAST_ALIKE, math.prod(odds) ** (1 / math.sqrt(len(odds) or 1) * 0.9))
+def learned(seats: Seats, index: int, arm: Arm) -> Seats:
+    return (*seats[:index], _with_arm(seats[index], arm), *seats[index + 1 :])
 
 
-def _bell(gap: float, spread: float) -> float:
-    return 360 * math.exp(-((apart(gap, 0) / spread) ** 2) / 2) / (spread * math.sqrt(math.tau))
+@lru_cache(maxsize=4096)
+def _with_arm(seat: Seat | None, arm: Arm) -> Seat:
+    if seat is None:
+        return Seat(arm)
+    if likeness(seat, arm) < 0.5:  # it was not seen well
+        return seat
+    share = 1 / (seat.touches + 1)
+    colours = tuple(
+        tuple(old + share * (new - old) for old, new in zip(own, seen, strict=True)) if own and seen else own or seen
+        for own, seen in zip(seat.arm.colours, arm.colours, strict=False)
+    )
+    bearing = seat.arm.bearing + share * apart(arm.bearing, seat.arm.bearing)
+    return Seat(Arm(bearing % 360, colours), min(seat.touches + 1, MEMORY))
+
+
+def _unseen(seats: Seats, index: int, arm: Arm) -> float:
+    """They sit between their nearest known neighbours."""
+    count = len(seats)
+    known = [(steps, seat) for steps in range(1, count) if (seat := seats[(index + steps) % count])]
+    if not known:
+        return 1.0
+    (ahead, left), (behind, right) = known[0], (count - known[-1][0], known[-1][1])
+    between = (left.arm.bearing - right.arm.bearing) % 360 if left is not right else 360.0
+    expected = right.arm.bearing + between * behind / (ahead + behind)
+    is_between = 8 < (arm.bearing - right.arm.bearing) % 360 < between - 8
+    return 0.97 * _bell(apart(arm.bearing, expected), UNEVEN_SEATS) * (1 if is_between else 0.1) + 0.03
+
+
+def _bell(degrees: float, spread: float) -> float:
+    """A normal density, over that of any side at all."""
+    return 360 / spread / math.sqrt(math.tau) * math.exp(-((degrees / spread) ** 2) / 2)
+
+
+def _colour_odds(own: Colour, seen: Colour) -> float:
+    differences = [new - old for old, new in zip(own, seen, strict=True)]
+    brightness = sum(differences) / 3
+    hue = sum((difference - brightness) ** 2 for difference in differences)
+    same, other = (
+        math.exp(-((brightness / by_brightness) ** 2 + hue / by_hue**2) / 2) / (by_brightness * by_hue**2)
+        for by_brightness, by_hue in (OWN_SPREADS, ANYONES_SPREADS)
+    )
+    return MISCOLOURED + (1 - MISCOLOURED) * same / (other + 0.1 * same + 1e-9)

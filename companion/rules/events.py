@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from companion.rules.header import Header
-from companion.rules.moves import Move, Play
+from companion.rules.moves import Move, Pile, Play
 
 
 class Source(StrEnum):
@@ -56,6 +56,11 @@ class Entry:
     @property
     def by_person(self) -> bool:
         return self.source is Source.PERSON or bool(self.pinned)
+
+    @property
+    def awaits_counts(self) -> bool:
+        """The camera's note that a round looks over, which it takes away once it is sure. It changes no count."""
+        return isinstance(self.move, Pile) and self.source is Source.INFERRED and self.doubted
 
     @property
     def valid(self) -> bool:

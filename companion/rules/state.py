@@ -210,7 +210,8 @@ class Game:
     @property
     def finished(self) -> bool:
         """Over, in a position that the rules can reach."""
-        return self.over and (self.header.edition == 1 or not self.questions)
+        is_sure = not (self.steps and self.steps[-1].entry.awaits_counts)
+        return self.over and is_sure and (self.header.edition == 1 or not self.questions)
 
     @property
     def settled(self) -> bool:

@@ -1,6 +1,6 @@
-"""Follows recorded frames with nobody to ask, and keeps nothing but the game."""
+"""Follows recorded frames as if they were live, and keeps nothing but the game."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -9,7 +9,7 @@ from companion.games import catalog
 from companion.rules.events import Event
 from companion.rules.fold import fold
 from companion.rules.header import Header
-from companion.rules.judging import judge_for, rare_word_choices
+from companion.rules.judging import judge_for
 from companion.rules.state import Game
 from companion.session.scorekeeper import Scorekeeper
 from companion.session.session import Session
@@ -17,25 +17,39 @@ from vision.sources.source import Frame
 
 HELD_S = 4
 
+Onlooker = Callable[[Session, float], None]  # sees the session after each frame, with its time, and may answer
+
 
 @dataclass(frozen=True)
 class Replayed:
     game: Game
-    asked: frozenset[str]  # a name for each thing that the dashboard would have asked
+    asked: frozenset[str]  # the id of each question that the dashboard would have asked
 
 
-def replay(frames: Iterable[Frame], header: Header, events: Sequence[Event] = (), *, ends: bool = True) -> Replayed:
+def replay(
+    frames: Iterable[Frame],
+    header: Header,
+    events: Sequence[Event] = (),
+    *,
+    ends: bool = True,
+    onlooker: Onlooker | None = None,
+    pipeline: Pipeline | None = None,
+) -> Replayed:
     """Unless the game `ends` with the frames, a turn that they break off is left undecided."""
     catalog.find(header.game).part("camera")  # refuses a game that cannot be followed
-    pipeline, asked = Pipeline(), set[str]()
-    with pipeline.calibrator():  # loads the models now: a session would only show a notice if they are missing
-        session = Session(Scorekeeper(fold(Game(header), events), cache(judge_for)), pipeline)
+    if pipeline is None:
+        with (pipeline := Pipeline()).calibrator():  # loads the models now: a session would only show a notice
+            pass
+    session, asked = Session(Scorekeeper(fold(Game(header), events), cache(judge_for)), pipeline), set[str]()
     for frame in held(frames) if ends else frames:
         session.step(frame)
-        asked.update(open_questions(session))
+        if (question := session.question) and not question.ends_round:
+            asked.add(question.id)
+        if onlooker:
+            onlooker(session, frame.time)
     if ends:
         session.finish()
-    return Replayed(session.game, frozenset((*asked, *open_questions(session))))
+    return Replayed(session.game, frozenset(asked))
 
 
 def held(frames: Iterable[Frame]) -> Iterator[Frame]:
@@ -45,14 +59,3 @@ def held(frames: Iterable[Frame]) -> Iterator[Frame]:
         yield frame
     if frame is not None:
         yield from (replace(frame, time=frame.time + 0.5 * half) for half in range(1, 2 * HELD_S + 1))
-
-
-def open_questions(session: Session) -> Iterator[str]:
-    """The referee's, and those that the log raises by itself: a turn that breaks a rule, and a rare word."""
-    game = session.game
-    if session.question:
-        yield f"referee {session.question.id}"
-    else:
-        yield from (f"rule {step.id}" for step in game.flagged[:1])
-    if (last := game.last_turn) and rare_word_choices(game, last):
-        yield f"word {last.id}"

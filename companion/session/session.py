@@ -10,10 +10,11 @@ from companion.camera.pipeline import Followed, Pipeline, SeenFrame
 from companion.camera.state import notice_of
 from companion.errors import BadInput
 from companion.games import catalog
-from companion.referee.contract import Call, Message, Question, TurnCards, message
+from companion.referee.contract import Answer, Ask, Call, Message, Question, TurnCards, message
 from companion.referee.referee import Referee
-from companion.rules.commands import Command
-from companion.rules.state import Game
+from companion.rules.commands import Command, NameWord
+from companion.rules.judging import Choice, rare_word_choices
+from companion.rules.state import Game, Step
 from companion.session.scorekeeper import Outcome, Scorekeeper
 from companion.session.timer import TurnTimer
 from companion.store.faults import StoreError
@@ -34,7 +35,6 @@ class Session:
         self.keeper = keeper
         self.lock = threading.RLock()  # hold it to read several attributes as they were at one moment
         self.timer = TurnTimer(keeper.game, now)
-        self.question: Question | None = None
         self.paused = False
         self._pipeline = pipeline
         self._plugin = catalog.find(keeper.game.header.game)
@@ -43,8 +43,8 @@ class Session:
         self._call = Call()
         self._evidence: list[TurnCards] = []
         self._missed = False
+        self._choices: tuple[Step | None, list[Choice]] = None, []
         self._unsaved: list[Command] = []
-        self._refused: list[Command] = []
         self._store_fault: Message | None = None
         self._stumble: tuple[float, Message] | None = None
         self._resting_until = float("-inf")
@@ -52,6 +52,19 @@ class Session:
     @property
     def game(self) -> Game:
         return self.keeper.game
+
+    @property
+    def question(self) -> Question | None:
+        """The one that is open. Points that hang on a rare word come first, since that is asked with no camera too."""
+        last, asked = self.game.last_turn, self._call.question
+        if last and not (asked and asked.ask is Ask.TABLE) and (choices := self._rare_words(last)):
+            return Question(f"word-{last.id}-{choices[-1].word.text}", Ask.WORD, choices[-1].word.text, last.id)
+        return asked
+
+    def _rare_words(self, play: Step) -> list[Choice]:
+        if self._choices[0] is not play:
+            self._choices = play, rare_word_choices(self.game, play)
+        return self._choices[1]
 
     @property
     def notices(self) -> tuple[Message, ...]:
@@ -70,11 +83,7 @@ class Session:
         with self._recovering(frame.time):
             if self._referee is None:
                 self._pipeline.forget()
-            position = self.game.position  # leftover cards are laid out, and a round begins, anywhere in the picture
-            seen_frame = self._pipeline.follow(
-                frame, self._plugin, self._call.in_play, wide=not position.playing, missed=missed
-            )
-            return self._see(seen_frame)
+            return self._see(self._pipeline.follow(frame, self._plugin.part("camera").LAYOUT, missed=missed))
         return None
 
     def submit(self, command: Command) -> None:
@@ -90,16 +99,21 @@ class Session:
                     self._log(command, outcome)
                     return
 
-    def answer(self, question: str, choice: int) -> None:
+    def answer(self, question_id: str, answer: Answer) -> None:
         """Only the first answer to a question counts."""
         with self.lock:
-            if self._referee is None or self.question is None or self.question.id != question:
+            question = self.question
+            if question is None or question.id != question_id:
                 return
-            if not 0 <= choice < len(self.question.choices):
+            if not question.is_answered_by(answer, self.game.position.players):
                 raise BadInput("session.no_such_choice")
-            with self._recovering(self._now):
-                self._carry_out(self._referee.answer(self.game, question, choice), self._now)
-            self._save_backlog()
+            if question.ask is Ask.WORD:
+                meant = self._rare_words(self.game.step(question.entry))[-1 if answer else 0].word
+                self.submit(NameWord(question.entry, meant.text, None if answer or not meant.rare else False))
+            elif self._referee:
+                with self._recovering(self._now):
+                    self._carry_out(self._referee.answer(self.game, answer), self._now)
+                self._save_backlog()
 
     def tick(self, now: float) -> None:
         with self.lock:
@@ -122,26 +136,25 @@ class Session:
     def look_away(self) -> None:
         """The table is no longer followed, so its question and warnings lapse. The next frame is a first one."""
         with self.lock:
-            self._referee, self.question, self._call = None, None, Call()
+            self._referee, self._call = None, Call()
 
     def finish(self) -> None:
         """The film has ended: whatever waited for more evidence is decided now."""
         with self.lock, self._recovering(self._now):
             if self._referee is not None:
                 self._carry_out(self._referee.finish(self.game), self._now)
+                self._carry_out(self._referee.finish(self.game), self._now)  # marks what the judge makes of that
 
     def _see(self, seen_frame: SeenFrame) -> Followed:
         with self.lock:
             self._referee = self._referee or Referee(self.game, self.keeper.judge)
-            self._referee.judge = self.keeper.judge  # another one once the house words or the languages change
-            if self._refused:
-                self._carry_out(self._referee.refused(self.game, self._refused.pop()), seen_frame.observation.time)
-            self._carry_out(self._referee.observe(self.game, seen_frame.observation), seen_frame.observation.time)
+            seen = seen_frame.observation
+            self._carry_out(self._referee.observe(self.game, seen, self.keeper.judge), seen.time)
             evidence, self._evidence = tuple(self._evidence), []
             return Followed(seen_frame, self._call.in_play, evidence)
 
     def _carry_out(self, call: Call, at: float) -> None:
-        self._call, self.question = call, call.question
+        self._call = call
         self._evidence += call.pictures
         self._unsaved += stamped(call.commands, at)
         self._try_backlog()
@@ -163,7 +176,6 @@ class Session:
                 raise
             except BadInput as refusal:
                 log.warning("The rules refused %s: %s", command, refusal)
-                self._refused.append(command)
 
     def _log(self, command: Command, outcome: Outcome | None = None) -> None:
         try:
@@ -186,7 +198,6 @@ class Session:
                     log.exception("Following the table failed; starting again from what lies there")
                 self._stumble, self._resting_until = (self._now, notice), time + RETRY_SECONDS
                 self._unsaved.clear()
-                self._refused.clear()
                 self.look_away()
 
 

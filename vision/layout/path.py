@@ -24,6 +24,7 @@ OUTER_REACH = 3.5  # steps
 MIDWAY_COST = 2.25  # weighs against starting at a card that the chain could have reached
 LEAPT_OVER = (0.3, 0.2)  # of a step: along it from its middle, and to its side
 DEAREST_STEP = 12
+REMEMBERED_STEP = 5.0
 
 
 @dataclass(frozen=True)
@@ -59,11 +60,16 @@ class _Beam:
         return _Beam(*(getattr(self, field.name)[keep] for field in fields(self)))
 
 
-def likeliest_path(points: np.ndarray, baselines: np.ndarray, rewards: np.ndarray) -> list[int]:
-    """The cards of the chain from one end to the other. Points and the letters' baselines are complex numbers."""
+def likeliest_path(points: np.ndarray, baselines: np.ndarray, rewards: np.ndarray, known: int = 0) -> list[int]:
+    """The cards of the chain from one end to the other. Points and the letters' baselines are complex numbers.
+
+    The first `known` cards are remembered to follow each other.
+    """
     if len(points) < 2:
         return list(range(len(points)))
     links, usual = _links(points, baselines, rewards)
+    source = np.arange(len(points))[:, None]
+    links.cost[(abs(links.target - source) == 1) & (np.maximum(links.target, source) < known)] -= REMEMBERED_STEP
     beam = _starts(links, usual, rewards)
     lowest, path = -rewards.max(), [int(rewards.argmax())]
     while len(beam.cost):

@@ -26,23 +26,35 @@ def arrange_spiral(reading: Reading, reread: Reread | None = None) -> Arrangemen
     cards = sorted(reading.cards, key=lambda card: -card.confidence)[:MOST_CANDIDATES]
     if not cards:
         return Arrangement()
-    perspective = Perspective.under(cards)
-    points, directions = perspective.flatten(centres(cards)), perspective.directions(cards)
-    if reading.mirrored:
-        directions = -directions
-    path = likeliest_path(points, directions, _rewards(cards, points))
-    piles = perspective.flatten(np.array([complex(pile.x, pile.y) for pile in reading.piles]))
-    if runs_backwards(points[path], directions[path], piles):
-        path.reverse()
-    chain = [cards[index] for index in path]
+    chain = chain_among(replace(reading, cards=tuple(cards)))
     strays = [card for card in reading.cards if card not in chain]
-    order = _with_holes_filled(chain, perspective, strays, reread)
+    order = with_holes_filled(chain, strays, reread)
     strays = [card for card in strays if card not in order]
     if len(order) > CHAIN_ALONE * len(strays):  # what shows no letter beside it is the deck's back, or a coaster
         seen = (*(card for card in order if card.present > SEEN), *(card for card in strays if card.letter))
     else:
         seen = (*(card for card in order if card.letter or card in chain), *strays)
     return Arrangement(seen, tuple(order), complete=reading.complete and len(cards) == len(reading.cards))
+
+
+def chain_among(reading: Reading, known: int = 0) -> list[FoundCard]:
+    """From the first card to the last. The first `known` cards of the reading were the chain a moment ago."""
+    cards, perspective = reading.cards, Perspective.under(reading.cards)
+    points, directions = perspective.flatten(centres(cards)), perspective.directions(cards)
+    if reading.mirrored:
+        directions = -directions
+    rewards = _rewards(cards, points)
+    rewards[:known] = CARD_REWARD
+    path = likeliest_path(points, directions, rewards, known)
+    remembered = [index for index in path if index < known]
+    if len(remembered) > 1:
+        backwards = remembered[0] > remembered[-1]
+    elif remembered:
+        backwards = 2 * path.index(remembered[0]) >= len(path)
+    else:
+        piles = perspective.flatten(np.array([complex(pile.x, pile.y) for pile in reading.piles]))
+        backwards = runs_backwards(points[path], directions[path], piles)
+    return [cards[index] for index in (path[::-1] if backwards else path)]
 
 
 def _rewards(cards: Sequence[FoundCard], points: np.ndarray) -> np.ndarray:
@@ -54,14 +66,12 @@ def _rewards(cards: Sequence[FoundCard], points: np.ndarray) -> np.ndarray:
     return CARD_REWARD - DOUBT_COST * doubt - np.minimum(12 * odd, 6.0)
 
 
-def _with_holes_filled(
-    chain: list[FoundCard], perspective: Perspective, strays: list[FoundCard], reread: Reread | None
-) -> list[FoundCard]:
+def with_holes_filled(chain: list[FoundCard], strays: list[FoundCard], reread: Reread | None) -> list[FoundCard]:
     """The chain with a card in each hole: what a second look finds there, else an unread one."""
     if len(chain) < 4:
         return chain
     points = centres(chain)
-    steps = abs(np.diff(perspective.flatten(points)))
+    steps = abs(np.diff(Perspective.under(chain).flatten(points)))
     unevenness = float(np.quantile(abs(np.diff(np.log(np.maximum(steps, 1e-6)))), 0.3))
     order = [chain[0]]
     for index, step in enumerate(steps):

@@ -1,209 +1,154 @@
-"""WordSpiel for the referee: its moves, and its picture of the table."""
+"""WordSpiel for the referee: the chain as a ledger of cards, and what its turns are made of."""
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache
-from itertools import takewhile
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 
-from companion.games.wordspiel.chain import SURE_LINK, UNSEEN, Chain, Follower, Link, face_of, groups, link_of
-from companion.games.wordspiel.rules import trades_left
-from companion.games.wordspiel.showdown import counted, hands_shown
-from companion.games.wordspiel.starts import starts
-from companion.referee.contract import Message, message
-from companion.referee.evidence import Evidence
-from companion.referee.hypothesis import COMMON
-from companion.referee.model import Cards, Change, Check, Mismatch, Model, Option
-from companion.referee.seats import SeatBearings
-from companion.referee.weights import together
-from companion.rules.events import Source
-from companion.rules.moves import Clear, Count, Draw, Flip, Move, Out, Play, Start, Trade
+from companion.games.wordspiel.showdown import Showdown, counted
+from companion.referee.accounts import Account, Ending, OpenTurn, with_value
+from companion.referee.contract import Ask, Message, message
+from companion.referee.evidence import Laid
+from companion.referee.model import BLUFF, Ledger, Model, pause_density
+from companion.rules.header import Header
+from companion.rules.moves import Card, Count, Draw, Flip, Play
 from companion.rules.position import Position
-from companion.rules.state import Step
 from companion.words import Judge
-from vision.observation import Shift, TableCard, shifted
-from vision.signs import BUTTERFLY, UNREAD
+from vision.observation import Observation
+from vision.signs import UNREAD
+from vision.table.chain import Chain, Link
 
-GROWING_S = 8.0  # for which the beginning of a word is taken for a word that is still being laid
-LEAP_S = 12.0  # the same for cards put down apart from the chain
-STEM = 3  # older cards that such a word is looked for from
-SWEPT = 0.8  # of the chain
-RESHUFFLED = 4  # cards at least
-EDGE = 2.0  # card widths
-TAIL = 6  # cards by which a mismatch is told
+FLIPS = 0.4  # the share of the cards taken on one's own turn that are turned up
+ANOTHER_CARD = (0.68, 0.6, 0.5, 0.3, 0.25)  # the chance of one, after so many
+WORD_ODDS = (1.0, 2.0, 7.0, 35.0, 150.0)  # against so many random letters making a word
+DOUBTFUL, DOUBTFUL_S = 0.6, 2.0  # a letter is asked for when its confidence has stayed under this
+CARDS_ASKED = 8
+NEAR_THE_EDGE = 0.9  # of the way from the picture's middle
+
+# What each card adds to the fit between the logged chain and the one on the table
+FIT_SAME, FIT_MISREAD, FIT_MISSED_OR_STRAY = 1.0, -0.7, -1.0
+CARDS_FITTED, CARDS_TO_RECOGNISE = 12, 3
+TAPPED_LATE_S = 3.0
 
 
-class WordSpielModel(Model[Chain]):
-    def picture(self, position: Position, old: Chain | None, was: Sequence[int | None]) -> Chain:
-        pairs = zip(position.cards, was, strict=True)
-        links = (Link(card.read or card.face) if old is None or at is None else old.links[at] for card, at in pairs)
-        return Chain(tuple(links), old.shown if old and position.round_over else ())
+class WordSpielModel(Model):
+    draws_first, takes_out_of_turn = 0.24, 0.1
+    asks, worth_asking = (Ask.PLAYER, Ask.TURN, Ask.HANDS), 0.15
 
-    def shifted(self, picture: Chain, shift: Shift | None) -> Chain:
-        if shift is None:
-            return Chain(tuple(Link(link.face) for link in picture.links), left_out=picture.left_out)
-        places = (
-            None if (at := link.place) is None else complex(*shifted((at.real, at.imag), shift))
-            for link in picture.links
+    def __init__(self, header: Header, judge: Judge) -> None:
+        super().__init__(header, judge)
+        self._chain, self._showdown = Chain(), Showdown()
+        self._told: dict[int, str] = {}  # faces that people gave, by key
+        self._now = 0.0
+
+    def see(self, seen: Observation, *, is_settled: bool) -> Ledger:
+        chain, self._now = self._chain, seen.time
+        chain.see(seen, may_lift=not is_settled)
+        return Ledger(
+            chain.round,
+            tuple(map(self._laid, chain.links)),
+            tuple(tuple(map(self._laid, links)) for links in chain.taken_back if links),
+            chain.cleared,
+            chain.swept,
+            self._showdown.see(seen, chain),
         )
-        links = (replace(link, place=place) for link, place in zip(picture.links, places, strict=True))
-        return replace(picture, links=tuple(links))
 
-    def changes(self, picture: Chain, position: Position, evidence: Evidence, loose: int) -> list[Change[Chain]]:
+    def _laid(self, link: Link) -> Laid:
+        read = link.card.letter or UNREAD
+        card, ids = Card(self._told.get(link.key, read), read=read), (link.id,) if link.id else ()
+        return Laid(link.key, card, link.since, (link.card.centre,), ids, link.cleared, lifted=link.lifted)
+
+    def beyond(self, position: Position, since: float) -> int | None:
+        """Lines the end of the logged chain up with the cards. Either may have some that the other lacks."""
+        links, logged = self._chain.links, position.table[-CARDS_FITTED:]
+        fits = [0.0] * (len(links) + 1)  # if the logged cards so far end after so many of those seen
+        for card in logged:
+            above, fits = fits, [0.0 if len(position.cards) > len(links) else fits[0] + FIT_MISSED_OR_STRAY]
+            for index, link in enumerate(links):
+                # A card that came after a tap is that tap's only if it is the very same.
+                other = FIT_MISREAD if link.since <= since + TAPPED_LATE_S else 3 * FIT_MISSED_OR_STRAY
+                paired = above[index] + (FIT_SAME if link.card.letter in (card.face, card.read) else other)
+                fits.append(max(paired, max(above[index + 1], fits[index]) + FIT_MISSED_OR_STRAY))
+        end = max(range(1, len(fits)), key=fits.__getitem__)
+        matched = SequenceMatcher(
+            None, [card.face for card in logged], [link.card.letter for link in links[:end]], False
+        )
+        shared = sum(block.size for block in matched.get_matching_blocks())
+        return end if shared >= min(CARDS_TO_RECOGNISE, len(logged) // 2, len(links)) else None
+
+    def correct(self, key: int, card: Card) -> None:
+        self._told[key] = card.face
+
+    def _tail(self) -> list[Link]:
+        return self._chain.links[self._chain.cleared :][-CARDS_ASKED:]
+
+    def doubted_table(self) -> Mapping[str, str] | None:
+        unsure = (link for link in self._tail() if not link.card.letter or link.card.confidence < DOUBTFUL)
+        if self._chain.swept or not any(
+            link.key not in self._told and self._now > link.since + DOUBTFUL_S for link in unsure
+        ):
+            return None
+        return {"sequence": "".join(self._laid(link).card.face for link in self._tail())[-CARDS_ASKED:]}
+
+    def hear_table(self, shown: Mapping[str, str], answer: Mapping[str, str]) -> None:
+        chain, tail = self._chain, self._tail()
+        faces = [self._laid(link).card.face for link in tail]
+        pairs = "|".join([*(face for face in faces if len(face) > 1), "."])
+        told = re.findall(pairs, answer["sequence"].upper())
+        first = len(chain.links) - len(tail)
+        for kind, start, stop, new_start, new_stop in reversed(SequenceMatcher(None, faces, told, False).get_opcodes()):
+            links, letters = tail[start:stop], told[new_start:new_stop]
+            if kind == "insert" and not start and first:
+                continue  # older cards, which the question did not show
+            self._told |= {link.key: letter for link, letter in zip(links, letters, strict=False)}
+            for link in links[len(letters) :] if start or kind != "delete" else ():
+                chain.strike(link)
+            for at, letter in enumerate(letters[len(links) :], first + stop):
+                self._told[chain.insert(at, letter)] = letter
+        self._told |= {link.key: self._laid(link).card.face for link in self._tail()}
+
+    def warnings(self, seen: Observation) -> tuple[Message, ...]:
+        if self._chain.swept or not self._chain.links:
+            return (message("wordspiel.chain_not_found"),)
+        return (message("wordspiel.near_the_edge"),) * (
+            seen.off_centre(self._chain.links[-1].card.centre) > NEAR_THE_EDGE
+        )
+
+    def lays_first(self, missed: float) -> float:
+        return 1 - self.draws_first
+
+    def goes_on(self, turn: OpenTurn, seconds: float) -> float:
+        if turn.fallen or (turn.draw and turn.count):
+            return 0.0
+        if turn.draw:
+            return FLIPS * (0.9 * pause_density(seconds, 1.1, 0.6) + 0.1 * pause_density(seconds, 4.0, 0.7))
+        pause = 0.65 * pause_density(seconds, 0.8, 0.7) + 0.35 * pause_density(seconds, 4.5, 0.75) + 1e-3
+        return ANOTHER_CARD[min(turn.count, len(ANOTHER_CARD)) - 1] * pause
+
+    def draws_late(self, turn: OpenTurn) -> float:
+        return float(bool(turn.fallen and not turn.draw))
+
+    def endings(self, turn: OpenTurn, before: tuple[Card, ...], cards: tuple[Card, ...]) -> Sequence[Ending]:
+        if turn.fallen:
+            return [Ending(Play("", turn.fallen.cards), 1.0 if turn.draw else min(1.0, 2 * turn.missed), 1)]
+        if turn.draw:
+            return [Ending(Flip("", cards), 1.0, 0) if cards else Ending(Draw(), 1 - FLIPS, 1)]
+        readily, _ = self.word(before[-12:], cards)
+        odds = 1.0 if readily is None else BLUFF + readily * WORD_ODDS[min(len(cards), len(WORD_ODDS) - 1)]
+        stops = 1 - ANOTHER_CARD[min(len(cards), len(ANOTHER_CARD)) - 1]
+        flipped = self.draws_first * FLIPS * turn.missed / (1 - self.draws_first)
         return [
-            replace(
-                change,
-                picture=replace(change.picture, left_out=change.cues.get("left_out", 0.0)),
-                cues=together(change.cues, less={"left_out": picture.left_out}),
-            )
-            for change in self._changes(picture, position, evidence, loose)
+            Ending(Play("", cards), stops, -len(cards), 0, odds),
+            *[Ending(Flip("", cards), flipped, 0)] * (len(cards) == 1),
         ]
 
-    def _changes(self, picture: Chain, position: Position, evidence: Evidence, loose: int) -> list[Change[Chain]]:
-        first = position.cleared
-        follower = Follower(picture.links, first, evidence, self.weights)
-        if not position.playing and _is_swept(picture.links[first:], evidence, remembered=True):
-            gone = replace(picture, links=tuple(Link(link.face, UNSEEN, link.place, True) for link in picture.links))
-            cards = list(evidence.seen.cards if not picture.links else follower.free.values())
-            return list(starts(gone, cards, position, evidence, self.weights))
-        changes: list[Change[Chain]] = []
-        if len(picture.links) == loose == 1 and not position.turns_taken and evidence.fresh:
-            others = starts(picture, list(follower.free.values()), replace(position, round=0), evidence, self.weights)
-            mistaken = {"start_mistaken": 1.0}
-            changes += [
-                replace(one, cues=together(one.cues, mistaken), revised=((0, ()),)) for one in others if one.moves
-            ]
-        for trial in follower.trials(loose):
-            places = (link.place for link in trial.links[len(trial.links) - len(trial.laid) :])
-            late = len(list(takewhile(lambda at: at and evidence.was_touched_before((at.real, at.imag)), places)))
-            change = Change(Chain(trial.links), trial.cues, trial.revised, (), trial.laid, LEAP_S * trial.leaps, late)
-            if position.playing:
-                changes += self._in_play(change, position, evidence)
-            elif trial.laid or len(trial.links) != len(picture.links):
-                changes.append(change)
-            else:
-                # Once the round is over, cards are swept up and laid out as people please.
-                cues = {
-                    name: amount for name, amount in trial.cues.items() if name != "vanished" and "stray" not in name
-                }
-                rest = [one for one in follower.free.values() if one.id not in trial.used]
-                intact = sum(link.missing for link in trial.links[first:]) <= 2
-                shown = hands_shown(picture.shown, rest, evidence) if intact else picture.shown
-                cues["stray_in_line"] = trial.cues.get("stray_in_line", 0.0)
-                changes.append(replace(change, picture=Chain(trial.links, shown), cues=cues))
-        return changes
+    def is_over(self, account: Account) -> bool:
+        return 0 in account.hands
 
-    def _in_play(self, change: Change[Chain], position: Position, evidence: Evidence) -> Iterator[Change[Chain]]:
-        links = change.picture.links[position.cleared :]
-        gone = next((index for index, link in enumerate(links) if not link.missing), len(links))
-        yield change
-        if len(links) > 2 and _is_swept(links, evidence):
-            yield replace(
-                change, cues=together(change.cues, {"swept": 1}), moves=(Out(position.before(position.turn)),)
-            )
-        elif RESHUFFLED <= gone <= len(links) - 2 and not links[-1].missing and not change.laid:
-            yield replace(change, cues=together(change.cues, {"swept": 1}), moves=(Clear(len(links) - gone),))
+    def played_on(self, account: Account, name: str, players: Sequence[str]) -> Iterator[Account]:
+        seat = account.hands.index(0)
+        for held, chance in ((1, 0.7), (2, 0.3)):
+            mended = account.with_line(name, Count(((players[seat], held),)))
+            yield mended.times(chance)._replace(hands=with_value(account.hands, seat, held))
 
-    def card_ids(self, picture: Chain) -> Sequence[tuple[int, ...]]:
-        return [() if link.id == UNSEEN else (link.id,) for link in picture.links]
-
-    def mismatch(self, picture: Chain, position: Position, evidence: Evidence) -> Mismatch | None:
-        links = list(picture.links[position.cleared :])
-        if not position.playing or not any(link.id != UNSEEN for link in links):
-            return None
-        follower = Follower(picture.links, position.cleared, evidence, self.weights)
-        while links and (links[-1].missing or links[-1].place is None):
-            links.pop()
-        rest = [one for one in follower.free.values() if one.card.confidence > SURE_LINK and not one.covered]
-        while links and links[-1].place is not None and (one := follower.in_line(links, rest)):
-            links.append(link_of(one))
-            rest.remove(one)
-        if len(links) == len(position.table):  # or is the chain that people play on not this one?
-            links += map(link_of, _by_the_deck(rest, evidence))
-        if len(links) == len(position.table):
-            return None
-        start = max(0, min(len(links), len(position.table)) - TAIL)
-        faces = [face_of(evidence.cards[link.id]) if link.id in evidence.cards else link.face for link in links]
-        return Mismatch("".join(faces[start:]), "".join(card.face for card in position.table[start:]))
-
-    def warnings(self, picture: Chain, position: Position, evidence: Evidence) -> tuple[Message, ...]:
-        links = picture.links[position.cleared :]
-        if not position.playing or not links:
-            return ()
-        if all(link.id == UNSEEN for link in links):
-            return (message("wordspiel.chain_not_found"),)
-        end = links[-1].place
-        near = end is not None and len(links) > 1 and evidence.margin((end.real, end.imag)) < EDGE * evidence.width
-        return (message("wordspiel.near_the_edge"),) * near
-
-    def check(self, picture: Chain, position: Position, seats: SeatBearings, evidence: Evidence, now: float) -> Check:
-        if not (picture.shown and position.round_over) or position.counted:
-            return Check()
-        return counted(picture.shown, position, seats, self.weights, now)
-
-    def turns(self, player: str, cards: Cards) -> Iterator[Option]:
-        yield Option(Play(player, cards))
-        if len(cards) == 1:
-            yield Option(Flip(player, cards), takes=True)
-
-    def continued(self, move: Move, cards: Cards, seconds: float) -> Option | None:
-        if isinstance(move, Play):
-            return Option(
-                replace(move, cards=move.cards + cards),
-                cues={"continued": 1, "continued_after": math.log(1 + seconds / 6)},
-            )
-        if isinstance(move, Draw) and len(cards) == 1:
-            return Option(Flip(move.player, cards), cues={"continued": 1, "flipped_after": math.log(1 + seconds)})
-        return None
-
-    def emptied(self, move: Move) -> Move | None:
-        return Draw(move.player) if isinstance(move, Flip) else None
-
-    def mended(self, position: Position, move: Move, evidence: Evidence) -> Move | None:
-        """Whoever plays on, or lays more than the tally allows, has drawn a card unseen."""
-        hands = {player: 1 for player, held in position.hands.items() if not held}
-        if isinstance(move, Play) and len(move.cards) > position.hands.get(move.player, 0):
-            hands[move.player] = len(move.cards)
-        return Count(tuple(hands.items())) if hands else None
-
-    def wait(self, step: Step, before: Position) -> float:
-        if not isinstance(step.move, Play) or step.valid or step.position.round_over:
-            return 0.0
-        before_it, laid = ("".join(card.face for card in cards) for cards in (before.table[-STEM:], step.cards))
-        return GROWING_S * (UNREAD not in laid and _begins_a_word(self.judge, before_it, laid))
-
-    def asides(self, position: Position, count: int) -> Iterator[Option]:
-        for player in position.players if position.playing else ():
-            if (player != position.turn or not position.turns_taken) and (left := trades_left(position, player)):
-                yield Option(Trade(player, min(count, left)), takes=True)
-
-    def is_guess(self, step: Step, before: Position) -> bool:
-        joined = isinstance(step.move, Start) and (
-            len(step.cards) > 1 or (step.cards[:1] and step.cards[0].face == UNREAD)
-        )
-        unseen = isinstance(step.move, Play) and step.entry.source is Source.INFERRED
-        return bool(joined) or unseen or isinstance(step.move, Count | Out) or step.entry.allowed
-
-
-@lru_cache(16)
-def _begins_a_word(judge: Judge, before: str, laid: str) -> bool:
-    stems = (before[start:] for start in range(len(before)))
-    words = (judge.best_match(stem + laid + BUTTERFLY * more) for stem in stems for more in range(1, 5))
-    return any(word and judge.rank(word) < COMMON for word in words)
-
-
-def _by_the_deck(cards: list[TableCard], evidence: Evidence) -> list[TableCard]:
-    """A run of cards where nobody keeps their own."""
-    deck = evidence.seen.deck
-    for group in groups(cards, 2 * evidence.width):
-        if deck and len(group) > 2 and min(math.dist(one.card.centre, deck.centre) for one in group) < 2.5 * deck.width:
-            return group
-    return []
-
-
-def _is_swept(links: Sequence[Link], evidence: Evidence, *, remembered: bool = False) -> bool:
-    """With `remembered`, a card that is covered or was never found counts as gone."""
-    there = sum(link.id in evidence.cards if remembered else not link.missing for link in links)
-    return there <= (1 - SWEPT) * len(links) and not (
-        remembered and links and all(link.place is None for link in links) and len(evidence.cards) > 2
-    )
+    def concluded(self, account: Account, ledger: Ledger, players: Sequence[str]) -> Iterator[Account]:
+        return counted(account, ledger, players)

@@ -1,109 +1,153 @@
-"""WordSpiel's score is the cards left in hand, so leftover cards that are laid face up check it at the source."""
+"""WordSpiel's score is the cards left in hand, so leftover cards that are laid face up give it at the source."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import permutations
 
-from companion.games.wordspiel.chain import Shown, groups, place_of
-from companion.referee.contract import message
-from companion.referee.evidence import Evidence
-from companion.referee.model import Check
-from companion.referee.seats import SeatBearings
-from companion.referee.weights import Weights, together
-from companion.rules.moves import Confirm, Count
-from companion.rules.position import Position
+from companion.referee.accounts import Account, with_value
+from companion.referee.model import UNEXPLAINED, Ledger, ShownHand
+from companion.referee.seats import Seats, odds_of
+from companion.rules.moves import Confirm, Count, Play
 from vision.cards import SURE
-from vision.observation import TableCard, apart, bearing_of
+from vision.layout.groups import groups_of
+from vision.observation import Arm, Observation, TableCard, apart, bearing_of
+from vision.table.chain import Chain
 
 # In card widths
-TOGETHER = 2.3
-ROOM = 1.0  # past a hand's last card, in which another would be seen
-SAME_SEAT = 25.0  # degrees
-LAID_OUT_S = 4.0  # after which no more cards are to come
-ELSEWHERE = 0.05  # a hand that lies where its holder's arm comes from so seldom is not theirs
+TOGETHER = 2.0
+FROM_THE_LAST_CARD = 4.0  # nearer cards may be on their way into the chain
+ROOM = 1.0  # past a hand's end, in which another card would be seen
+
+BEFORE_A_PLAYER = 0.45  # of the way from the picture's middle to its edge
+SAME_HAND = 20.0  # degrees
+LAID_OUT_S = 1.5  # after which no more cards are to come
+
+# How much likelier it is after a round than during one
+HAND_SHOWN, CARD_SHOWN, SWEPT = 400.0, 6.0, 1e4
+# Chances of a hand that is wholly in view
+MISCOUNTED = 0.0005  # by the camera
+TALLY_WRONG = 0.02
 
 
-def hands_shown(known: tuple[Shown, ...], cards: Sequence[TableCard], evidence: Evidence) -> tuple[Shown, ...]:
-    """Cards that are picked up again still count."""
-    shown = list(known)
-    for group in groups(cards, TOGETHER * evidence.width):
-        sure = [place_of(one) for one in group if one.card.letter and one.card.confidence > SURE]
-        if not sure:
-            continue
-        # Fingers pass for letters. A doubtful card counts between two others, and at an end leaves the count open.
-        first, last = _ends(sure)
-        plain = [
-            one
-            for one in group
-            if place_of(one) in sure
-            or abs(place_of(one) - first) + abs(place_of(one) - last) < 1.05 * abs(last - first)
-        ]
-        frayed, group = len(plain) < len(group), plain
-        middle = sum(map(place_of, group)) / len(group)
-        new = not evidence.seen.whole and any(one.id in evidence.fresh for one in group)
-        bearing = bearing_of((middle.real, middle.imag), evidence.seen.size)
-        hand = Shown(bearing, len(group), not frayed and _is_whole(group, evidence), evidence.time, new, frayed)
-        old = min(shown, key=lambda one: abs(apart(one.bearing, hand.bearing)), default=None)
-        if (
-            old is None
-            or abs(apart(old.bearing, hand.bearing)) > SAME_SEAT
-            or (old.since == evidence.time and old.count)
-        ):
-            shown.append(hand)
-        # What hid a card at its end may pass for table by now, so a frayed hand is whole only once it has been moved.
-        elif (hand.count, hand.whole and (new or not old.frayed)) > (old.count, old.whole):
-            shown[shown.index(old)] = replace(hand, new=new or old.new)
-    return tuple(shown)
+class Showdown:
+    def __init__(self) -> None:
+        self._hands: list[ShownHand] = []
+        self._after: int | None = None  # the key of the chain's last card
 
-
-def counted(shown: tuple[Shown, ...], position: Position, seats: SeatBearings, weights: Weights, now: float) -> Check:
-    """A hand that is wholly in view wins over the tally. Any other is only a lower bound."""
-    holders = [player for player in position.players if position.hands.get(player)]
-    shown = tuple(sorted(shown, key=lambda hand: (not hand.new, -hand.count))[: len(holders) + 1])
-    chances = [seats.likelihoods(position.players, hand.bearing) for hand in shown]
-
-    def cues_of(owners: Sequence[str]) -> dict[str, float]:
-        cues: dict[str, float] = {}
-        for hand, chance, owner in zip(shown, chances, owners, strict=True):
-            if not owner:
-                cues = together(cues, {"nobodys_hand": 1.0 if hand.new and hand.count > 1 else 0.2})
-                continue
-            held, is_all = position.hands[owner], hand.whole and now - hand.since >= LAID_OUT_S
-            differs = hand.count > held or (is_all and hand.count < held)
-            seat = -math.log((chance[owner] + ELSEWHERE) / (max(chance.values()) + ELSEWHERE))
-            cues = together(
-                cues, {"seat": seat, "count_differs": float(differs), "count_agrees": float(hand.count == held)}
+    def see(self, seen: Observation, chain: Chain) -> tuple[ShownHand, ...]:
+        """Cards that are picked up again still count."""
+        if not chain.links or chain.swept:
+            return tuple(self._hands)
+        last, in_chain = chain.links[-1], {link.id for link in chain.links}
+        if last.key != self._after:
+            self._hands, self._after = [], last.key
+        others = [lying for lying in seen.cards if lying.id not in in_chain and lying.card.letter]
+        for group in groups_of([lying.card for lying in others], TOGETHER * seen.card_width):
+            cards = [others[index] for index in group]
+            x, y = (sum(along) / len(cards) for along in zip(*(lying.card.centre for lying in cards), strict=True))
+            is_apart = (
+                math.dist((x, y), last.card.centre) > FROM_THE_LAST_CARD * seen.card_width
+                or seen.off_centre((x, y)) > 0.7
             )
-        return cues
+            if (
+                not is_apart
+                or seen.off_centre((x, y)) < BEFORE_A_PLAYER
+                or not any(lying.card.confidence > SURE for lying in cards)
+            ):
+                continue
+            new = 2 * sum(lying.since > last.since for lying in cards) > len(cards)
+            hand = ShownHand(
+                Arm(round(bearing_of((x, y), seen.size))),
+                tuple(lying.id for lying in cards),
+                _is_whole(cards, seen),
+                new,
+            )
+            old = next(
+                (
+                    old
+                    for old in self._hands
+                    if set(old.ids) & set(hand.ids) or abs(apart(old.arm.bearing, hand.arm.bearing)) < SAME_HAND
+                ),
+                None,
+            )
+            if old is None:
+                self._hands += [hand] * (hand.whole or len(cards) > 2)
+            elif (len(hand.ids), hand.whole) > (len(old.ids), old.whole):
+                self._hands[self._hands.index(old)] = replace(hand, new=new or old.new)
+        return tuple(self._hands)
 
-    ways = sorted(set(permutations([*holders, *[""] * min(2, len(shown))], len(shown))))
-    if not shown or not ways:
-        return Check()
-    owners = min(ways, key=lambda way: weights.cost(cues_of(way)))
-    counts, warnings = {}, []
-    for hand, owner in zip(shown, owners, strict=True):
-        if (owner and hand.whole and hand.count == position.hands[owner]) or (
-            owner and hand.new and (hand.count > position.hands[owner] or hand.whole) and now - hand.since >= LAID_OUT_S
-        ):
-            counts[owner] = hand.count
-        if owner and hand.new and not hand.whole:
-            warnings.append(message("wordspiel.move_them_in", player=owner))
-    other = tuple((player, count) for player, count in counts.items() if count != position.hands[player])
-    is_all = len(counts) == len(holders) and not warnings
-    move = Confirm(tuple((position.hands | counts).items())) if is_all else Count(other) if other else None  # type: ignore[operator]
-    return Check(cues_of(owners), move, bool(other), tuple(warnings))
+
+def _is_whole(cards: Sequence[TableCard], seen: Observation) -> bool:
+    room, (width, height) = ROOM * seen.card_width, seen.size
+    places = [complex(*lying.card.centre) for lying in cards]
+    first, last = max(((a, b) for a in places for b in places), key=lambda ends: abs(ends[0] - ends[1]))
+    onward = (last - first) / abs(last - first) * room if len(cards) > 1 else 0
+    in_view = all(0 < end.real < width and 0 < end.imag < height for end in (first - onward, last + onward))
+    is_open = not any(seen.is_covered(lying.card.centre, 0.6 * room) for lying in cards)
+    is_sure = all(lying.card.confidence > 0.5 for lying in cards)
+    return in_view and is_open and is_sure and seen.time >= max(lying.since for lying in cards) + LAID_OUT_S
 
 
-def _ends(places: Sequence[complex]) -> tuple[complex, complex]:
-    return max(((a, b) for a in places for b in places), key=lambda ends: abs(ends[0] - ends[1]))
+def counted(account: Account, ledger: Ledger, players: Sequence[str]) -> Iterator[Account]:
+    """A hand that is wholly in view wins over the tally. Any other is only a lower bound."""
+    shown = tuple(sorted(ledger.shown, key=lambda hand: (not hand.new, -len(hand.ids)))[: len(players) - 1])
+    odds = SWEPT if ledger.ended else 1.0
+    odds *= math.prod(HAND_SHOWN if hand.whole and len(hand.ids) > 1 else CARD_SHOWN for hand in shown if hand.new)
+    if 0 not in account.hands:
+        yield account.times(1 / odds)
+        line = account.line
+        if odds == 1 or not (line and isinstance(line.move, Play)):
+            return
+        seat = players.index(line.move.player)
+        account = account.times(10 * UNEXPLAINED * 0.5 ** account.hands[seat]).with_line(
+            f"{line.name}-out", Count(((players[seat], 0),))
+        )
+        account = account._replace(hands=with_value(account.hands, seat, 0), unexplained=True)
+    if not shown or not account.line:
+        yield account
+        return
+    holders = [seat for seat, held in enumerate(account.hands) if held]
+    for chance, owners in _owners(shown, account.seats, tuple(holders)):
+        hands, tally_odds = list(account.hands), 1.0
+        for hand, seat in zip(shown, owners, strict=True):
+            if seat is not None and (len(hand.ids) > hands[seat] or (hand.whole and len(hand.ids) < hands[seat])):
+                chance *= TALLY_WRONG * 0.6 ** abs(len(hand.ids) - hands[seat])
+                tally_odds *= (MISCOUNTED if hand.new else TALLY_WRONG) / TALLY_WRONG
+                hands[seat] = len(hand.ids)
+        in_view = {seat for hand, seat in zip(shown, owners, strict=True) if hand.whole}
+        is_counted = in_view >= set(holders) and any(hand.new for hand in shown)
+        found = account.times(chance)._replace(hands=tuple(hands), counted=is_counted)
+        if tally_odds < 1:
+            yield account.times(chance * tally_odds)
+        if is_counted or found.hands != account.hands:
+            found = found.with_line(f"{account.line.name}-counts", Confirm(tuple(zip(players, hands, strict=True))))
+        yield found._replace(unexplained=found.unexplained or (found.hands != account.hands))
 
 
-def _is_whole(group: Sequence[TableCard], evidence: Evidence) -> bool:
-    """All are plain to see, and so are the places where the row would go on."""
-    width, places = evidence.width, [place_of(one) for one in group]
-    first, last = _ends(places)
-    ways = [(last - first) / abs(last - first)] if last != first else [1, 1j]
-    beyond = [place for way in ways for place in (first - way * ROOM * width, last + way * ROOM * width)]
-    hidden = any(evidence.is_covered((at.real, at.imag)) or evidence.margin((at.real, at.imag)) < 0 for at in beyond)
-    return not hidden and all(not one.covered and evidence.margin(one.card.centre) > 0.3 * width for one in group)
+@lru_cache(maxsize=256)
+def _owners(
+    shown: tuple[ShownHand, ...], seats: Seats, holders: tuple[int, ...]
+) -> list[tuple[float, tuple[int | None, ...]]]:
+    """The likeliest ways in which the hands belong to those who hold cards, or to nobody."""
+    odds = [
+        [chance**0.5 for chance in odds_of(seats, hand.arm)] for hand in shown
+    ]  # cards lie less exactly than arms come
+    ways = [
+        (
+            math.prod(
+                own[seat] if seat is not None else 0.003 if hand.new and len(hand.ids) > 1 else 0.1
+                for hand, own, seat in zip(shown, odds, owners, strict=True)
+            ),
+            owners,
+        )
+        for owners in set(
+            permutations(
+                [*holders, None, None][: len(holders) + len(shown)] + [None] * max(0, len(shown) - len(holders) - 2),
+                len(shown),
+            )
+        )
+    ]
+    total = sum(chance for chance, _ in ways)
+    return [(chance / total, owners) for chance, owners in sorted(ways, key=lambda way: -way[0])[:4]]

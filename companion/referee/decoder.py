@@ -1,0 +1,242 @@
+"""From a round's evidence to weighted accounts of it: a forward pass over (turn, tally, seating), with a beam.
+
+The beam after each sighting is kept. When the evidence changes, however long ago, decoding goes on from there.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from companion.referee.accounts import Account, Ending, OpenTurn, with_value
+from companion.referee.contract import Ask
+from companion.referee.evidence import CardLaid, DeckVisit, Said, Sighting, TakenBack
+from companion.referee.model import BLUFF, UNEXPLAINED, Model, pause_density
+from companion.referee.seats import learned, odds_of
+from companion.rules.moves import Card, Count, Move, Turn
+
+BEAM_WIDTH, WIDEST_BEAM = 120, 600
+VARIANTS = 0.25  # of the beam, for accounts that agree on the open turn
+FAINTEST = 1e-6  # of the best account's weight
+SURPRISING = 0.003  # an answer that was this unlikely may be right under an account that was dropped
+
+# Chances
+IDLE = 0.14  # of a turn in which no card is laid
+HELPED, HELPED_MIDWAY = 0.07, 0.02  # that a neighbour does it
+HELPER_GOES_ON = 0.85
+SAME_HAND_NEW_TURN = 0.01
+SQUARING = 0.25  # how often in a turn a hand stops at the deck and takes nothing
+CHALLENGED, LIFTED_FREELY = 0.05, 0.03  # of cards that lay there for a while
+SAME_REACH_S, A_WHILE_S = 3.0, 2.0
+
+
+def _thinking(seconds: float) -> float:
+    """The density of the pause before a turn. Some people begin before the last arm has left."""
+    return 0.12 * pause_density(seconds, 2.0, 0.7) + 0.88 * pause_density(seconds, 7.0, 0.9) + 1e-3
+
+
+class Decoder:
+    def __init__(self, model: Model, players: Sequence[str], table: Sequence[Card], starts: list[Account]) -> None:
+        """`table` has the round's cards that the starting accounts already hold."""
+        self._model, self._players, self._table = model, players, tuple(table)
+        self._sightings: list[Sighting] = []
+        self._beams = [starts]
+        self._cards: list[CardLaid] = []
+        self._width = BEAM_WIDTH
+        self._endings = lru_cache(maxsize=None)(self._endings_of)
+
+    def decode(self, sightings: Sequence[Sighting]) -> list[Account]:
+        same = next(
+            (at for at, pair in enumerate(zip(self._sightings, sightings, strict=False)) if pair[0] != pair[1]), None
+        )
+        same = min(len(self._sightings), len(sightings)) if same is None else same
+        cards = [sighting for sighting in sightings if isinstance(sighting, CardLaid)]
+        if cards[: len(self._cards)] != self._cards:
+            self._endings.cache_clear()
+        self._sightings, self._cards, self._beams = list(sightings), cards, self._beams[: same + 1]
+        for index, sighting in enumerate(sightings[same:], same):
+            self._laid = sum(isinstance(earlier, CardLaid) for earlier in sightings[:index])
+            found = [after for account in self._beams[-1] for after in self._after(account, sighting)]
+            was_said = isinstance(sighting, Said) or (isinstance(sighting, CardLaid) and sighting.by)
+            if was_said and self._width < WIDEST_BEAM and all(after.weight < SURPRISING for after in found):
+                self._width, self._sightings = WIDEST_BEAM, []
+                return self.decode(sightings)
+            self._beams.append(self._pruned(found) or self._beams[-1])
+        return self._beams[-1]
+
+    def ended(self, account: Account, *, by_words: bool = True) -> Iterator[Account]:
+        """With its open turn closed. Without `by_words`, the turn's verdict has no say, since it may be a secret."""
+        turn, seat = account.turn, account.seat
+        if turn is None:
+            yield account
+            return
+        for ending in self._endings(turn._replace(helper=None, hand=0)):
+            yield from self._with_ending(account.times(ending.word_odds if by_words else 1), seat, turn, ending)
+
+    def _with_ending(self, account: Account, seat: int, turn: OpenTurn, ending: Ending) -> Iterator[Account]:
+        if (held := account.hands[seat] + ending.held) < 0:
+            player = self._players[seat]
+            account = account.with_line(f"{turn.name}-held", Count(((player, -ending.held),)))
+            account, held = account.times(UNEXPLAINED * 0.3**-held)._replace(unexplained=True), 0
+        yield self._taken(account.times(ending.chance), turn.name, ending.move, turn, held, ending.points)
+
+    def _taken(self, account: Account, name: str, move: Move, turn: OpenTurn | None, held: int, points: int) -> Account:
+        seat = account.seat
+        assert isinstance(move, Turn)
+        return account.with_line(name, _by(move, self._players[seat]), turn)._replace(
+            seat=(seat + 1) % len(self._players),
+            hands=with_value(account.hands, seat, held),
+            points=with_value(account.points, seat, account.points[seat] + points),
+            pile=account.pile - self._model.draws_a_turn,
+            turn=None,
+        )
+
+    def _endings_of(self, turn: OpenTurn) -> Sequence[Ending]:
+        cards = tuple(laid.card for laid in self._cards[: turn.first + turn.count])
+        cleared = self._cards[turn.first].cleared if turn.count else 0
+        return self._model.endings(turn, (self._table + cards[: turn.first])[cleared:], cards[turn.first :])
+
+    def _after(self, account: Account, sighting: Sighting) -> Iterable[Account]:
+        match sighting:
+            case CardLaid():
+                return self._card_laid(account, sighting)
+            case DeckVisit():
+                return self._deck_visited(account, sighting)
+            case TakenBack():
+                return self._taken_back(account, sighting)
+        assert isinstance(sighting, Said)
+        return self._told(account, sighting)
+
+    def _card_laid(self, account: Account, laid: CardLaid) -> Iterator[Account]:
+        turn, seconds = account.turn, laid.time - account.time
+        same_reach = turn is not None and laid.hand == turn.hand != 0 and seconds < SAME_REACH_S
+        if turn and laid.by in ("", self._players[account.seat]):
+            chance = self._model.goes_on(turn, 1.0 if laid.untimed else seconds)
+            longer = account.times(chance)._replace(turn=turn._replace(count=turn.count + 1))
+            yield from self._done_by(longer, laid, same_reach=same_reach) if chance else ()
+        chance = self._model.lays_first(laid.missed) * (SAME_HAND_NEW_TURN if same_reach else 1)
+        for begun in self._begun(
+            account, laid, 6.0 if laid.untimed else seconds, chance * (0.2 if laid.untimed else 1)
+        ):
+            if laid.by in ("", self._players[begun.seat]):
+                opened = begun._replace(turn=OpenTurn(laid.name, self._laid, 1, missed=laid.missed))
+                yield from [opened._replace(time=laid.time)] if same_reach else self._done_by(opened, laid)
+
+    def _deck_visited(self, account: Account, visit: DeckVisit) -> Iterator[Account]:
+        turn, count = account.turn, len(self._players)
+        odds = odds_of(account.seats, visit.arm) if visit.arm else (1.0,) * count
+        others = (sum(odds) - odds[(account.seat + bool(turn)) % count]) / (count - 1)
+        idly = SQUARING * visit.if_not * sum(odds) / count
+        yield account.times(idly + self._model.takes_out_of_turn * visit.if_drawing * others)
+        if turn and (chance := self._model.draws_late(turn)):
+            drawn = account.times(chance * visit.if_drawing)._replace(turn=turn._replace(draw=visit))
+            yield from self._done_by(drawn, visit)
+        seconds = visit.time - account.time
+        # Idle visits come at any moment, so a draw gains or loses by how usual its moment is.
+        chance = self._model.draws_first * visit.if_drawing / _thinking(7.0)
+        for begun in self._begun(account, visit, min(seconds, 10.0) if visit.missed < 1 else seconds, chance):
+            yield from self._done_by(begun._replace(turn=OpenTurn(visit.name, self._laid, draw=visit)), visit)
+
+    def _taken_back(self, account: Account, lifted: TakenBack) -> Iterator[Account]:
+        """For free, or after a challenge."""
+        odds = odds_of(account.seats, lifted.arm) if lifted.arm else (1.0,)
+        yield account.times(sum(odds) / len(odds) * (LIFTED_FREELY if lifted.seconds > A_WHILE_S else 1))
+        if self._model.rules.fallen_play_leaves:
+            before = self._table + tuple(laid.card for laid in self._cards[: self._laid])
+            chance = CHALLENGED * (1 if not self._model.word(before[-12:], lifted.cards)[0] else 2 * BLUFF)
+            for begun in self._begun(account, lifted, 7.0, chance / _thinking(7.0)):
+                turn = OpenTurn(lifted.name, self._laid, fallen=lifted, missed=lifted.missed)
+                yield from self._done_by(begun._replace(turn=turn), lifted)
+
+    def _told(self, account: Account, said: Said) -> Iterator[Account]:
+        turn, answer = account.turn, said.answer
+        if said.ask is Ask.TURN and turn and self._players[account.seat] == answer:  # it is still under way
+            yield account.times(1 if self._model.is_undecided(turn) else 0.01)
+        for ended in self.ended(account):
+            for skipped, now in enumerate(self._with_idle_turns(ended, said)):
+                if said.ask is Ask.TURN:
+                    yield from [now] * (self._players[now.seat] == answer)
+                    continue
+                assert isinstance(answer, Mapping)
+                hands = tuple(int(answer.get(name, held)) for name, held in zip(self._players, now.hands, strict=True))
+                now = now._replace(unexplained=now.unexplained and len(answer) < len(hands))
+                if hands == now.hands:
+                    yield now
+                elif not skipped:
+                    wrong = sum(abs(told - held) for told, held in zip(hands, now.hands, strict=True))
+                    count = Count(tuple((name, int(held)) for name, held in answer.items()))
+                    yield now.with_line(said.name, count).times(UNEXPLAINED * 0.3**wrong)._replace(hands=hands)
+
+    def _begun(self, account: Account, sighting: Sighting, seconds: float, chance: float) -> Iterator[Account]:
+        """The accounts in which a turn begins now, after any that were not seen."""
+        for ended in self.ended(account):
+            for skipped, now in enumerate(self._with_idle_turns(ended, sighting)):
+                now = now.times(chance * _thinking(seconds / (skipped + 1)))
+                if not self._model.is_over(now):
+                    yield now
+                elif not skipped:
+                    for mended in self._model.played_on(now, f"{sighting.name}-on", self._players):
+                        yield mended.times(UNEXPLAINED)._replace(unexplained=True)
+
+    def _with_idle_turns(self, account: Account, sighting: Sighting) -> Iterator[Account]:
+        """As it is, and then with one more draw or pass at a time that nobody saw."""
+        yield account
+        idle = self._model.rules.idle_turn()
+        for number in range(len(self._players) - 1):
+            if self._model.is_over(account) or (account.weight < FAINTEST and not getattr(sighting, "by", "")):
+                return
+            held = account.hands[account.seat] + 1
+            account = self._taken(
+                account.times(IDLE * sighting.missed), f"{sighting.name}-{number}", idle, None, held, 0
+            )
+            yield account
+
+    def _done_by(self, account: Account, sighting: Sighting, *, same_reach: bool = False) -> Iterator[Account]:
+        """The arm was the player's own, or a neighbour's."""
+        turn, seat, arm = account.turn, account.seat, sighting.arm
+        assert turn is not None
+        account = account._replace(time=sighting.time, turn=turn._replace(hand=sighting.hand))
+        if arm is None or same_reach:
+            yield account
+            return
+        odds, goes_on = odds_of(account.seats, arm), turn.count > 1
+        helped = (
+            1 - (1 - HELPER_GOES_ON) / 1.5
+            if goes_on and turn.helper is not None
+            else HELPED_MIDWAY
+            if goes_on
+            else HELPED
+        )
+        own = account.times((1 - helped) * odds[seat])._replace(seats=learned(account.seats, seat, arm))
+        yield own._replace(turn=turn._replace(hand=sighting.hand, helper=None))
+        others = {other: chance for other, chance in enumerate(odds) if other != seat}
+        helper = turn.helper if goes_on and turn.helper is not None else max(others, key=others.__getitem__)
+        chance = odds[helper] if helper == turn.helper and goes_on else sum(others.values()) / len(others)
+        by_helper = account.times(helped * chance)._replace(seats=learned(account.seats, helper, arm))
+        yield by_helper._replace(turn=turn._replace(hand=sighting.hand, helper=helper))
+
+    def _pruned(self, accounts: list[Account]) -> list[Account]:
+        """Accounts with the same future are merged, under the history of the likeliest. The weights add up to 1."""
+        total, merged = sum(account.weight for account in accounts), dict[Hashable, Account]()
+        for account in sorted(accounts, key=lambda account: -account.weight):
+            if account.weight <= FAINTEST * total:
+                break
+            key = _present(account), account.tally, account.pile, account.sides
+            best = merged.get(key)
+            merged[key] = best._replace(weight=best.weight + account.weight) if best else account
+        kept, variants = [], Counter[Hashable]()
+        for account in sorted(merged.values(), key=lambda account: -account.weight):
+            variants[_present(account)] += 1
+            if variants[_present(account)] <= VARIANTS * self._width:
+                kept.append(account.times(1 / total))
+        return kept[: self._width]
+
+
+def _present(account: Account) -> Hashable:
+    turn = account.turn
+    return account.seat, turn and (turn.count, bool(turn.draw), bool(turn.fallen), turn.helper)
+
+
+@lru_cache(maxsize=4096)
+def _by(move: Turn, player: str) -> Turn:
+    return replace(move, player=player)

@@ -1,0 +1,21 @@
+"""Tells the cards in play from a child's open hand or the print on a box, before the game has shown which they are."""
+
+import math
+from collections.abc import Sequence
+
+from vision.observation import Observation, TableCard
+
+MIDDLE = 0.52  # of the way to the picture's edge: play begins within this
+BESIDE_THE_DECK = 3.5  # card widths
+ONE_VISIT_S = 4.0
+
+
+def centrality(cards: Sequence[TableCard], seen: Observation) -> float:
+    """About the log-odds that these are the cards in play: they lie in the middle, by the deck, and come one by one."""
+    if not cards:
+        return -math.inf
+    off_centre = min(seen.off_centre(lying.card.centre) for lying in cards)
+    deck = seen.deck
+    to_deck = min(math.dist(deck.centre, lying.card.centre) for lying in cards) / seen.card_width if deck else math.inf
+    visits = len({round(lying.since / ONE_VISIT_S) for lying in cards})
+    return 6 * (MIDDLE - off_centre) + 1.5 * (to_deck < BESIDE_THE_DECK) + 0.5 * min(visits - 1, 3)
