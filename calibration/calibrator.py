@@ -1,5 +1,7 @@
 """Stands between a source and the watcher: gives it the table from above, and finds out how as it goes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -90,10 +92,16 @@ class Calibrator:
         return TopView(self._lens.live_view(image), self._lens.shown, changed)
 
     def read(self, photograph: Image, layout: Layout, scale: float = 1.0) -> Arrangement:
-        """With the taught deck that its cards belong to."""
-        if self.decks.shelf.profiles:
-            self.decks.recognise(photograph, self.reader.read(photograph, layout.lettering).cards)
-        return read_picture(self.reader, photograph, layout, scale)
+        with self.deck_in(photograph, layout):
+            return read_picture(self.reader, photograph, layout, scale)
+
+    @contextmanager
+    def deck_in(self, photograph: Image, layout: Layout) -> Iterator[None]:
+        """Reads with the taught deck that its cards belong to, and afterwards with the table's again."""
+        with self.decks.restored():
+            if self.decks.shelf.profiles:
+                self.decks.recognise(photograph, self.reader.read(photograph, layout.lettering).cards)
+            yield
 
     def _survey(self, image: Image, time: float, layout: Layout) -> None:
         self._surveyed, self._cards_checked = time, 0
@@ -109,7 +117,7 @@ class Calibrator:
 
     def _check_in_play(self, image: Image, seen: Observation, layout: Layout) -> None:
         """Costs little: it uses the watcher's cards, each time that their number has doubled."""
-        cards = [one.card for one in seen.cards if not one.covered]
+        cards = [lying.card for lying in seen.cards if not lying.covered]
         if seen.whole or seen.shift or len(seen.cards) < self._cards_checked / 2:
             self._cards_checked = 0
         if seen.arm_in_view or len(cards) < max(1, 2 * self._cards_checked):
@@ -122,7 +130,7 @@ class Calibrator:
         estimate = plane_of_cards(in_picture, size_of(image)) if len(cards) >= CARDS_FOR_PLANE else None
         better = revised(plane, estimate, WRONG_IN_PLAY, STEEP_IN_PLAY)
         if better != plane:  # artwork and cards that overlap can mislead the estimate, so it has to prove itself
-            old, new = (look(self.reader, image, one, mirrored, layout).reading.worth for one in (plane, better))
+            old, new = (look(self.reader, image, way, mirrored, layout).reading.worth for way in (plane, better))
             better = better if new > old else plane
         flipped = self._is_mirrored(view, cards, layout)
         if flipped or better != plane:

@@ -1,6 +1,7 @@
 """The taught decks, and which of them the reader is using."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count, filterfalse
 from pathlib import Path
@@ -45,6 +46,14 @@ class Decks:
             self._use(None)
             self.set_aside = before
         return self.in_use is not before
+
+    @contextmanager
+    def restored(self) -> Iterator[None]:
+        before = self.in_use, self.set_aside, self._reader.taught
+        try:
+            yield
+        finally:
+            self.in_use, self.set_aside, self._reader.taught = before
 
     def choose(self, deck_id: str | None) -> None:
         """Uses that deck, whatever lies on the table; with None, decks are picked by themselves again."""

@@ -35,7 +35,7 @@ class CorrectedLetters:
         if self._revision < 0:
             with self._pipeline.calibrator() as calibrator:
                 calibrator.decks.forget_corrections()  # another game may have another deck
-        seen = {one.id: one for one in followed.frame.observation.cards} if followed.evidence else {}
+        seen = {lying.id: lying for lying in followed.frame.observation.cards} if followed.evidence else {}
         for evidence in followed.evidence:
             # What a card was first read as is what a correction is measured against.
             is_corrected = any(turn == evidence.turn for turn, _ in self._taught)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from calibration.calibrator import Calibrator, SetupStatus
+from calibration.lens import frame_corners
+from calibration.survey import survey
 from companion.referee.contract import TurnCards
 from vision.cards import Image
 from vision.layout import Layout
@@ -70,6 +72,13 @@ class Pipeline:
                 self._watcher.interrupt()
             self._seen = self._watcher.step(view.image, frame.time)
             return SeenFrame(view.image, view.shown, self._seen, fresh)
+
+    def photograph(self, image: Image, layout: Layout) -> SeenFrame:
+        """On a map of its own, so that a picture of other cards leaves the table that is followed as it is."""
+        with self.calibrator() as calibrator, calibrator.deck_in(image, layout):
+            view = survey(calibrator.reader, image, layout).view
+            seen = Watcher(calibrator.reader, layout).step(view, 0.0)
+        return SeenFrame(view, frame_corners(seen.size), seen, fresh=True)
 
     def forget(self) -> None:
         """The next frame that is followed is a first one."""

@@ -25,7 +25,7 @@ def live_picture(image: Image, seen: Observation, in_play: Collection[int], show
     """The cards in play and the deck are sharp. The rest is frosted glass, through which an arm is a moving patch."""
     sharp = aiming_picture(image, shown)
     height, width = sharp.shape[:2]
-    shapes = [outline_of(one.card) for one in seen.cards if one.id in in_play and not one.covered]
+    shapes = [outline_of(lying.card) for lying in seen.cards if lying.id in in_play and not lying.covered]
     if seen.deck:
         shapes.append(circle(seen.deck.centre, 0.95 * seen.deck.width))
     matrix = np.eye(2, 3) * width / image.shape[1]
@@ -88,7 +88,7 @@ def clear_part(
     """A mask of the shapes, less whatever hovers over them and any other card that lies close by."""
     mask = np.zeros(size[::-1], np.uint8)
     fill(mask, shapes, matrix, 1)
-    fill(mask, [outline_of(one.card) for one in seen.cards if one.id not in in_play], matrix, 0)
+    fill(mask, [outline_of(lying.card) for lying in seen.cards if lying.id not in in_play], matrix, 0)
     fill(mask, seen.covered, matrix, 0)
     return mask
 

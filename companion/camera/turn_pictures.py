@@ -1,18 +1,17 @@
 """Keeps a picture of each turn's cards, and of the whole table as each round ends."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from companion.camera.pipeline import Followed
+from companion.camera.pipeline import Followed, SeenFrame
 from companion.camera.privacy import as_jpeg, cards_alone
 from companion.camera.state import notice_of
 from companion.referee.contract import Message
 from companion.rules.state import Game
 from companion.store.faults import StoreError
 from companion.store.pictures import NO_ROOM, Pictures, round_picture, turn_picture
-from vision.cards import Image
-from vision.layout import Arrangement
-from vision.observation import Observation
+from vision.cards import FoundCard, Image
 
 TURN_SIDE = 640  # pixels, at most
 ROUND_SIDE = 1400
@@ -53,17 +52,17 @@ class TurnPictures:
         self._was_playing = game.position.playing
         self._wanted = {name: wanted for name, wanted in self._wanted.items() if self._take(name, wanted, followed)}
 
-    def add_photo(self, image: Image, found: Arrangement, turn: str, round_number: int) -> None:
+    def add_photo(self, frame: SeenFrame, cards: Sequence[FoundCard], turn: str, round_number: int) -> None:
         """A turn that was entered from a photograph keeps the chain or row in it."""
-        cards, nothing_else = [card for card in found.order if card], Observation(0, image.shape[1::-1])
+        in_play = {lying.id for lying in frame.observation.cards if lying.card in cards}
         for name, side in ((turn_picture(turn), TURN_SIDE), (round_picture(round_number), ROUND_SIDE)):
-            self._save(name, cards_alone(image, cards, nothing_else, (), side))
+            self._save(name, cards_alone(frame.image, cards, frame.observation, in_play, side))
 
     def _take(self, name: str, wanted: Wanted, followed: Followed) -> bool:
         """Says whether a better picture may yet be had."""
         seen = followed.frame.observation
-        present = [one for one in seen.cards if one.id in wanted.cards]
-        showing = [one.card for one in present if not one.covered]
+        present = [lying for lying in seen.cards if lying.id in wanted.cards]
+        showing = [lying.card for lying in present if not lying.covered]
         if len(showing) > wanted.showing:
             wanted.showing = len(showing)
             picture = cards_alone(followed.frame.image, showing, seen, {*followed.in_play, *wanted.cards}, wanted.side)

@@ -48,11 +48,14 @@ class Question:
             return isinstance(answer, bool)
         if self.ask in (Ask.TURN, Ask.PLAYER):
             return isinstance(answer, str) and answer in players
-        if not (isinstance(answer, Mapping) and isinstance(self.shown, Mapping) and answer.keys() == self.shown.keys()):
+        if not (isinstance(answer, Mapping) and isinstance(self.shown, Mapping) and answer):
             return False
-        if self.ask is Ask.HANDS:
-            return all(type(count) is int and 0 <= count <= MOST_CARDS for count in answer.values())
-        return all(isinstance(text, str) and re.fullmatch(TABLE_TEXTS[name], text) for name, text in answer.items())
+        if self.ask is Ask.HANDS:  # "still playing" speaks of one hand only
+            are_counts = all(type(count) is int and 0 <= count <= MOST_CARDS for count in answer.values())
+            return are_counts and answer.keys() <= self.shown.keys()
+        return answer.keys() == self.shown.keys() and all(
+            isinstance(text, str) and re.fullmatch(TABLE_TEXTS[name], text) for name, text in answer.items()
+        )
 
 
 @dataclass(frozen=True)

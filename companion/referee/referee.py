@@ -93,7 +93,9 @@ class Referee:
             self._evidence.said.append(said)
         self._call = replace(self._call, question=None)
         call = self._rule(game)
-        if question.ends_round and isinstance(answer, Mapping) and call.question and call.question.ends_round:
+        is_everyones = isinstance(answer, Mapping) and len(answer) == len(game.position.players)
+        if question.ends_round and is_everyones and call.question and call.question.ends_round:
+            assert isinstance(answer, Mapping)
             counts = tuple((player, int(count)) for player, count in answer.items())
             self._call = call = replace(call, commands=(*call.commands, Recount(counts)), question=None)
         return call

@@ -8,12 +8,16 @@ from companion.camera.corrected_letters import CorrectedLetters
 from companion.camera.pipeline import Followed, Pipeline
 from companion.camera.recorder import Recorder
 from companion.camera.turn_pictures import TurnPictures
+from companion.errors import BadInput
 from companion.games import catalog
+from companion.rules.commands import Enter
+from companion.session.photograph import Photographed
 from companion.session.scorekeeper import Scorekeeper
 from companion.session.session import Session
-from companion.session.snapshot import CardsInView, SeenCard
+from companion.session.snapshot import CardsInView
 from companion.store import Store
 from companion.store.log import Origin
+from vision.cards import Image
 from vision.sources.source import Frame
 
 
@@ -48,10 +52,9 @@ class CurrentGame:
         self.followed: Followed | None = None
         self.view = CardsInView()
         self._corrected = None if self.demo else CorrectedLetters(pipeline, game_id)
-        self._clock = clock
+        self._pipeline, self._clock = pipeline, clock
         self._stopwatch = Stopwatch(played, clock())
         self._last_frame: float | None = None
-        self._turns: dict[int, str] = {}  # by card id
 
     @property
     def by_taps_only(self) -> bool:
@@ -86,11 +89,29 @@ class CurrentGame:
         if followed is None:
             return
         game = self.session.game
-        self.view = self._view_of(followed)
+        self.view = _view_of(followed)
         self.pictures.update(followed, game)
         self.recorder.add(followed.frame, before)
         if self._corrected:
             self._corrected.update(followed, game)
+
+    def enter_photo(self, image: Image, request: str) -> None:
+        """Enters the cards that a photograph of the table shows and the log does not have yet."""
+        session, game = self.session, self.session.game
+        if session.keeper.has_logged(request):
+            return
+        plugin = catalog.find(game.header.game)
+        frame = self._pipeline.photograph(image, plugin.part("camera").LAYOUT)
+        found: Photographed = plugin.part("photo").turn_in(game, frame.observation, session.keeper.judge)
+        if not found.moves:
+            raise BadInput("session.photo_nothing_new")
+        self.tick()
+        for move in found.moves:
+            entry, is_last = f"photo-{game.revision}", move is found.moves[-1]
+            command = Enter(move, entry, doubted=is_last and found.doubted, revision=game.revision)
+            session.submit(replace(command, request=request) if is_last else command)
+            game = session.game
+        self.pictures.add_photo(frame, found.cards, entry, game.position.round)
 
     def stop_following(self) -> None:
         """The game has ended by a tap, so the last frame is its final picture."""
@@ -99,11 +120,8 @@ class CurrentGame:
             self.session.look_away()
         self.followed = None
 
-    def _view_of(self, followed: Followed) -> CardsInView:
-        cards = {one.id: one for one in followed.frame.observation.cards}
-        turns = {} if followed.frame.fresh else self._turns
-        turns |= {card: evidence.turn for evidence in followed.evidence for card in evidence.cards}
-        self._turns = {card: turn for card, turn in turns.items() if card in cards}
-        in_play = (cards[card] for card in followed.in_play if card in cards)
-        seen = tuple(SeenCard(one.card, turns.get(one.id, ""), one.covered) for one in in_play)
-        return CardsInView(followed.frame.observation.size, seen)
+
+def _view_of(followed: Followed) -> CardsInView:
+    seen = followed.frame.observation
+    on_map = {lying.id: lying.card for lying in seen.cards}
+    return CardsInView(seen.size, tuple(on_map[key] for key in followed.in_play if key in on_map))

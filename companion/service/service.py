@@ -15,7 +15,8 @@ from companion.camera.pipeline import Pipeline, SeenFrame
 from companion.camera.state import SourceKind
 from companion.errors import BadInput
 from companion.games import catalog
-from companion.rules.commands import Command, Enter, Rename
+from companion.referee.contract import Answer
+from companion.rules.commands import Command, Rename
 from companion.rules.header import Header
 from companion.rules.state import Game
 from companion.service import demo
@@ -162,18 +163,11 @@ class Service:
             with suppress(StoreError):  # a full disk is no reason to keep the camera on
                 self.settings.set(PAUSED, current.id if paused else "")
 
-    def answer(self, question: str, choice: int) -> None:
-        self._game().session.answer(question, choice)
+    def answer(self, question: str, answer: Answer) -> None:
+        self._game().session.answer(question, answer)
 
     def enter_photo(self, image: Image, request: str = "") -> None:
-        """Enters the cards that a photograph of the table shows and the log does not have yet."""
-        current = self._game()
-        game = current.session.game
-        if not current.session.keeper.has_logged(request):
-            found, entry = self.read(image, game.header.game), f"photo-{game.revision}"
-            move = catalog.find(game.header.game).part("camera").move_in_photo(game, found)
-            self.submit(Enter(move, id=entry, request=request, revision=game.revision), current.id)
-            current.pictures.add_photo(image, found, entry, current.session.game.position.round)
+        self._game().enter_photo(image, request)
 
     def hold_timer(self, holder: str, *, held: bool = True) -> None:
         """While a challenge or a correction is open on a screen. Renew it every few seconds, or it lapses."""

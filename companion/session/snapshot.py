@@ -17,18 +17,11 @@ class TimerState:
 
 
 @dataclass(frozen=True)
-class SeenCard:
-    """A card in play where the camera sees it. Cards that are not in play never reach a screen."""
-
-    card: FoundCard  # in pixels of `CardsInView.size`, with the letter that the camera read, corrected or not
-    turn: str = ""  # the id of the entry that laid it, if the camera saw that
-    covered: bool = False
-
-
-@dataclass(frozen=True)
 class CardsInView:
+    """The cards in play, where the map has them. Any other card may be a secret, and never reaches a screen."""
+
     size: tuple[int, int] | None = None  # of the frames; the live picture has this shape, but may be smaller
-    cards: tuple[SeenCard, ...] = ()  # first to last
+    cards: tuple[FoundCard, ...] = ()  # first to last
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """What the table view says aloud. Players watch their cards, so whatever needs them makes a sound too."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from companion.camera.state import Status
-from companion.referee.contract import Message
+from companion.referee.contract import Ask, Message, Question
 from companion.rules.errors import Fault
 from companion.session.snapshot import Snapshot
-from companion.web.language import t
+from companion.web.language import listed, t
 from companion.web.public_game import PublicGame
 
 
@@ -29,12 +30,26 @@ def told(message: Message | Fault) -> str:
     return sentence[:1].upper() + sentence[1:]
 
 
-def status_shown(snapshot: Snapshot, public: PublicGame) -> str:
+def asking(question: Question, public: PublicGame) -> str:
+    """A play is called by its word only where that gives no bluff away."""
+    shown, step = question.shown, public.game.find(question.entry)
+    if question.ask is Ask.PLAYER and step and step.cards:
+        if word := public.play(step).word:
+            return t("web_table.who-played", word=word)
+        return t("web_table.who-laid", letters="-".join(public.letters(step)))
+    if isinstance(shown, Mapping) and question.ask is Ask.HANDS:
+        if not question.ends_round:
+            return t("web_table.ask-hands", count=len(shown), players=listed(list(shown)))
+        return t("web_table.is-out", player=public.out) if public.out else t("web_table.counts-right")
+    return t(f"web_table.ask-{question.ask}", word=shown)
+
+
+def status_shown(snapshot: Snapshot) -> str:
     if snapshot.status in (Status.LOST, Status.PAUSED):
         return snapshot.status
     if any(notice.code == "referee.cannot_see" for notice in snapshot.notices):
         return "blind"
-    return Status.QUESTION if public.rare_word else snapshot.status
+    return snapshot.status
 
 
 def announcements(snapshot: Snapshot, public: PublicGame) -> list[Announcement]:
@@ -56,9 +71,7 @@ def alarm(snapshot: Snapshot, public: PublicGame) -> Alarm | None:
     if snapshot.status is Status.LOST:
         return Alarm("lost", "trouble", t("web_table.status-lost"))
     if snapshot.question:
-        return Alarm(f"question {snapshot.question.id}", "question", told(snapshot.question.text))
-    if public.rare_word and public.latest_play:
-        return Alarm(f"rare {public.latest_play.step.id}", "question", t("web_table.which-word"))
+        return Alarm(f"question {snapshot.question.id}", "question", asking(snapshot.question, public))
     if (flagged := next(iter(public.game.questions), None)) and flagged.fault:
         return Alarm(f"flag {flagged.id}", "question", told(flagged.fault))
     if snapshot.notices:

@@ -8,7 +8,7 @@ from jinja2 import ChoiceLoader, FileSystemLoader, PackageLoader, PrefixLoader
 from companion.games import catalog
 from companion.service.service import Service
 from companion.web import access, failures, fields, language
-from companion.web.announcing import told
+from companion.web.announcing import asking, told
 from companion.web.pages import (
     camera,
     challenges,
@@ -23,6 +23,7 @@ from companion.web.pages import (
     photo,
     players,
     printing,
+    questions,
     setup,
     setup_decks,
     start,
@@ -33,7 +34,7 @@ from companion.web.pages import (
 from companion.web.public_game import why_multiplied, written_sum
 from companion.web.replies import fetched
 
-PLAYING = (start, table, moves, corrections, challenges, words, how_to_play, tv)
+PLAYING = (start, table, questions, moves, corrections, challenges, words, how_to_play, tv)
 AROUND_THE_GAME = (home, menu, phones, camera, photo, past, players, printing, misread, setup, setup_decks)
 # Windows' registry may call scripts plain text, which browsers then refuse to run.
 MIME_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
@@ -49,7 +50,7 @@ def create_app(service: Service) -> Flask:
     own_templates = PrefixLoader({game.name: FileSystemLoader(game.folder) for game in catalog.GAMES})
     app.jinja_loader = ChoiceLoader([PackageLoader("companion.web"), own_templates])
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals.update(fetched=fetched, static=_static, told=told)
+    app.jinja_env.globals.update(fetched=fetched, static=_static, told=told, asking=asking)
     app.jinja_env.globals.update(written_sum=written_sum, why_multiplied=why_multiplied)
     for concern in (access, language, failures):
         concern.install(app)

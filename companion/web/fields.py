@@ -31,6 +31,11 @@ def as_number(value: str) -> int:
     return int(value) if WHOLE_NUMBER.fullmatch(value) else abort(400)
 
 
+def counts() -> tuple[tuple[str, int], ...]:
+    """A number for each of some players."""
+    return tuple(zip(texts("holder"), map(as_number, texts("count")), strict=False))
+
+
 def choice(name: str, choices: Collection[str], default: str | None = None) -> str:
     value = text(name) or default
     return value if value is not None and value in choices else abort(400)

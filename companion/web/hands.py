@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from vision.cards import FoundCard
+from vision.layout.groups import groups_of
 
 LONG_SIDE_IN_LETTERS = 3.0  # a card's long side in letter heights, where no outline says better
 BETWEEN_HANDS = 1.75  # long sides between two cards' centres, beyond which they are of different hands
@@ -13,10 +14,7 @@ BETWEEN_HANDS = 1.75  # long sides between two cards' centres, beyond which they
 def hands_in(cards: Sequence[FoundCard]) -> list[list[FoundCard]]:
     """From left to right. Any card is in one hand with all that lie close to it."""
     reach = BETWEEN_HANDS * median(map(_long_side, cards)) if cards else 0.0
-    hands: list[list[FoundCard]] = []
-    for card in cards:
-        near = [hand for hand in hands if any(math.dist(card.centre, other.centre) <= reach for other in hand)]
-        hands = [hand for hand in hands if hand not in near] + [[card, *(other for hand in near for other in hand)]]
+    hands = ([cards[index] for index in group] for group in groups_of(cards, reach))
     return sorted((sorted(hand, key=lambda card: card.x) for hand in hands), key=lambda hand: hand[0].x)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from companion.games import catalog
-from companion.rules.judging import Choice, choices, rare_word_choices
+from companion.rules.judging import Choice, choices
 from companion.rules.moves import ACTIONS, Challenge, Confirm, Count, Join, Play, Start
 from companion.rules.position import Sum
 from companion.rules.report import report
@@ -72,11 +72,11 @@ class PublicGame:
         turns = self.game.rounds[-1].turns if self.game.rounds else ()
         return next((self.play(step) for step in reversed(turns) if isinstance(step.move, Play)), None)
 
-    @cached_property
-    def rare_word(self) -> list[Choice]:
-        """What the table has to choose from, when the latest play's points hang on a rare word."""
-        latest = self.latest_play
-        return rare_word_choices(self.game, latest.step) if latest and not latest.secret else []
+    @property
+    def out(self) -> str:
+        """The player whose empty hand ends the round."""
+        hands = self.position.hands if self.view.scores_hands else {}
+        return next((player for player, count in hands.items() if not count), "")
 
     @property
     def keeps_a_secret(self) -> bool:

@@ -64,12 +64,13 @@ def test_the_latest_deck_is_in_use_after_a_restart(reader, tmp_path):
     assert letters(reader, elsewhere()[0]) == sorted(LETTERS.replace("G", "C"))
 
 
-def test_a_photograph_is_read_with_the_deck_that_it_shows(reader, tmp_path):
+def test_a_photograph_is_read_with_the_deck_that_it_shows_and_the_table_keeps_its_own(reader, tmp_path):
     Decks(reader, tmp_path).teach("Ours", lesson_of(reader, G="C").examples)
     calibrator = Calibrator(reader, tmp_path)
-    calibrator.read(elsewhere(deck_seed=OTHER_DECK)[0], SPIRAL)
-    assert calibrator.decks.in_use is None
-    assert sorted(calibrator.read(elsewhere()[0], SPIRAL).sequence) == sorted(LETTERS.replace("G", "C"))
+    with calibrator.deck_in(elsewhere(deck_seed=OTHER_DECK)[0], SPIRAL):
+        assert (calibrator.decks.in_use, reader.taught) == (None, None)
+    assert (calibrator.decks.in_use.name, calibrator.decks.set_aside) == ("Ours", None)
+    assert letters(reader, elsewhere()[0]) == sorted(LETTERS.replace("G", "C"))
 
 
 def test_a_correction_teaches_saves_nothing_and_can_be_taken_back(reader, tmp_path):

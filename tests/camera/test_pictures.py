@@ -61,7 +61,7 @@ def reach_over(table, *, covering):
 def test_the_live_picture_and_the_snapshot_show_the_cards_in_play_only(table):
     play(table)
     assert showing(table.service.picture()) == {OLD, NEW}
-    assert [(one.card.x, one.turn) for one in table.service.snapshot().view.cards] == [(200, ""), (245, "one")]
+    assert [card.x for card in table.service.snapshot().view.cards] == [200, 245]
 
 
 def test_what_is_held_above_a_card_in_play_is_hidden(table):

@@ -1,24 +1,25 @@
 import pytest
 
-from companion.games.wordspiel.camera import move_in_photo
 from companion.rules.moves import Card, Start
 from tests.support.folders import refused
 from tests.support.games import Table
-from vision.cards import FoundCard
-from vision.layout import Arrangement
+from tests.support.photographs import in_line, turn_in
 
 
-def entered(chain, photographed):
+def photographed(chain, letters):
     table = Table("wordspiel", ["Ann", "Bob"])
     if chain:
         table.enter(Start(tuple(map(Card, chain))))
-    cards = tuple(FoundCard(((letter.strip("_"), 0.9),), 50 * k, 0, 20, 0) for k, letter in enumerate(photographed))
-    move = move_in_photo(table.game, Arrangement(cards, cards))
+    return turn_in(table.game, in_line(letters))
+
+
+def entered(chain, letters):
+    (move,) = photographed(chain, letters).moves
     return type(move).__name__, "".join(card.face for card in move.cards)
 
 
 @pytest.mark.parametrize(
-    ("chain", "photographed", "cards"),
+    ("chain", "letters", "cards"),
     [
         ("F", "FUN", "UN"),
         ("F", "NUF", "UN"),
@@ -33,8 +34,8 @@ def entered(chain, photographed):
         ("N", "NOON", "OON"),
     ],
 )
-def test_the_cards_beyond_the_logged_chain_are_the_play(chain, photographed, cards):
-    assert entered(chain, photographed) == ("Play", cards)
+def test_the_cards_beyond_the_logged_chain_are_the_play(chain, letters, cards):
+    assert entered(chain, letters) == ("Play", cards)
 
 
 def test_the_first_photograph_starts_the_round():
@@ -42,17 +43,23 @@ def test_the_first_photograph_starts_the_round():
 
 
 @pytest.mark.parametrize(
-    ("chain", "photographed", "code"),
+    ("chain", "letters", "code"),
     [
         ("FUN", "", "session.photo_empty"),
-        ("FUN", "FUN", "session.photo_nothing_new"),
-        ("FUN", "NUF", "session.photo_nothing_new"),
         ("FUNITE", "QUARTZ", "session.photo_differs"),
-        ("FUNITE", "FUNIT", "session.photo_nothing_new"),
         ("STEPRIESTRAND", "DOG", "session.photo_differs"),
         ("", "FUN", "wordspiel.photo_not_a_start"),
     ],
 )
-def test_a_photograph_that_does_not_follow_on_enters_nothing(chain, photographed, code):
+def test_a_photograph_that_does_not_follow_on_enters_nothing(chain, letters, code):
     with refused(code):
-        entered(chain, photographed)
+        entered(chain, letters)
+
+
+@pytest.mark.parametrize(("chain", "letters"), [("FUN", "FUN"), ("FUN", "NUF"), ("FUNITE", "FUNIT")])
+def test_a_photograph_of_the_logged_chain_has_no_move(chain, letters):
+    assert photographed(chain, letters).moves == ()
+
+
+def test_more_cards_than_a_turn_usually_lays_are_doubted():
+    assert [photographed("TAXI", "TAXI" + cards).doubted for cards in ("S", "SKSIZE")] == [False, True]

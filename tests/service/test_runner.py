@@ -241,7 +241,7 @@ def test_a_recording_waits_for_a_game_plays_at_its_own_speed_and_drops_nothing(e
         until_status(evening, "ended")
         assert time.monotonic() - began >= 1.1
         assert [number_of(frame.image) for frame, _ in evening.pipeline.looks] == list(range(12))
-        assert evening.referee.calls == ["begin", "finish"]
+        assert evening.referee.calls == ["begin", "finish", "finish"]
 
     during(evening, scene)
 

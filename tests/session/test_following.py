@@ -1,8 +1,7 @@
 from dataclasses import replace
 
 from companion.camera.state import Status
-from companion.referee.contract import Call, Question, message
-from companion.rules.commands import Misfit
+from companion.referee.contract import Ask, Call, Question
 from companion.rules.moves import Draw, Play, Start
 from companion.rules.setup import new_header
 from companion.session.replay import replay
@@ -11,7 +10,7 @@ from tests.support.scripted import Evening, ScriptedPipeline, cards, seen
 from vision.errors import VisionError
 from vision.sources.source import Frame
 
-QUESTION = Question("q1", message("test.drew"), (message("test.no"), message("test.yes")))
+QUESTION = Question("q1", Ask.TURN, "Ann")
 
 
 def codes(evening):
@@ -27,10 +26,10 @@ def test_a_turn_is_stamped_with_the_seconds_of_play_which_go_on_after_a_restart(
     assert [turn.entry.at for turn in again.game.rounds[0].turns] == [2.5, 3.5]
 
 
-def test_a_command_that_the_rules_refuse_goes_back_to_the_referee_and_the_rest_count(evening):
+def test_a_command_that_the_rules_refuse_is_dropped_and_the_rest_count(evening):
     evening.frame(seen(Draw("Nobody")), seen(Draw("Ann")))
     evening.frame()
-    assert (evening.turns, evening.referee.calls) == ([("Ann", "draw", "")], ["begin", ("refused", Draw("Nobody"))])
+    assert (evening.turns, evening.referee.calls) == ([("Ann", "draw", "")], ["begin"])
 
 
 def test_each_state_has_its_name(evening):
@@ -57,22 +56,21 @@ def test_the_first_answer_counts_and_play_goes_on_meanwhile(evening):
     evening.frame(question=QUESTION)
     evening.frame(seen(Draw("Ann")), question=QUESTION)
     with refused("session.no_such_choice"):
-        evening.service.answer("q1", 2)
+        evening.service.answer("q1", "Nobody")
     evening.referee.script.append(Call((seen(Draw("Bob")),)))
-    for choice in (1, 0):
-        evening.service.answer("q1", choice)
-    assert evening.referee.calls == ["begin", ("q1", 1)]
+    for player in ("Bob", "Ann"):
+        evening.service.answer("q1", player)
+    assert evening.referee.calls == ["begin", "Bob"]
     assert (len(evening.turns), evening.service.snapshot().question) == (2, None)
 
 
-def test_replay_counts_each_question_once_and_a_turn_that_breaks_a_rule_as_one(referee, monkeypatch):
+def test_replay_counts_each_question_once_and_a_rounds_counts_not_at_all(referee, monkeypatch):
     monkeypatch.setattr("companion.session.replay.Pipeline", ScriptedPipeline)
-    out_of_turn = replace(seen(Draw("Bob"), "two"), misfit=Misfit.FLAG)
+    counts = Question("q2", Ask.HANDS, {"Ann": 0, "Bob": 3}, ends_round=True)
     start = Call((seen(Start(cards("F"))),), QUESTION)
-    referee.script.extend([start, Call((), QUESTION), Call((out_of_turn,))])
+    referee.script.extend([start, Call((), QUESTION), Call((seen(Draw("Ann")),), counts)])
     result = replay((Frame(time, None) for time in range(6)), new_header("wordspiel", ["Ann", "Bob"]))
-    assert result.asked == {"referee q1", "rule two"}
-    assert (result.game.last_turn.entry.at, referee.calls) == (2, ["begin", "finish"])
+    assert (result.asked, result.game.last_turn.entry.at) == ({"q1"}, 2)
 
 
 def test_nothing_is_looked_at_in_a_pause_and_afterwards_the_table_is_checked(evening):

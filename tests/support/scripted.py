@@ -50,7 +50,7 @@ class ScriptedPipeline(Pipeline):
     def aim(self, frame, layout):
         return SeenFrame(frame.image, WHOLE, Observation(frame.time, (WIDTH, HEIGHT)))
 
-    def follow(self, frame, game, in_play, *, wide, missed=False):
+    def follow(self, frame, layout, *, missed=False):
         self.while_looking()
         self.looks.append((frame, missed))
         fresh, self._fresh = self._fresh, False
@@ -72,15 +72,11 @@ class ScriptedReferee:
         self.calls.append("begin")
         return self
 
-    def refused(self, game, command):
-        self.calls.append(("refused", command.move))
-        return Call()
-
-    def observe(self, game, observation):
+    def observe(self, game, observation, judge):
         return self._next()
 
-    def answer(self, game, question, choice):
-        self.calls.append((question, choice))
+    def answer(self, game, answer):
+        self.calls.append(answer)
         return self._next()
 
     def finish(self, game):

@@ -53,15 +53,10 @@ def test_a_play_out_of_turn_gives_the_table_its_three_choices(dashboard):
     assert (dashboard.hands, dashboard.game.flagged) == ([11, 8, 10], ())
 
 
-def test_the_first_turn_that_the_camera_sees_can_turn_the_seats(dashboard):
+def test_seats_that_were_wrong_all_along_move_the_cameras_turns(dashboard):
     dashboard.begin("F").service.submit(Enter(Play("Ann", (Card("U"), Card("N"))), source=Source.CAMERA))
-    page = dashboard.client.get("/table").text
-    assert "That was Ann?" in page
-    assert page.index('value="Cy"') < page.index("No, Bob") < page.index("No, Cy")
     dashboard.post("/table/moves/reseat", player=["Bob", "Cy", "Ann"])
     assert (dashboard.game.last_turn.player, dashboard.game.position.turn) == ("Bob", "Cy")
-    dashboard.post(f"/table/entries/{dashboard.game.last_turn.id}/player", player="Bob")
-    assert "That was" not in dashboard.read("/table")
 
 
 def test_a_challenge_gives_the_rule_and_the_penalty_in_one_tap(dashboard):

@@ -121,7 +121,7 @@ class OttoModel(Model):
 
     def is_guess(self, game: Game, step: Step) -> bool:
         is_void = isinstance(step.move, Play) and not step.valid and step.move.accepted is None
-        return is_void or bool(rare_word_choices(game, step))
+        return not game.is_secret(step) and (is_void or bool(rare_word_choices(game, step)))
 
     def goes_on(self, turn: OpenTurn, seconds: float) -> float:
         if not turn.count:

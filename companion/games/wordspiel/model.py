@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
+from companion.games.wordspiel.lining_up import lined_up
 from companion.games.wordspiel.showdown import Showdown, counted
 from companion.referee.accounts import Account, Ending, OpenTurn, with_value
 from companion.referee.contract import Ask, Message, message
@@ -24,9 +25,6 @@ DOUBTFUL, DOUBTFUL_S = 0.6, 2.0  # a letter is asked for when its confidence has
 CARDS_ASKED = 8
 NEAR_THE_EDGE = 0.9  # of the way from the picture's middle
 
-# What each card adds to the fit between the logged chain and the one on the table
-FIT_SAME, FIT_MISREAD, FIT_MISSED_OR_STRAY = 1.0, -0.7, -1.0
-CARDS_FITTED, CARDS_TO_RECOGNISE = 12, 3
 TAPPED_LATE_S = 3.0
 
 
@@ -58,22 +56,9 @@ class WordSpielModel(Model):
         return Laid(link.key, card, link.since, (link.card.centre,), ids, link.cleared, lifted=link.lifted)
 
     def beyond(self, position: Position, since: float) -> int | None:
-        """Lines the end of the logged chain up with the cards. Either may have some that the other lacks."""
-        links, logged = self._chain.links, position.table[-CARDS_FITTED:]
-        fits = [0.0] * (len(links) + 1)  # if the logged cards so far end after so many of those seen
-        for card in logged:
-            above, fits = fits, [0.0 if len(position.cards) > len(links) else fits[0] + FIT_MISSED_OR_STRAY]
-            for index, link in enumerate(links):
-                # A card that came after a tap is that tap's only if it is the very same.
-                other = FIT_MISREAD if link.since <= since + TAPPED_LATE_S else 3 * FIT_MISSED_OR_STRAY
-                paired = above[index] + (FIT_SAME if link.card.letter in (card.face, card.read) else other)
-                fits.append(max(paired, max(above[index + 1], fits[index]) + FIT_MISSED_OR_STRAY))
-        end = max(range(1, len(fits)), key=fits.__getitem__)
-        matched = SequenceMatcher(
-            None, [card.face for card in logged], [link.card.letter for link in links[:end]], False
-        )
-        shared = sum(block.size for block in matched.get_matching_blocks())
-        return end if shared >= min(CARDS_TO_RECOGNISE, len(logged) // 2, len(links)) else None
+        links = self._chain.links
+        lain = sum(link.since <= since + TAPPED_LATE_S for link in links)
+        return lined_up(position, [link.card.letter for link in links], lain)[1]
 
     def correct(self, key: int, card: Card) -> None:
         self._told[key] = card.face

@@ -51,12 +51,8 @@ def unsettled() -> str:
 
 @pages.get("/<entry>")
 def sheet(entry: str) -> str:
-    return correction_sheet(entry, fields.optional_number("card"), fields.optional_number("at"))
-
-
-def correction_sheet(entry: str, card: int | None, at: int | None = None) -> str:
     """With a `card`, it has keys for that card's character `at`, or else for its first unread one."""
-    game = current_game()
+    game, card, at = current_game(), fields.optional_number("card"), fields.optional_number("at")
     public, step = PublicGame(game), game.step(entry)
     keys = []
     if card is not None:

@@ -15,7 +15,7 @@ from companion.rules.commands import Amend, CatchUp, Enter, Misfit, Recount, Res
 from companion.rules.decide import decide
 from companion.rules.errors import IllegalMove
 from companion.rules.fold import fold
-from companion.rules.moves import Card, Counts, Move
+from companion.rules.moves import Card, Move
 from companion.rules.state import Game
 from companion.web import fields
 from companion.web.access import is_host
@@ -61,10 +61,6 @@ def _play() -> Move:
     return replace(typed.readings[0], player=_player())
 
 
-def _counts() -> Counts:
-    return tuple(zip(fields.texts("holder"), map(fields.as_number, fields.texts("count")), strict=False))
-
-
 def _player() -> str:
     return fields.text("player")
 
@@ -78,7 +74,7 @@ MOVES: dict[str, Callable[[], Move]] = {
     "earn": lambda: moves.Earn(_player(), points) if (points := fields.number("points")) else moves.Pass(_player()),
     "trade": lambda: moves.Trade(_player(), fields.number("count")),
     "clear": moves.Clear,
-    "count": lambda: moves.Count(_counts()),
+    "count": lambda: moves.Count(fields.counts()),
     "pile": lambda: moves.Pile(fields.number("count")),
     "out": lambda: moves.Out(_player()),
     "join": lambda: moves.Join(_player(), fields.text("after")),
@@ -125,7 +121,7 @@ def enter(action: str) -> Response:
 @pages.post("/counts")
 def recount() -> Response:
     """A round's leftover cards. With `counting` they are still being counted; otherwise the table agrees on them."""
-    submit(Recount(_counts(), agreed=not fields.text("counting"), before=fields.text("before")))
+    submit(Recount(fields.counts(), agreed=not fields.text("counting"), before=fields.text("before")))
     return done()
 
 
@@ -142,7 +138,7 @@ def catch_up() -> Response:
 
 @pages.post("/tally")
 def tally() -> Response:
-    submit(Tally(_counts()))
+    submit(Tally(fields.counts()))
     return done()
 
 

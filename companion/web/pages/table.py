@@ -5,18 +5,14 @@ from dataclasses import asdict
 
 from flask import Blueprint, Response, current_app, jsonify, render_template, url_for
 
-from companion.referee.contract import message
 from companion.rules.commands import Redo, Undo
-from companion.rules.events import Source
 from companion.rules.judging import Choice
-from companion.rules.state import Game, Step
 from companion.session.snapshot import Snapshot
 from companion.web import context, fields
 from companion.web.announcing import alarm, announcements, status_shown
 from companion.web.context import current_game, service, submit, taps
 from companion.web.game_view import DrawnCharacter
 from companion.web.language import language
-from companion.web.pages import corrections, moves
 from companion.web.pages.players import note_owner
 from companion.web.public_game import PublicGame
 from companion.web.replies import done, go
@@ -24,8 +20,6 @@ from companion.web.verdicts import explain_play
 from companion.words import Judge
 
 pages = taps(Blueprint("table", __name__, url_prefix="/table"))
-
-SOMETHING_ELSE = message("referee.something_else")
 
 MOST_OTHER_WORDS = 5
 PARTS = (
@@ -101,19 +95,6 @@ def pause() -> Response:
     return done()
 
 
-@pages.post("/answer")
-def answer() -> str | Response:
-    """Whoever says that it was something else gets the sheet on which to say what."""
-    asked, question, choice = context.snapshot().question, fields.text("question"), fields.number("choice")
-    service().answer(question, choice)
-    if not (asked and asked.id == question and asked.choices[choice:] == (SOMETHING_ELSE,)):
-        return done()
-    if not current_game().find(asked.entry):
-        return moves.sheet("catch_up")
-    number = dict(asked.text.values).get("number")
-    return corrections.correction_sheet(asked.entry, int(number) - 1 if number else None)
-
-
 @pages.post("/hold")
 def hold() -> Response:
     """A sheet holds the timer in the turn that it was opened in, and in no later one."""
@@ -153,10 +134,9 @@ def _parts(snapshot: Snapshot, public: PublicGame) -> dict[str, str]:
         "position": public.position,
         "board": public.board(correctable=True),
         "others": _other_words(public, judge),
-        "status": status_shown(snapshot, public),
+        "status": status_shown(snapshot),
         "explained": play and explain_play(judge, game, play),
         "labels": _labels(snapshot, public),
-        "opening": _unconfirmed_opening(game),
     }
     return {part: render_template(f"table/{part}.html", **values).strip() for part in PARTS}
 
@@ -171,16 +151,7 @@ def _other_words(public: PublicGame, judge: Judge) -> list[Choice]:
 
 
 def _labels(snapshot: Snapshot, public: PublicGame) -> list[DrawnCharacter]:
-    """The log's letters, corrections included, when it has one for each card in view; otherwise the camera's."""
-    glyphs = public.view.glyphs(public.board())
-    seen = snapshot.view.cards
-    return glyphs if len(glyphs) == len(seen) else [DrawnCharacter(one.card.letter) for one in seen]
-
-
-def _unconfirmed_opening(game: Game) -> Step | None:
-    """The game's first turn, while the camera may still have the seats wrong."""
-    turns = game.rounds[0].turns if len(game.rounds) == 1 and game.position.playing else ()
-    if not 0 < len(turns) <= len(game.header.players) or game.position.seats != game.header.players:
-        return None
-    entry = turns[0].entry
-    return turns[0] if entry.source is not Source.PERSON and "player" not in entry.pinned else None
+    """The map's letters. The latest word is lit only while the log has the very same ones."""
+    logged, seen = public.view.glyphs(public.board()), [card.letter for card in snapshot.view.cards]
+    in_step = [glyph.text for glyph in logged] == seen
+    return logged if in_step else [DrawnCharacter(letter) for letter in seen]

@@ -34,7 +34,7 @@ def _changes(now: Snapshot, public: PublicGame) -> dict[str, object]:
         "challenged": fresh,
         "explained": play and explain_play(service().judge(game), game, play),
         "alarm": alarm(now, public),
-        "status": status_shown(now, public),
+        "status": status_shown(now),
     }
     return {
         "parts": {part: render_template(f"tv/{part}.html", **values).strip() for part in ("turn", "board", "verdict")},
