@@ -11,7 +11,7 @@ from functools import lru_cache
 from companion.referee.accounts import Account, Ending, OpenTurn, with_value
 from companion.referee.contract import Ask
 from companion.referee.evidence import CardLaid, DeckVisit, Said, Sighting, TakenBack
-from companion.referee.model import BLUFF, UNEXPLAINED, Model, pause_density
+from companion.referee.model import BACK_SHOWS, BLUFF, UNEXPLAINED, Model, pause_density, shows_back
 from companion.referee.seats import learned, odds_of
 from companion.rules.moves import Card, Count, Move, Turn
 
@@ -22,17 +22,22 @@ SURPRISING = 0.003  # an answer that was this unlikely may be right under an acc
 
 # Chances
 IDLE = 0.14  # of a turn in which no card is laid
-HELPED, HELPED_MIDWAY = 0.07, 0.02  # that a neighbour does it
-HELPER_GOES_ON = 0.85
-SAME_HAND_NEW_TURN = 0.01
-SQUARING = 0.25  # how often in a turn a hand stops at the deck and takes nothing
-CHALLENGED, LIFTED_FREELY = 0.05, 0.03  # of cards that lay there for a while
-SAME_REACH_S, A_WHILE_S = 3.0, 2.0
+HELPED = 0.07  # that a neighbour lays or draws for the player
+CHANGES_HANDS = 0.03  # between two cards of a turn
+PARTNER_SEEN, STRAY_PARTNER = 0.75, 0.08  # when a card is passed, and when none is
+SAME_HAND_NEW_TURN, SAME_REACH_S = 0.01, 3.0
+CHALLENGED = 0.04  # of a turn whose play falls
+FALSE_BACK = 0.04  # of seeing a card's back leave the deck when none does
+
+# How often a second, whoever's turn it is
+IDLE_VISITS = 0.02  # a hand stops at the deck and takes nothing
+FREE_LIFTS = 0.015  # a card is held over its place, or laid and thought better of
 
 
 def _thinking(seconds: float) -> float:
     """The density of the pause before a turn. Some people begin before the last arm has left."""
-    return 0.12 * pause_density(seconds, 2.0, 0.7) + 0.88 * pause_density(seconds, 7.0, 0.9) + 1e-3
+    usual = 0.1 * pause_density(seconds, 2.0, 0.7) + 0.8 * pause_density(seconds, 7.0, 0.7)
+    return usual + 0.1 * pause_density(seconds, 25.0, 1.2)
 
 
 class Decoder:
@@ -120,33 +125,34 @@ class Decoder:
         ):
             if laid.by in ("", self._players[begun.seat]):
                 opened = begun._replace(turn=OpenTurn(laid.name, self._laid, 1, missed=laid.missed))
-                yield from [opened._replace(time=laid.time)] if same_reach else self._done_by(opened, laid)
+                yield from self._done_by(opened, laid, same_reach=same_reach)
 
     def _deck_visited(self, account: Account, visit: DeckVisit) -> Iterator[Account]:
         turn, count = account.turn, len(self._players)
         odds = odds_of(account.seats, visit.arm) if visit.arm else (1.0,) * count
         others = (sum(odds) - odds[(account.seat + bool(turn)) % count]) / (count - 1)
-        idly = SQUARING * visit.if_not * sum(odds) / count
-        yield account.times(idly + self._model.takes_out_of_turn * visit.if_drawing * others)
+        drawing = visit.on_deck * shows_back(visit, BACK_SHOWS)
+        idly = IDLE_VISITS * shows_back(visit, FALSE_BACK) * sum(odds) / count
+        yield account.times((idly + self._model.takes_out_of_turn * drawing * others) * _unpartnered(visit))
+        # How likely a back is to show depends on what is done with the card, so that is left to the turn's ending.
         if turn and (chance := self._model.draws_late(turn)):
-            drawn = account.times(chance * visit.if_drawing)._replace(turn=turn._replace(draw=visit))
-            yield from self._done_by(drawn, visit)
-        seconds = visit.time - account.time
-        # Idle visits come at any moment, so a draw gains or loses by how usual its moment is.
-        chance = self._model.draws_first * visit.if_drawing / _thinking(7.0)
-        for begun in self._begun(account, visit, min(seconds, 10.0) if visit.missed < 1 else seconds, chance):
+            yield from self._done_by(account.times(chance * visit.on_deck)._replace(turn=turn._replace(draw=visit)), visit)
+        for begun in self._begun(account, visit, visit.time - account.time, self._model.draws_first * visit.on_deck):
             yield from self._done_by(begun._replace(turn=OpenTurn(visit.name, self._laid, draw=visit)), visit)
 
     def _taken_back(self, account: Account, lifted: TakenBack) -> Iterator[Account]:
-        """For free, or after a challenge."""
+        """For free, or after a challenge, which takes a while."""
         odds = odds_of(account.seats, lifted.arm) if lifted.arm else (1.0,)
-        yield account.times(sum(odds) / len(odds) * (LIFTED_FREELY if lifted.seconds > A_WHILE_S else 1))
+        lying = 0.75 * pause_density(lifted.seconds, 2.5, 0.8) + 0.25 * pause_density(lifted.seconds, 9.0, 1.0)
+        yield account.times(sum(odds) / len(odds) * FREE_LIFTS * lying * _unpartnered(lifted))
         if self._model.rules.fallen_play_leaves:
             before = self._table + tuple(laid.card for laid in self._cards[: self._laid])
-            chance = CHALLENGED * (1 if not self._model.word(before[-12:], lifted.cards)[0] else 2 * BLUFF)
-            for begun in self._begun(account, lifted, 7.0, chance / _thinking(7.0)):
+            is_word = self._model.word(before[-12:], lifted.cards)[0]
+            chance = CHALLENGED * (BLUFF if is_word else 2) * pause_density(lifted.seconds, 14.0, 0.65)
+            for begun in self._begun(account, lifted, lifted.time - account.time, chance):
                 turn = OpenTurn(lifted.name, self._laid, fallen=lifted, missed=lifted.missed)
-                yield from self._done_by(begun._replace(turn=turn), lifted)
+                for fallen in self._done_by(begun._replace(turn=turn), lifted):
+                    yield fallen._replace(time=lifted.time + lifted.seconds)
 
     def _told(self, account: Account, said: Said) -> Iterator[Account]:
         turn, answer = account.turn, said.answer
@@ -171,7 +177,7 @@ class Decoder:
         """The accounts in which a turn begins now, after any that were not seen."""
         for ended in self.ended(account):
             for skipped, now in enumerate(self._with_idle_turns(ended, sighting)):
-                now = now.times(chance * _thinking(seconds / (skipped + 1)))
+                now = now.times(chance * _thinking(seconds / (skipped + 1)) / (skipped + 1))
                 if not self._model.is_over(now):
                     yield now
                 elif not skipped:
@@ -199,21 +205,20 @@ class Decoder:
         if arm is None or same_reach:
             yield account
             return
-        odds, goes_on = odds_of(account.seats, arm), turn.count > 1
-        helped = (
-            1 - (1 - HELPER_GOES_ON) / 1.5
-            if goes_on and turn.helper is not None
-            else HELPED_MIDWAY
-            if goes_on
-            else HELPED
-        )
-        own = account.times((1 - helped) * odds[seat])._replace(seats=learned(account.seats, seat, arm))
-        yield own._replace(turn=turn._replace(hand=sighting.hand, helper=None))
-        others = {other: chance for other, chance in enumerate(odds) if other != seat}
-        helper = turn.helper if goes_on and turn.helper is not None else max(others, key=others.__getitem__)
-        chance = odds[helper] if helper == turn.helper and goes_on else sum(others.values()) / len(others)
-        by_helper = account.times(helped * chance)._replace(seats=learned(account.seats, helper, arm))
-        yield by_helper._replace(turn=turn._replace(hand=sighting.hand, helper=helper))
+        odds, turn = odds_of(account.seats, arm), turn._replace(hand=sighting.hand)
+        is_midway = turn.count > 1
+        helped = HELPED if not is_midway else CHANGES_HANDS / 3 if turn.helper is None else 1 - CHANGES_HANDS
+        own = account.times((1 - helped) * odds[seat] * _unpartnered(sighting))
+        yield own._replace(seats=learned(account.seats, seat, arm), turn=turn._replace(helper=None))
+        if is_midway and turn.helper is not None:
+            helper, chance = turn.helper, odds[turn.helper] * _unpartnered(sighting)
+        else:
+            others = {other: chance for other, chance in enumerate(odds) if other != seat}
+            passed = PARTNER_SEEN * odds_of(account.seats, sighting.partner)[seat] if sighting.partner else 0
+            passed += (1 - PARTNER_SEEN) * _unpartnered(sighting)
+            helper, chance = max(others, key=others.__getitem__), passed * sum(others.values()) / len(others)
+        by_helper = account.times(helped * chance)
+        yield by_helper._replace(seats=learned(account.seats, helper, arm), turn=turn._replace(helper=helper))
 
     def _pruned(self, accounts: list[Account]) -> list[Account]:
         """Accounts with the same future are merged, under the history of the likeliest. The weights add up to 1."""
@@ -235,6 +240,11 @@ class Decoder:
 def _present(account: Account) -> Hashable:
     turn = account.turn
     return account.seat, turn and (turn.count, bool(turn.draw), bool(turn.fallen), turn.helper)
+
+
+def _unpartnered(sighting: Sighting) -> float:
+    """How likely another arm is to have reached out as it did or did not, if no card was passed."""
+    return STRAY_PARTNER if sighting.partner else 1 - STRAY_PARTNER
 
 
 @lru_cache(maxsize=4096)

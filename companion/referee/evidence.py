@@ -7,14 +7,17 @@ from dataclasses import dataclass, field, replace
 from companion.referee.contract import Answer, Ask
 from companion.rules.moves import Card
 from vision.cards import Point
-from vision.observation import Arm, Observation, Touch, shifted
+from vision.observation import Arm, Observation, Touch, apart, shifted
 
 # In card widths from the fingertips
 LAYS, AT_DECK = 1.5, 1.6
 DECK_SPREAD = 0.6
+REACH = 1.5  # towards the table's middle; a hand that comes less far is only fidgeting
 
 READ_WITHIN_S = 8.0  # after a card is laid, if the hand stays on it
 ONE_VISIT_S = 1.0  # between touches of the deck by one hand
+PASSING_S = 3.0  # between handing a card to a neighbour and its being laid, or taking one and handing it on
+BRIEF_S, ANOTHER_SIDE = 2.0, 15.0  # a hand that passes a card stops no longer, and comes so many degrees from the other
 COARSE_S = 0.3  # with more between frames, a visit to the deck can fall between two
 MISSED_IN_VIEW = 0.04  # the share of draws that are missed although arms and deck are seen
 CARDS_JUDGED = 8  # the latest ones, by which is told whether arms are seen at all
@@ -42,6 +45,7 @@ class Sighting:
     arm: Arm | None = None
     hand: int = 0
     missed: float = MISSED_IN_VIEW  # the chance that a draw just before it would not have been seen
+    partner: Arm | None = None  # that reached out just then and did nothing else, as when a card is passed
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,8 @@ class CardLaid(Sighting):
 
 @dataclass(frozen=True)
 class DeckVisit(Sighting):
-    if_drawing: float = 0.0  # how likely such a visit is when a card is taken
-    if_not: float = 1.0  # and when the deck is squared, or a hand stops beside it
+    on_deck: float = 1.0  # the chance that it was the deck that the fingers were on
+    carried: bool | None = None  # a card's back left with the hand; None if that could not be seen
 
 
 @dataclass(frozen=True)
@@ -75,11 +79,12 @@ class Evidence:
         self.visits: list[DeckVisit] = []
         self.said: list[Said] = []
         self.players: dict[int, str] = {}  # who laid a card, by its key, where people have said so
-        self._touches: dict[int, Touch] = {}
+        self._touches: dict[int, Touch] = {}  # the recent ones
+        self._reaches: set[int] = set()  # ids of those for which a hand came in
         self._laid: dict[int, CardLaid] = {}
         self._with_arms: list[bool] = []
         self._gaps: list[tuple[float, float]] = []  # from and until
-        self._seen = Observation(0.0, (0, 0))
+        self._seen, self._visit_ended = Observation(0.0, (0, 0)), -math.inf
 
     def see(self, seen: Observation) -> None:
         self._seen = seen
@@ -89,13 +94,21 @@ class Evidence:
         if shift := seen.shift:
             places = {key: shifted(touch.place, shift) for key, touch in recent.items()}
             recent = {key: replace(touch, x=places[key][0], y=places[key][1]) for key, touch in recent.items()}
-        self._touches = recent | {touch.id: touch for touch in seen.touches}
+        self._touches, self._reaches = recent, self._reaches & recent.keys()
         for touch in seen.touches:
+            earlier = (other for other in reversed(recent.values()) if other.hand == touch.hand and other.id != touch.id)
+            before = next(earlier, None)
+            if before and not touch.arm and touch.start - before.end < ONE_VISIT_S:
+                touch = replace(touch, arm=before.arm)
+            recent[touch.id] = touch
+            if self._came_in(touch, before):
+                self._reaches.add(touch.id)
             if touch.over:
                 self._note_visit(touch)
 
     def sightings(self, laid: Sequence[Laid], taken_back: Sequence[Sequence[Laid]], after: float) -> list[Sighting]:
         """All the cards given, and what else was seen or said after that time."""
+        self._find_partners([*laid, *(group[0] for group in taken_back)])
         cards: list[Sighting] = []
         for card in laid:
             seen = replace(self.how_laid(card), card=card.card, cleared=card.cleared, by=self.players.get(card.key, ""))
@@ -114,10 +127,6 @@ class Evidence:
         ]
         others = [sighting for sighting in (*lifts, *self.visits, *self.said) if sighting.time > after]
         return sorted([*cards, *others], key=lambda sighting: sighting.time)
-
-    def forget(self, until: float) -> None:
-        self.visits = [visit for visit in self.visits if visit.time > until]
-        self.said = [said for said in self.said if said.time > until]
 
     def how_laid(self, laid: Laid) -> CardLaid:
         """By the touch that came nearest to it, just before it was read."""
@@ -150,6 +159,35 @@ class Evidence:
         hard_to_see = self._seen.interval > COARSE_S or self._seen.deck is None
         return min(1.0, max(unseen, 0.3 if hard_to_see else MISSED_IN_VIEW))
 
+    def _came_in(self, touch: Touch, before: Touch | None) -> bool:
+        seen = self._seen
+        if before is None:
+            return seen.off_centre(touch.place) < 0.8
+        middle = seen.size[0] / 2, seen.size[1] / 2
+        return math.dist(before.place, middle) - math.dist(touch.place, middle) > REACH * seen.card_width
+
+    def _find_partners(self, laid: Sequence[Laid]) -> None:
+        """Cards are passed before they are laid, and after they are drawn."""
+        since = self._seen.time - 2 * READ_WITHIN_S
+        cards = {card.key: seen for card in laid if (seen := self.how_laid(card)).time > since}
+        busy = [*cards.values(), *(visit for visit in self.visits[-4:] if visit.carried or visit.on_deck > 0.6)]
+        idle = [
+            touch
+            for touch in map(self._touches.__getitem__, sorted(self._reaches))
+            if touch.over and 0 < touch.end - touch.start < BRIEF_S
+            if not any(seen.hand == touch.hand and abs(seen.time - touch.start) < 0.5 for seen in busy)
+        ]
+
+        def partner(seen: Sighting, start: float) -> Arm | None:
+            arms = [touch.arm for touch in idle if touch.arm and start < touch.start < start + PASSING_S]
+            return next((arm for arm in arms if seen.arm and abs(apart(arm.bearing, seen.arm.bearing)) > ANOTHER_SIDE), None)
+
+        self._laid |= {key: replace(seen, partner=partner(seen, seen.time - PASSING_S)) for key, seen in cards.items()}
+        self.visits = [
+            replace(visit, partner=partner(visit, visit.time + 0.5)) if visit.time > since else visit
+            for visit in self.visits
+        ]
+
     def _note_visit(self, touch: Touch) -> None:
         seen, width = self._seen, self._seen.card_width
         to_card = min((math.dist(touch.place, lying.card.centre) / width for lying in seen.cards), default=math.inf)
@@ -162,17 +200,12 @@ class Evidence:
             on_deck = 0.2
         else:
             return
-        if touch.carried is None:
-            drawing, idle = 0.5, 0.5
-        else:
-            drawing, idle = (0.75, 0.06) if touch.carried > CARRIED else (0.25, 0.94)
-        name = f"d{round(10 * touch.start)}-{touch.id}"
-        visit = DeckVisit(name, touch.start, touch.arm, touch.hand, self.missed(touch.start), on_deck * drawing, idle)
+        name, carried = f"d{round(10 * touch.start)}-{touch.id}", None if touch.carried is None else touch.carried > CARRIED
+        visit = DeckVisit(name, touch.start, touch.arm, touch.hand, self.missed(touch.start), None, on_deck, carried)
         last = self.visits[-1] if self.visits else None
         if last and last.hand == touch.hand and touch.start - self._visit_ended < ONE_VISIT_S:
             self.visits.pop()
-            if last.if_drawing / last.if_not > visit.if_drawing / visit.if_not:
-                visit = last
-            visit = replace(visit, name=last.name, time=last.time, arm=last.arm or visit.arm, missed=last.missed)
+            carried = last.carried if carried is None else carried or bool(last.carried)
+            visit = replace(last, arm=last.arm or visit.arm, on_deck=max(on_deck, last.on_deck), carried=carried)
         self.visits.append(visit)
         self._visit_ended = touch.end

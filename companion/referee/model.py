@@ -9,7 +9,7 @@ from functools import lru_cache
 from companion.games import catalog
 from companion.referee.accounts import Account, Ending, OpenTurn
 from companion.referee.contract import Ask, Message
-from companion.referee.evidence import Laid
+from companion.referee.evidence import DeckVisit, Laid
 from companion.rules.advance import advance
 from companion.rules.events import Entry
 from companion.rules.header import Header
@@ -23,6 +23,7 @@ from vision.signs import UNREAD
 
 EVERYDAY, OBSCURE = 8_000, 80_000  # ranks of words: those that everybody thinks of, and those that hardly anyone does
 UNEXPLAINED = 1e-3  # the chance of a count that is wrong for no reason that was seen
+BACK_SHOWS = 0.8  # of a card that is drawn
 BLUFF = 0.06  # the share of plays that make no word
 
 
@@ -51,7 +52,7 @@ class Ledger:
 class Model(ABC):
     draws_a_turn = 0  # cards that every turn takes from the pile, where the pile ends the round
     draws_first: float  # the share of turns that begin at the deck
-    takes_out_of_turn: float  # how often in a turn somebody else takes a card
+    takes_out_of_turn: float  # how often a second somebody else takes a card
     asks: Sequence[Ask]  # the questions that can settle a doubt about its turns
     worth_asking: float  # the doubt that an answer has to be expected to settle
 
@@ -109,7 +110,7 @@ class Model(ABC):
 
     @abstractmethod
     def draws_late(self, turn: OpenTurn) -> float:
-        """The chance that the turn's next step is to take a card."""
+        """The chance that the turn's next step is to take a card, times the density of a usual pause."""
 
     @abstractmethod
     def endings(self, turn: OpenTurn, before: tuple[Card, ...], cards: tuple[Card, ...]) -> Sequence[Ending]:
@@ -144,5 +145,11 @@ class Model(ABC):
 
 
 def pause_density(seconds: float, usual: float, spread: float) -> float:
-    """Of the logarithm of a pause that is log-normal."""
-    return math.exp(-((math.log(max(seconds, 0.25) / usual) / spread) ** 2) / 2) / spread / math.sqrt(math.tau)
+    """Log-normal, for each second."""
+    seconds = max(seconds, 0.25)
+    return math.exp(-((math.log(seconds / usual) / spread) ** 2) / 2) / (spread * seconds * math.sqrt(math.tau))
+
+
+def shows_back(visit: DeckVisit, chance: float) -> float:
+    """How likely that visit looks as it did, if a card's back is seen to leave with that chance."""
+    return 1.0 if visit.carried is None else chance if visit.carried else 1 - chance

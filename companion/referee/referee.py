@@ -26,7 +26,7 @@ PROVISIONAL = 0.06
 SURELY_OVER = 0.1  # that the round goes on; with more, nobody is crowned until the table has spoken
 
 QUIET_S = 0.8  # after the last thing that was seen, before the table is asked
-LAST_TURN_S = 12.0  # for which a round's last turn may yet go on
+LAST_TURN_S = 30.0  # for which a round's last turn may yet go on, or be challenged
 PASSED_S = 60.0  # after which whoever took the last card has passed
 PUT_AWAY_S = 25.0  # after a round's end, from when cards that go are being put away
 BLIND_S = 1.0  # before the table is told
@@ -86,11 +86,8 @@ class Referee:
         elif question.ask is Ask.PLAYER:
             self._evidence.players[self._laid[-1].key] = str(answer)
         else:
-            now = self._seen.time
-            said = Said(
-                f"said{round(10 * now)}-{self._answers}", now, None, 0, self._evidence.missed(now), question.ask, answer
-            )
-            self._evidence.said.append(said)
+            now, name = self._seen.time, f"said{round(10 * self._seen.time)}-{self._answers}"
+            self._evidence.said.append(Said(name, now, missed=self._evidence.missed(now), ask=question.ask, answer=answer))
         self._call = replace(self._call, question=None)
         call = self._rule(game)
         is_everyones = isinstance(answer, Mapping) and len(answer) == len(game.position.players)
@@ -304,7 +301,7 @@ class Referee:
         ends_round = False
         if table := self._model.doubted_table():
             ask, shown = Ask.TABLE, table
-        elif self._model.is_over(best) and (Ask.HANDS in self._model.asks or gain < self._model.worth_asking):
+        elif self._model.is_over(best) and Ask.HANDS in self._model.asks:
             if best.counted and outlook.doubt < PROVISIONAL:
                 return None
             ask, shown, ends_round = Ask.HANDS, dict(zip(players, best.hands, strict=True)), True

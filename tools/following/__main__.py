@@ -53,11 +53,11 @@ def measure(recordings: Sequence[Path]) -> None:
 
 def described(alone: Figures, helped: Figures) -> str:
     def scores(figures: Figures) -> str:
-        return f"exact {figures['exact']} ({figures['doubted']} provisional), silently wrong {figures['silent']}"
+        return f"exact {figures['exact']} provisional {figures['doubted']} silent {figures['silent']}"
 
     return (
-        f"turns {alone['right']}/{alone['turns']}, {scores(alone)} | answered: table {helped['table']} and tally "
-        f"{helped['tally']} of {helped['turns']}, {scores(helped)}, false ends {helped['false_ends']}, taps {helped['taps']}"
+        f"turns {alone['right']}/{alone['turns']} {scores(alone)} | table {helped['table']} tally {helped['tally']} "
+        f"of {helped['turns']} {scores(helped)} false ends {helped['false_ends']} taps {helped['taps']}"
     )
 
 

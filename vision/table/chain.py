@@ -94,7 +94,8 @@ class Chain:
             for link in links
             if link.id in self._on_map or not _is_near(link.card, self._on_map.values(), SAME_PLACE * width)
         ]
-        strays = [lying for lying in strays if lying.since > links[-1].since - LAID_TOGETHER_S]
+        lost = [TableCard(0, link.card) for link in self.links[self.cleared :] if link.id not in self._on_map]
+        strays = [lying for lying in strays if lying.since > links[-1].since - LAID_TOGETHER_S or _is_near(lying.card, lost, SAME_PLACE * width)]
         step = self._step(known)
         is_intact = len(known) == len(links) and not any(_is_near(lying.card, strays, step) for lying in known[:-TAIL])
         head, known = (known[:-TAIL], known[-TAIL:]) if is_intact else ([], known)

@@ -16,7 +16,7 @@ MARK_SHARES = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
 # How often a mark is missed: in a look, in a look at half of its pair, and in every look, if it is large or small
 MARK_MISSED, HALF_MARK_MISSED, ALWAYS_MISSED = 0.1, 0.4, (0.002, 0.03)
 MARK_IMAGINED = 0.03
-SMALL_PX = 17  # of a letter; its marks are less than half as tall
+SMALL_PX = 14  # of a letter; its marks are less than half as tall
 LOOKS_KEPT = 6  # the first ones, before another card can have come to lie across the mark
 
 
@@ -118,4 +118,5 @@ def _mark_chance(pair: Sequence[Print], mark: int) -> float:
         return math.prod(each) ** (max(len(looks), 1) ** -0.4)
 
     is_small = any(known.lying and known.lying.card.size < SMALL_PX for known in pair)
-    return max(chance(mark) / max(map(chance, MARK_SHARES)), ALWAYS_MISSED[is_small])
+    is_unseen = all(factor == 1 for factor, _ in looks)
+    return max(chance(mark) / max(map(chance, MARK_SHARES)), ALWAYS_MISSED[is_small] * (1 if is_unseen else 0.02))

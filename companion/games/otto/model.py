@@ -9,7 +9,7 @@ from companion.printing.decks import faces
 from companion.referee.accounts import Account, Ending, OpenTurn
 from companion.referee.contract import Ask, Message, message
 from companion.referee.evidence import Laid
-from companion.referee.model import BLUFF, Ledger, Model, pause_density
+from companion.referee.model import BACK_SHOWS, BLUFF, Ledger, Model, pause_density, shows_back
 from companion.rules.header import Header
 from companion.rules.judging import rare_word_choices
 from companion.rules.moves import Card, Pass, Pile, Play
@@ -30,7 +30,7 @@ NEAR_THE_EDGE = 0.88  # of the way from the picture's middle
 
 
 class OttoModel(Model):
-    draws_a_turn, draws_first, takes_out_of_turn = 1, 1 - DRAWS_OUT_OF_ORDER, DRAWS_OUT_OF_ORDER / 2
+    draws_a_turn, draws_first, takes_out_of_turn = 1, 1 - DRAWS_OUT_OF_ORDER, DRAWS_OUT_OF_ORDER / 25
     asks, worth_asking = (Ask.PLAYER, Ask.TURN), 0.03  # points that go to the wrong player show in no later count
 
     def __init__(self, header: Header, judge: Judge) -> None:
@@ -125,18 +125,19 @@ class OttoModel(Model):
 
     def goes_on(self, turn: OpenTurn, seconds: float) -> float:
         if not turn.count:
-            return (1 - PASSES) * (pause_density(seconds, 5.0, 1.0) + 1e-3)
-        return ANOTHER_CARD * (0.5 * pause_density(seconds, 0.8, 0.7) + 0.5 * pause_density(seconds, 5.0, 0.7) + 1e-3)
+            return (1 - PASSES) * (pause_density(seconds, 5.0, 1.0) + 1e-4)
+        return ANOTHER_CARD * (0.5 * pause_density(seconds, 0.8, 0.7) + 0.5 * pause_density(seconds, 5.0, 0.7) + 1e-4)
 
     def draws_late(self, turn: OpenTurn) -> float:
-        return 0.0 if turn.draw else 0.4
+        return 0.0 if turn.draw else 0.06
 
     def endings(self, turn: OpenTurn, before: tuple[Card, ...], cards: tuple[Card, ...]) -> Sequence[Ending]:
+        drawn = shows_back(turn.draw, BACK_SHOWS) if turn.draw else 1.0
         if not cards:
-            return [Ending(Pass(), PASSES, 1)]
+            return [Ending(Pass(), PASSES * drawn, 1)]
         readily, points = self.word(self.rules.within_reach(Position((), (), recent=before), cards), cards)
         odds = 1.0 if readily is None else BLUFF + readily * WORD_ODDS
-        return [Ending(Play("", cards), 1 - ANOTHER_CARD, 1 - len(cards), points, odds)]
+        return [Ending(Play("", cards), (1 - ANOTHER_CARD) * drawn, 1 - len(cards), points, odds)]
 
     def is_over(self, account: Account) -> bool:
         return account.pile <= 0

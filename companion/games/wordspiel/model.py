@@ -9,7 +9,7 @@ from companion.games.wordspiel.showdown import Showdown, counted
 from companion.referee.accounts import Account, Ending, OpenTurn, with_value
 from companion.referee.contract import Ask, Message, message
 from companion.referee.evidence import Laid
-from companion.referee.model import BLUFF, Ledger, Model, pause_density
+from companion.referee.model import BACK_SHOWS, BLUFF, Ledger, Model, pause_density, shows_back
 from companion.rules.header import Header
 from companion.rules.moves import Card, Count, Draw, Flip, Play
 from companion.rules.position import Position
@@ -19,6 +19,7 @@ from vision.signs import UNREAD
 from vision.table.chain import Chain, Link
 
 FLIPS = 0.4  # the share of the cards taken on one's own turn that are turned up
+BACK_SHOWS_IN_FLIP = 0.25
 ANOTHER_CARD = (0.68, 0.6, 0.5, 0.3, 0.25)  # the chance of one, after so many
 WORD_ODDS = (1.0, 2.0, 7.0, 35.0, 150.0)  # against so many random letters making a word
 DOUBTFUL, DOUBTFUL_S = 0.6, 2.0  # a letter is asked for when its confidence has stayed under this
@@ -29,7 +30,7 @@ TAPPED_LATE_S = 3.0
 
 
 class WordSpielModel(Model):
-    draws_first, takes_out_of_turn = 0.24, 0.1
+    draws_first, takes_out_of_turn = 0.24, 0.008
     asks, worth_asking = (Ask.PLAYER, Ask.TURN, Ask.HANDS), 0.15
 
     def __init__(self, header: Header, judge: Judge) -> None:
@@ -105,18 +106,20 @@ class WordSpielModel(Model):
         if turn.fallen or (turn.draw and turn.count):
             return 0.0
         if turn.draw:
-            return FLIPS * (0.9 * pause_density(seconds, 1.1, 0.6) + 0.1 * pause_density(seconds, 4.0, 0.7))
-        pause = 0.65 * pause_density(seconds, 0.8, 0.7) + 0.35 * pause_density(seconds, 4.5, 0.75) + 1e-3
+            return FLIPS * (0.9 * pause_density(seconds, 1.4, 0.5) + 0.1 * pause_density(seconds, 4.0, 0.7))
+        pause = 0.65 * pause_density(seconds, 0.8, 0.7) + 0.35 * pause_density(seconds, 4.5, 0.75) + 1e-4
         return ANOTHER_CARD[min(turn.count, len(ANOTHER_CARD)) - 1] * pause
 
     def draws_late(self, turn: OpenTurn) -> float:
-        return float(bool(turn.fallen and not turn.draw))
+        return 0.15 if turn.fallen and not turn.draw else 0.0
 
     def endings(self, turn: OpenTurn, before: tuple[Card, ...], cards: tuple[Card, ...]) -> Sequence[Ending]:
         if turn.fallen:
-            return [Ending(Play("", turn.fallen.cards), 1.0 if turn.draw else min(1.0, 2 * turn.missed), 1)]
+            return [Ending(Play("", turn.fallen.cards), shows_back(turn.draw, BACK_SHOWS) if turn.draw else min(1.0, 2 * turn.missed), 1)]
+        if turn.draw and cards:
+            return [Ending(Flip("", cards), shows_back(turn.draw, BACK_SHOWS_IN_FLIP), 0)]
         if turn.draw:
-            return [Ending(Flip("", cards), 1.0, 0) if cards else Ending(Draw(), 1 - FLIPS, 1)]
+            return [Ending(Draw(), (1 - FLIPS) * shows_back(turn.draw, BACK_SHOWS), 1)]
         readily, _ = self.word(before[-12:], cards)
         odds = 1.0 if readily is None else BLUFF + readily * WORD_ODDS[min(len(cards), len(WORD_ODDS) - 1)]
         stops = 1 - ANOTHER_CARD[min(len(cards), len(ANOTHER_CARD)) - 1]
