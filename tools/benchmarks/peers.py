@@ -12,12 +12,12 @@ from vision.cards import FoundCard, Image
 Method = Callable[[Image], list[FoundCard]]
 
 
-def rapidocr() -> Method:
-    """One pass of a general OCR on one thread; each line that it reads is cut into equal letters."""
+def rapidocr(threads: int = 1) -> Method:
+    """One pass of a general OCR; each line that it reads is cut into equal letters."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from rapidocr import RapidOCR
 
-    engine = RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1, "Global.log_level": "critical"})
+    engine = RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": threads, "Global.log_level": "critical"})
 
     def read(image: Image) -> list[FoundCard]:
         result, cards = engine(image), []

@@ -1,4 +1,4 @@
-"""The reader's accuracy, calibration, speed and memory beside its peers, on one thread.
+"""The reader's accuracy, calibration, speed and memory beside its peers.
 
 python -m tools.benchmarks.reader [FOLDER...]
 
@@ -13,7 +13,8 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from importlib.util import find_spec
 from itertools import chain, pairwise, product
 from pathlib import Path
@@ -35,6 +36,7 @@ from vision.sources.pictures import load_picture
 
 BANDS = (0.0, 0.6, 0.9, 0.99, 1.001)
 POOR = 0.95  # a picture's recall
+ROUNDS, REPEATS = 3, 3  # of timing, and of the pictures in one call
 PEAK = """
 import sys
 from companion.cli.read import command
@@ -110,43 +112,76 @@ def figures(total: Counter[str]) -> str:
     )
 
 
-def _speed(reader: Reader, pictures: list[Image], rivals: dict[str, peers.Method]) -> None:
-    methods: dict[str, peers.Method] = {"networks": lambda image: list(reader.read(image).cards)}
-    methods["networks, with order"] = lambda image: list(read_picture(reader, image, SPIRAL).cards)
+def _command(files: list[Path]) -> tuple[float, int]:
+    """The seconds by the clock that `companion read` takes, and its peak memory in MB."""
+    began = time.perf_counter()
+    done = subprocess.run([sys.executable, "-c", PEAK, *files], capture_output=True, text=True, check=True)
+    return time.perf_counter() - began, int(done.stdout.split()[-1])
+
+
+def _waiting(pictures: list[Image]) -> None:
+    """What one more picture adds for someone who calls the command, and for someone who calls RapidOCR."""
+    rapid, ours, theirs = peers.rapidocr(threads=2) if find_spec("rapidocr") else None, [], []
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder) / f"{k}.jpg" for k in range(len(pictures))]
+        for file, picture in zip(files, pictures, strict=True):
+            cv2.imwrite(str(file), picture)
+        for _ in range(ROUNDS):
+            (first, _), (many, peak) = _command(files[:1]), _command(files[:1] + files * REPEATS)
+            ours.append((many - first) / len(files) / REPEATS)
+            if rapid:
+                began = time.perf_counter()
+                for file in files:
+                    rapid(load_picture(file))
+                theirs.append((time.perf_counter() - began) / len(files))
+    print(f"`companion read`: {first:.2f} s for one 1080p picture, {median(ours):.3f} s for one more, {peak} MB")
+    if theirs:
+        print(f"RapidOCR on two threads: {median(theirs):.3f} s, {median(theirs) / median(ours):.1f} times as long")
+
+
+def _following(reader: Reader, pictures: list[Image]) -> None:
+    """The processor time of the calls that a game makes."""
     seconds: dict[str, list[float]] = defaultdict(list)
     for picture in pictures:
-        for name, method in (methods | rivals).items():
+        if not (cards := reader.read(picture).cards):
+            continue
+        size, (x, y) = median(card.size for card in cards), cards[0].centre
+        region = round(x - 3 * size), round(y - 3 * size), round(x + 3 * size), round(y + 3 * size)
+        calls: dict[str, Callable[[], object]] = {
+            "all of it": partial(reader.read, picture),
+            "all of it, at a known size": partial(reader.read, picture, letter_size=size),
+            "around one card": partial(reader.read, picture, region=region, letter_size=size),
+            "one card again": partial(reader.reread, picture, cards[:1]),
+        }
+        for name, call in calls.items():
             began = time.process_time()
-            method(picture)
+            call()
             seconds[name].append(time.process_time() - began)
     for name, times in seconds.items():
-        ratio = median(times) / median(seconds["networks"])
-        print(f"1080p, {name}: {median(times):.3f} s, {ratio:.1f} times the networks")
-    if sys.platform == "linux":
-        with tempfile.NamedTemporaryFile(suffix=".jpg") as file:
-            cv2.imwrite(file.name, pictures[0])
-            peak = subprocess.run([sys.executable, "-c", PEAK, file.name], capture_output=True, text=True, check=True)
-        print(f"1080p, peak memory of `companion read`: {peak.stdout.split()[-1]} MB")
+        print(f"1080p on one thread, {name}: {1000 * median(times):.1f} ms")
 
 
 @click.command()
 @click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--decks", default=25, show_default=True, help="Simulated tables of each kind.")
 @click.option("--first", default=0, show_default=True, help="The number of the first of them.")
-@click.option("--peers", "with_peers", is_flag=True, help="Also the peers' accuracy, which takes minutes.")
+@click.option(
+    "--peers", "with_peers", is_flag=True, help="Also the peers' accuracy and Tesseract's vote, which take minutes."
+)
 def main(folders: tuple[Path, ...], decks: int, first: int, with_peers: bool) -> None:
     cv2.setNumThreads(1)
-    reader, rapid = Reader(), {"RapidOCR": peers.rapidocr()} if find_spec("rapidocr") else {}
-    rivals = rapid | {"outlines and Tesseract": peers.outlines_and_tesseract} if with_peers else {}
+    reader = Reader()
+    rivals = (
+        {"RapidOCR": peers.rapidocr(), "outlines and Tesseract": peers.outlines_and_tesseract} if with_peers else {}
+    )
     tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     judged: dict[str, list[tuple[float, bool]]] = defaultdict(list)
     full_hd: list[Image] = []
     for group, trial in chain(*map(labelled, folders), simulated(first, decks)):
         found = read_picture(reader, trial.picture, SPIRAL if trial.marks is None else ROW)
-        answers = {
-            "networks": found,
-            "with Tesseract": found.with_cards(reader.second_opinion(trial.picture, found.cards)),
-        }
+        answers = {"networks": found}
+        if with_peers:
+            answers["with Tesseract"] = found.with_cards(reader.second_opinion(trial.picture, found.cards))
         for name, answer in answers.items():
             read = [card for card in answer.cards if card.letter]
             judged[name] += [(card.confidence, hit) for card, hit in zip(read, hits(trial, read), strict=True)]
@@ -163,7 +198,9 @@ def main(folders: tuple[Path, ...], decks: int, first: int, with_peers: bool) ->
             claimed, wrong = np.mean(band, axis=0)[0], sum(not hit for _, hit in band)
             print(f"{name}, confidence {low:.2f} to {high:.2f}: {len(band)} cards, mean {claimed:.3f}, {wrong} wrong")
     if full_hd:
-        _speed(reader, full_hd, rapid)
+        _following(reader, full_hd)
+    if full_hd and sys.platform == "linux":
+        _waiting(full_hd)
 
 
 if __name__ == "__main__":

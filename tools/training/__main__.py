@@ -1,6 +1,5 @@
 """Trains both networks from nothing: `python -m tools.training FOLDER`. Run it again to go on after a stop."""
 
-import shutil
 from pathlib import Path
 
 import click
@@ -11,19 +10,20 @@ import torch
 from tools.training import finding, naming, networks
 from tools.training.dataset import GLYPH, Dataset, draw_shard
 from tools.training.fitting import export, fit
+from tools.training.quantising import quantise
 from vision.reading.crops import SIDE
 from vision.reading.finder import BLOCK, Finder
 from vision.reading.network import MODELS
 
-SHARDS = 24
-# The steps at which each round ends. The first is at a steady rate, and in the second the rate fades.
-FINDER_STEPS, NAMER_STEPS = (4000, 8500), (4000, 10000)
+SHARDS = 48
+# The steps at which each round ends. The rate is steady until the last, in which it fades.
+FINDER_STEPS, NAMER_STEPS = (5000, 11000, 30000), (4000, 11000, 33000)
 
 
 def _mistakes(dataset: Dataset, folder: Path, round_number: int) -> np.ndarray:
     """Where the finder of that round sees a letter that is not there."""
     if not (kept := folder / f"mistakes-{round_number}.npy").exists():
-        np.save(kept, naming.false_finds(dataset, Finder(folder)))
+        np.save(kept, naming.false_finds(dataset, Finder(folder), round_number))
     return np.load(kept)
 
 
@@ -36,16 +36,17 @@ def _steps(ends: tuple[int, ...], round_number: int, share: float) -> range:
 @click.option("--seed", default=1, show_default=True)
 @click.option("--share", default=1.0, help="Do only this share of the work, to try a change; installs nothing.")
 def main(folder: Path, seed: int, share: float) -> None:
-    """Draws the training views into FOLDER (4 GB), trains, and puts the models in the package."""
+    """Draws the training views into FOLDER (8 GB), trains, and puts the models in the package."""
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     folder.mkdir(parents=True, exist_ok=True)
     for shard in range(max(1, round(SHARDS * share))):
         draw_shard(folder, seed, shard)
     dataset, finder, namer = Dataset(folder), networks.Finder(), networks.Namer()
     mistakes = np.zeros(0, GLYPH)
-    for k, fading in enumerate((False, True)):
+    for k, fading in enumerate((False, False, True)):
         finds = finding.Lessons(dataset, mistakes)
         fit(finder, finds, _steps(FINDER_STEPS, k, share), fading, folder / "finder.pt", seed)
         export(finder, 2 * BLOCK, {2: "height", 3: "width"}, folder / "finder.onnx")
@@ -53,9 +54,9 @@ def main(folder: Path, seed: int, share: float) -> None:
         names = naming.Lessons(dataset, mistakes)
         fit(namer, names, _steps(NAMER_STEPS, k, share), fading, folder / "namer.pt", seed)
         export(namer, SIDE, {0: "crops"}, folder / "namer.onnx")
-    if share == 1:
-        for model in folder.glob("*.onnx"):
-            shutil.copy(model, MODELS)
+    (target := MODELS if share == 1 else folder / "8-bit").mkdir(exist_ok=True)
+    quantise(folder / "finder.onnx", finds, target / "finder.onnx")
+    quantise(folder / "namer.onnx", names, target / "namer.onnx")
 
 
 if __name__ == "__main__":

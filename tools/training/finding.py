@@ -12,7 +12,7 @@ from tools.training.views import SIDE
 from vision.reading.finder import prepared
 from vision.reading.labels import BLANK, FINDER_SIZE, FINDER_STRIDE, KINDS, LABELS, LARGEST, SMALLEST
 
-BATCH = 12
+BATCH = 16
 WINDOW = 128
 CELLS = WINDOW // FINDER_STRIDE
 _BLANK = LABELS.index(BLANK)
@@ -61,13 +61,13 @@ def _targets(glyphs: np.ndarray) -> np.ndarray:
     planes = np.zeros((2 * len(KINDS) + 8, CELLS, CELLS), np.float32)
     heat, weight = planes[: 2 * len(KINDS)].reshape(2, -1, CELLS, CELLS)
     weight[:] = 1
-    for glyph in glyphs[(glyphs["role"] != Role.DECOY) & (glyphs["showing"] > HIDDEN)]:
+    places, sizes = glyphs["centre"] / FINDER_STRIDE - 0.5, glyphs["size"]
+    in_view = (places.min(axis=1) > -2) & (places.max(axis=1) < CELLS + 1) & (glyphs["showing"] > HIDDEN)
+    for glyph in glyphs[in_view & (glyphs["role"] != Role.DECOY) & (sizes > 0.6 * SMALLEST) & (sizes < 1.6 * LARGEST)]:
         (x, y), size, role = (glyph["centre"] / FINDER_STRIDE - 0.5).tolist(), float(glyph["size"]), int(glyph["role"])
-        if not (0.6 * SMALLEST < size < 1.6 * LARGEST and min(x, y) > -2 and max(x, y) < CELLS + 1):
-            continue
         is_card = role >= Role.PILE
         spread = max(0.6, size / FINDER_STRIDE * (0.35 if is_card else 0.18))
-        bump = np.exp(((_COLUMNS - x) ** 2 + (_ROWS - y) ** 2) / (-2 * spread**2))
+        bump = np.exp(np.maximum(((_COLUMNS - x) ** 2 + (_ROWS - y) ** 2) / (-2 * spread**2), -20))  # no denormals
         bump /= bump.max()
         inside = min(x, y) + 0.5 > size / 10 and CELLS - 0.5 - max(x, y) > size / 10
         if inside and glyph["showing"] > CLEAR and SMALLEST <= size <= LARGEST and glyph["label"] != _BLANK:

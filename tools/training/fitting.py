@@ -37,7 +37,7 @@ class Orthogonal(torch.optim.Optimizer):
                 momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
                 momentum.mul_(0.9).add_(weight.grad)
                 update = weight.grad.add(momentum, alpha=0.9).reshape(len(weight), -1)
-                update /= update.norm() + 1e-7
+                update = (update / (update.norm() + 1e-7)).bfloat16()
                 for _ in range(4):
                     gram = update @ update.T
                     update = 3.4445 * update + (-4.775 * gram + 2.0315 * gram @ gram) @ update
@@ -48,7 +48,7 @@ def fit(model: nn.Module, lessons: Lessons, steps: range, fading: bool, checkpoi
     """Trains the model in place, going on from the checkpoint if there is one. The rate may fade to nothing."""
     model.train()
     hidden = [layer.weight for layer in model.modules() if isinstance(layer, Turning)]
-    others = [weight for weight in model.parameters() if all(weight is not one for one in hidden)]
+    others = [weight for weight in model.parameters() if all(weight is not filters for filters in hidden)]
     optimisers = [Orthogonal(hidden, RATE), torch.optim.AdamW(others, RATE, weight_decay=0.0, fused=True)]
     first = 0
     if checkpoint.exists():
@@ -60,7 +60,9 @@ def fit(model: nn.Module, lessons: Lessons, steps: range, fading: bool, checkpoi
     for step in range(first + 1, steps.stop + 1):
         pace = (steps.stop - step) / len(steps) + 0.005 if fading else min(step / 100, 1)
         inputs, *targets = map(torch.from_numpy, lessons.batch(np.random.default_rng([seed, step])))
-        terms = lessons.loss(model(inputs.contiguous(memory_format=torch.channels_last)), *targets)
+        with torch.autocast("cpu", torch.bfloat16):
+            outputs = model(inputs.contiguous(memory_format=torch.channels_last))
+        terms = lessons.loss(outputs.float(), *targets)
         torch.stack(list(terms.values())).sum().backward()
         for optimiser, share in zip(optimisers, (1, 0.25), strict=True):
             optimiser.param_groups[0]["lr"] = RATE * share * pace

@@ -1,11 +1,14 @@
 """What the namer is shown, and what it is marked on."""
 
+import math
+
+import cv2
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from tools.simulator.sprites import Role
+from tools.simulator.sprites import Role, noise
 from tools.training.dataset import CLEAR, GLYPH, HIDDEN, Dataset
 from tools.training.views import SIDE
 from vision.reading import labels
@@ -14,23 +17,27 @@ from vision.reading.finder import Finder
 from vision.reading.labels import ANGLE_BINS, LABELS
 from vision.signs import BUTTERFLY
 
-BATCH = 96
-NONE_SHARE = 0.24
-BESIDE = 4  # of a batch, places that are taken near a letter
+BATCH = 128
+NONE_SHARE = 0.27
+BESIDE = 5  # of a batch, places that are taken near a letter
 SMALLEST = {Role.MAIN: 10, Role.INDEX: 9.5, Role.MARK: 5}  # pixels
 EASY, HARDEST = 0.12, 1.0  # a glyph comes up as often as its last loss is large, between these
+WARP, WARPS = 0.022, 200  # letter heights by which a crop is bent, so that no letter comes twice in one shape
+GHOST = 0.35  # at most so much of a crop of nothing is laid over every third letter
+ZOOMS = (0.7, 0.4, 0.55, 0.25)
 _JOINT = len(LABELS) * ANGLE_BINS
 _HANDED = {LABELS.index(letter) for letter in labels.HANDED}
 _SYMMETRIC = {LABELS.index(letter) for letter in (labels.NOTHING, *"AHIMOTUVWXYBCDEK", BUTTERFLY)}
 
 
-def false_finds(dataset: Dataset, finder: Finder) -> np.ndarray:
-    """Where the finder fires although no letter lies there."""
+def false_finds(dataset: Dataset, finder: Finder, round_number: int) -> np.ndarray:
+    """Where the finder fires although no letter lies there. Each round sees a view at another zoom."""
     found = []
     for view in range(len(dataset)):
         glyphs = dataset.glyphs_in(view)
         real = glyphs[(glyphs["label"] > 0) & (glyphs["showing"] > HIDDEN)]
-        for spot in finder.find(dataset.picture(view), [(0.7, 0.4, 0.55, 0.25)[view % 4]], faintest=0.2):
+        zoom = ZOOMS[(view + round_number) % len(ZOOMS)]
+        for spot in finder.find(dataset.picture(view), [zoom], faintest=0.2):
             if spot.kind < labels.PILE and not _is_on(real, np.array([spot.x, spot.y]), spot.size):
                 found.append((view, 0, Role.DECOY, (spot.x, spot.y), spot.size, 0, 1, 0))
     return np.array(found, GLYPH)
@@ -60,12 +67,15 @@ class Lessons:
         smallest = np.array([SMALLEST.get(role, np.inf) for role in Role])[glyphs["role"]]
         letters = glyphs[(glyphs["showing"] > CLEAR) & (glyphs["size"] >= smallest)]
         # Crowded views and small indexes would otherwise outweigh close-ups and marks.
-        weights = np.bincount(letters["view"])[letters["view"]] ** -0.4 * np.array([1, 0.5, 1.3])[letters["role"]]
+        weights = np.bincount(letters["view"])[letters["view"]] ** -0.4 * np.array([1, 0.45, 1.3])[letters["role"]]
         decoys = glyphs[np.isin(glyphs["role"], (Role.PILE, Role.DECOY)) & (glyphs["showing"] > CLEAR)]
         kinds = (decoys[decoys["size"] > 22], decoys[(decoys["size"] > 8) & (decoys["size"] <= 22)], mistakes)
         shares = [np.full(len(kind), share / max(len(kind), 1)) for kind, share in zip(kinds, (1.5, 1, 5), strict=True)]
         self._pools = Pool(letters, weights), Pool(np.concatenate(kinds), np.concatenate(shares))
         self._drawn: list[np.ndarray] = []
+        rng, side = np.random.default_rng(0), len(GRID)
+        bends = (np.dstack([noise(rng, side, side, 8, 8) for _ in range(2)]) for _ in range(WARPS))
+        self._grids = [GRID + bend * np.float32(rng.uniform(0, 2 * WARP)) for bend in bends]
 
     def batch(self, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
         nothings = round(NONE_SHARE * BATCH)
@@ -77,7 +87,12 @@ class Lessons:
             np.array, zip(*(self._example(rng, glyph) for glyph in glyphs), strict=True)
         )
         crops[::4], crops[1::16] = crops[::4, ..., rng.permutation(3)], 255 - crops[1::16]
-        return levelled(crops), names, angles.astype(np.float32), geometry.astype(np.float32)
+        planes = levelled(crops)
+        haunted = planes[: BATCH - nothings : 3]
+        haunted += planes[-nothings:][: len(haunted)] * rng.uniform(0, GHOST, (len(haunted), 1, 1, 1)).astype(
+            np.float32
+        )
+        return planes, names, angles.astype(np.float32), geometry.astype(np.float32)
 
     def loss(self, outputs: Tensor, names: Tensor, angles: Tensor, geometry: Tensor) -> dict[str, Tensor]:
         joint, guess = outputs[:, : _JOINT + labels.GEOMETRY].split([_JOINT, labels.GEOMETRY], 1)
@@ -110,7 +125,7 @@ class Lessons:
         angle = 90 * rng.integers(4) + rng.normal(0, 5) if second else rng.uniform(0, 360)
         slack = 0.6 if second else 1
         zoom = rng.normal(0, 0.13 * slack)
-        frame = axes(size * np.exp(zoom), glyph["angle"] - angle) @ (np.eye(2) + rng.normal(0, 0.04, (2, 2)))
+        frame = axes(size * np.exp(zoom), glyph["angle"] - angle) @ (np.eye(2) + rng.normal(0, 0.05, (2, 2)))
         centre = glyph["centre"] + rng.normal(0, 0.09 * slack, 2) * size
         mirrored = (name in _HANDED or name in _SYMMETRIC) and rng.random() < (0.07 if name else 0.5)
         if mirrored:
@@ -120,24 +135,26 @@ class Lessons:
             name = LABELS.index(labels.MIRRORED) if name in _HANDED else name
         geometry = np.full(labels.GEOMETRY, np.nan)
         if name:
-            inverse = np.linalg.inv(frame)
+            inverse = cv2.invert(frame)[1]
             geometry[labels.SHIFT], geometry[labels.LOG_ZOOM] = inverse @ (glyph["centre"] - centre), -zoom
             geometry[labels.IS_INDEX] = int(glyph["role"]) == Role.INDEX
             corners = (glyph["outline"] - centre) @ inverse.T
             if second and not mirrored and int(glyph["role"]) != Role.MARK and _is_card(glyph["outline"]):
                 geometry[labels.CORNERS] = _from_top_left(corners).ravel()
-        crop = Pyramid(self._dataset.picture(int(glyph["view"]))).sample(centre, frame, GRID)
+        crop = Pyramid(self._dataset.picture(int(glyph["view"]))).sample(
+            centre, frame, self._grids[rng.integers(WARPS)]
+        )
         return shrunk(crop), name, angle % 360, geometry
 
 
 def _from_top_left(corners: np.ndarray) -> np.ndarray:
-    edges = np.roll(corners, -1, axis=0) - corners
-    return np.roll(corners, -int((edges[:, 0] / np.hypot(*edges.T)).argmax()), axis=0)
+    edges = corners[[1, 2, 3, 0]] - corners
+    return corners[(np.arange(4) + (edges[:, 0] / np.hypot(*edges.T)).argmax()) % 4]
 
 
 def _is_card(outline: np.ndarray) -> bool:
     """An Otto strip is too long for its outline to be told from one character."""
-    return bool(np.linalg.norm(outline[1] - outline[0]) < 1.75 * np.linalg.norm(outline[3] - outline[0]))
+    return math.dist(outline[1], outline[0]) < 1.75 * math.dist(outline[3], outline[0])
 
 
 def _angle_loss(turns: Tensor, angles: Tensor) -> Tensor:

@@ -64,10 +64,10 @@ class Finder(nn.Module):
         super().__init__()
         self.fine = nn.Sequential(_layer(3, 32, 6, 4, 1), _layer(32, 32))
         self.middle = nn.Sequential(_layer(32, 64, 2, 2, 0), _Residual(64, 1))
-        self.coarse = nn.Sequential(_layer(64, 80, 2, 2, 0), _Residual(80, 2), _layer(80, 64, 1, 1, 0))
+        self.coarse = nn.Sequential(_layer(64, 96, 2, 2, 0), _Residual(96, 2), _layer(96, 64, 1, 1, 0))
         self.merge_middle = _layer(64, 32)
-        self.merge_fine = _layer(32, 16)
-        self.head = nn.Conv2d(16, labels.OF_CARD.stop, 1)
+        self.merge_fine = _layer(32, 32)
+        self.head = nn.Conv2d(32, labels.OF_CARD.stop, 1)
         nn.init.constant_(self.head.bias[: len(KINDS)], -4.5)
 
     def forward(self, picture: Tensor) -> Tensor:
@@ -93,8 +93,8 @@ class Namer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            _layer(3, 48, 7, 3, 1),
-            _layer(48, 96, 3, 2, 0),
+            _layer(3, 64, 7, 3, 1),
+            _layer(64, 96, 3, 2, 0),
             _Residual(96, 1),
             _layer(96, 128, 3, 1, 0),
             _layer(128, 192, 3, 1, 0),
