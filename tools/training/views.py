@@ -191,7 +191,8 @@ class Studio:
         canvas.lay(boards.crossword_board(rng, self._families, squares, pitch), *middle)
         places = middle + boards.crossword(rng, squares, int(rng.integers(1, 6))) * pitch
         for place in sorted(places, key=lambda place: -canvas.camera.homography()[2, :2] @ place):
-            canvas.lay(deck.face(self._text(0)), *rng.normal(place, 0.4), rng.normal(0, 2))
+            tile, (x, y) = deck.face(self._text(0)), rng.normal(place, 0.4)
+            canvas.lay(tile, x, y, rng.normal(0, 2))
 
     def _scatter(self, canvas: Canvas, apart: float) -> list[tuple[float, float, float]]:
         places: list[tuple[float, float, float]] = []
