@@ -4,17 +4,18 @@ import sys
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from companion.errors import BadInput
 from companion.words.entries import CODES, OFFENSIVE_FLAG, RARE_FLAG, SEE_LEMMA, ListEntry
-from companion.words.patterns import PatternIndex
+from companion.words.patterns import HEAD, PatternIndex
 from companion.words.spelling import LANGUAGES, fits_on_cards, spell
 from companion.words.verdict import OtherSense, Reason, Verdict
 from companion.words.wordlist import WordList, word_list
 from vision.signs import BUTTERFLY
 
 UNRANKED = sys.maxsize
+AFTER_THE_RANKS = 10**6
 
 
 class Judge:
@@ -100,7 +101,7 @@ class Judge:
 
     @cached_property
     def _house_index(self) -> PatternIndex:
-        return PatternIndex(self._house_words)
+        return PatternIndex.of(self._house_words)
 
     def _from_entry(self, entry: ListEntry, words: WordList) -> Verdict:
         is_word = entry.reason is Reason.WORD
@@ -134,10 +135,23 @@ def _definition(entry: ListEntry, words: WordList) -> str | None:
 @cache
 def _pattern_index(languages: tuple[str, ...], codes: str) -> PatternIndex:
     lists = [word_list(language) for language in languages]
-    plain, rare, offensive = (
-        dict.fromkeys(word for words in lists for flag in flags for word in words.spellings(codes, flag))
-        for flags in ([""], [RARE_FLAG], [OFFENSIVE_FLAG, RARE_FLAG + OFFENSIVE_FLAG])
+    return PatternIndex(
+        partial(_places, lists, codes), lambda start: any(words.has_beginning(start, codes) for words in lists)
     )
-    ranked = sorted((rank, word) for words in lists for word, rank in words.ranks.items() if word in plain)
-    clean = dict.fromkeys(word for _, word in ranked) | plain | rare
-    return PatternIndex([*(word for word in clean if word not in offensive), *offensive])
+
+
+def _places(lists: list[WordList], codes: str, head: str) -> dict[str, int]:
+    """Well-known words by their rank; then plain, rare and offensive ones, each kind by language."""
+    head = head.ljust(HEAD, "\t")  # a shorter one is a whole word
+
+    def flagged(flags: str, first: int) -> dict[str, int]:
+        places: dict[str, int] = {}
+        for place, words in reversed(list(enumerate(lists, first))):
+            places |= dict.fromkeys(words.spellings(codes, flags, head), place)
+        return places
+
+    plain = flagged("", AFTER_THE_RANKS)
+    for words in lists:
+        plain |= {word: min(plain[word], words.ranks[word]) for word in plain.keys() & words.ranks.keys()}
+    offensive = flagged(OFFENSIVE_FLAG, 3 * AFTER_THE_RANKS) | flagged(RARE_FLAG + OFFENSIVE_FLAG, 4 * AFTER_THE_RANKS)
+    return flagged(RARE_FLAG, 2 * AFTER_THE_RANKS) | plain | offensive

@@ -1,65 +1,91 @@
 """Finds the words that fit a pattern with butterflies, fast enough to try every way of laying a hand."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from heapq import merge
+from itertools import product
+from string import ascii_uppercase
+from typing import Self
 
 from vision.signs import BUTTERFLY
 
+HEAD = 2  # letters; the words that begin alike are loaded together, when a pattern first needs them
+END = " "
 
-class _SameLength:
-    """Words of one length. A set of them is an integer whose bit n stands for the nth word."""
+Places = Mapping[str, int]  # words, each with its place in the order of matches
 
-    def __init__(self, words: Collection[str], length: int) -> None:
-        self._letters = "".join(words).encode()
-        self._length = length
+
+class _Page:
+    """Words that begin alike. A set of them is an integer whose bit n stands for the nth word."""
+
+    def __init__(self, places: Places) -> None:
+        words = sorted(sorted(places), key=places.__getitem__)
+        self._places = array("I", map(places.__getitem__, words))
+        self._width = width = max(map(len, words), default=0) + 1
+        self._letters = "".join([word.ljust(width, END) for word in words]).encode()
         self._all = (1 << len(words)) - 1
         self.with_letter = cache(self._scan)
 
     def fitting(self, pattern: str) -> int:
         found = self._all
-        for place, letter in enumerate(pattern):
-            if letter != BUTTERFLY and not (found := found & self.with_letter(place, letter)):
+        for place, letter in enumerate(pattern[HEAD:], HEAD):
+            if not (found := found & self.with_letter(place, letter)):
                 break
         return found
 
-    def words(self, chosen: int) -> Iterator[str]:
-        bits = f"{chosen:b}"[::-1]
-        number = -1
+    def matching(self, pattern: str) -> Iterator[tuple[int, str]]:
+        bits, number = f"{self.fitting(pattern + END):b}"[::-1], -1
         while (number := bits.find("1", number + 1)) >= 0:
-            yield self._letters[number * self._length : (number + 1) * self._length].decode()
-
-    def beginnings(self, size: int) -> Iterator[str]:
-        letters = self._letters.decode()
-        return (letters[start : start + size] for start in range(0, len(letters), self._length))
+            start = number * self._width
+            yield self._places[number], self._letters[start : start + len(pattern)].decode()
 
     def _scan(self, place: int, letter: str) -> int:
-        to_bits = bytes(b"01"[code == ord(letter)] for code in range(256))
-        return int(self._letters[place :: self._length].translate(to_bits)[::-1] or b"0", 2)
+        column = self._letters[place :: self._width] if place < self._width else b""
+        return int(column.translate(_to_bits(letter))[::-1] or b"0", 2)
+
+
+@cache
+def _to_bits(letter: str) -> bytes:
+    return bytes(b"01"[chr(code) in _standing_for(letter)] for code in range(256))
+
+
+def _standing_for(character: str) -> str:
+    return ascii_uppercase if character == BUTTERFLY else character
+
+
+def _heads(pattern: str) -> Iterator[str]:
+    return map("".join, product(*map(_standing_for, pattern[:HEAD])))
 
 
 class PatternIndex:
-    def __init__(self, words: Iterable[str]) -> None:
+    def __init__(self, load: Callable[[str], Places], begins: Callable[[str], bool]) -> None:
+        """`load` gives the words whose first HEAD letters are these; `begins`, whether any word begins so."""
+        self._page, self._begins = cache(lambda head: _Page(load(head))), cache(begins)
+
+    @classmethod
+    def of(cls, words: Iterable[str]) -> Self:
         """Matches come out in the order in which the words go in."""
-        by_length = defaultdict(list)
-        for word in words:
-            by_length[len(word)].append(word)
-        self._by_length = {length: _SameLength(group, length) for length, group in by_length.items()}
-        self._beginnings: dict[int, _SameLength] = {}
+        pages = defaultdict[str, dict[str, int]](dict)
+        for place, word in enumerate(words):
+            pages[word[:HEAD]].setdefault(word, place)
+        return cls(lambda head: pages.get(head, {}), lambda start: any(head.startswith(start) for head in pages))
 
     def matching(self, pattern: str) -> Iterator[str]:
-        group = self._by_length.get(len(pattern))
-        return group.words(found) if group and (found := group.fitting(pattern)) else iter(())
+        return (word for _, word in merge(*(page.matching(pattern) for page in self._pages(pattern))))
 
     def next_characters(self, pattern: str, among: str) -> str:
         """Those of these characters with which some word goes on from the pattern."""
-        size = len(pattern) + 1
-        if size not in self._beginnings:
-            longer = (group for length, group in self._by_length.items() if length >= size)
-            self._beginnings[size] = _SameLength(
-                sorted({one for group in longer for one in group.beginnings(size)}), size
-            )
-        starts = self._beginnings[size]
-        if not (found := starts.fitting(pattern)):
-            return ""
-        return "".join([one for one in among if one == BUTTERFLY or found & starts.with_letter(size - 1, one)])
+        if len(pattern) < HEAD:
+            return "".join([one for one in among if any(map(self._begins, _heads(pattern + one)))])
+        unmet, place = list(among), len(pattern)
+        for page in self._pages(pattern):
+            if found := page.fitting(pattern):
+                unmet = [one for one in unmet if not found & page.with_letter(place, one)]
+            if not unmet:
+                break
+        return "".join([one for one in among if one not in unmet])
+
+    def _pages(self, pattern: str) -> Iterator[_Page]:
+        return map(self._page, filter(self._begins, _heads(pattern)))

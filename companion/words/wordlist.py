@@ -41,16 +41,18 @@ class WordList:
 
     def extensions(self, beginning: str, letters: str) -> Iterator[str]:
         """Every listed spelling that is `beginning` followed by some of `letters`, each used any number of times."""
-        key = beginning.encode("ascii", "replace")
-        start, end = self._first_line_from(key), self._first_line_from(key + b"~")
-        if start < end and letters:
+        key, (start, end) = beginning.encode("ascii", "replace"), self._lines(beginning)
+        if start + 1 < end and letters:
             pattern = re.compile(b"\n(%b[%b]+)\t" % (re.escape(key), re.escape(letters.encode("ascii", "replace"))))
-            yield from (spelling.decode() for spelling in pattern.findall(self._text, start - 1, end))
+            yield from (spelling.decode() for spelling in pattern.findall(self._text, start, end))
 
-    def spellings(self, codes: str, flags: str = "") -> list[str]:
-        """Every spelling whose reason has one of these codes, and which has just these flags."""
+    def spellings(self, codes: str, flags: str = "", beginning: str = "") -> list[str]:
+        """Every spelling with that beginning whose reason has one of these codes, and which has just these flags."""
         pattern = f"\n([A-Z]+)\t[{codes}]{re.escape(flags)}(?=\\s)"
-        return b" ".join(re.findall(pattern.encode(), self._text)).decode().split()
+        return b" ".join(re.compile(pattern.encode()).findall(self._text, *self._lines(beginning))).decode().split()
+
+    def has_beginning(self, beginning: str, codes: str) -> bool:
+        return bool(re.compile(f"\n[A-Z]+\t[{codes}]".encode()).search(self._text, *self._lines(beginning)))
 
     @cached_property
     def ranks(self) -> dict[str, int]:
@@ -64,6 +66,11 @@ class WordList:
         for word in self.ranks:
             shapes[word[0], len(word)].append(word)
         return shapes
+
+    def _lines(self, beginning: str) -> tuple[int, int]:
+        """The stretch of the text with the lines that begin so, from the line break before them."""
+        key = beginning.encode("ascii", "replace")
+        return self._first_line_from(key) - 1, self._first_line_from(key + b"~")
 
     def _first_line_from(self, key: bytes) -> int:
         text, size = self._text, len(key)

@@ -18,7 +18,7 @@ from companion.rules.moves import Play, Start
 from companion.rules.record.reading import read_record
 from companion.rules.setup import new_header
 from companion.rules.state import Game
-from companion.words import Judge
+from companion.words import LANGUAGES, Judge
 from companion.words.nearest import nearest
 
 
@@ -50,18 +50,19 @@ def turn_costs() -> None:
 
 def best_play_costs() -> None:
     judge, pick = Judge(abbreviations=False), random.Random(0)
-    judge.best_match("B?N")  # builds the index
 
     def face() -> str:
         return pick.choice(faces("otto", "en"))
 
+    def search(held: int, judge: Judge) -> Callable[[], object]:
+        row = parse_cards(" ".join(f"{face()}@{2 * index - 4 * (index % 2)}" for index in range(12)))
+        return partial(best_plays, row, parse_cards(" ".join(face() for _ in range(held))), judge)
+
+    first = search(2, Judge(LANGUAGES, abbreviations=False))
+    cold, warm = milliseconds(first), milliseconds(first)
+    print(f"the first best play in three languages: {cold:.0f} ms, {cold / warm:.1f} times the same again")
     for held in (2, 4, 8):
-        times = []
-        for _ in range(9):
-            row = parse_cards(" ".join(f"{face()}@{2 * index - 4 * (index % 2)}" for index in range(12)))
-            times.append(
-                milliseconds(partial(best_plays, row, parse_cards(" ".join(face() for _ in range(held))), judge))
-            )
+        times = [milliseconds(search(held, judge)) for _ in range(9)]
         print(f"best play for {held} cards on a row of 12: median {median(times):.0f} ms, worst {max(times):.0f} ms")
 
 
@@ -78,7 +79,7 @@ def otto_row(cards: int) -> str:
 
 def growth() -> None:
     """Ten times the game should cost ten times as much, to score and to correct at its first play."""
-    read_record(otto_row(20))  # builds the index
+    read_record(otto_row(20))  # loads the words
     for name, record, sizes in (("WordSpiel", wordspiel_round, (800, 8000)), ("Otto", otto_row, (60, 600))):
         for size in sizes:
             scoring = milliseconds(partial(read_record, record(size)))

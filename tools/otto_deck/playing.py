@@ -22,7 +22,7 @@ class Player(Judge):
 
     def __init__(self, language: str) -> None:
         super().__init__(language, abbreviations=False)
-        self._known = PatternIndex(vocabulary(language))
+        self._known = PatternIndex.of(vocabulary(language))
 
     def best_match(self, pattern: str) -> str | None:
         return next(self._known.matching(pattern), None)
