@@ -12,6 +12,7 @@ from companion.store.log import GameLog
 from companion.store.pictures import Pictures
 from companion.store.players import Players
 from companion.store.settings import Settings
+from companion.store.summaries import Summaries
 
 DATABASE = "games.sqlite3"
 
@@ -30,7 +31,8 @@ class Store:
         self.settings = Settings(self._database)
         self.house_words = HouseWords(self._database)
         self.pictures = Pictures(folder / "pictures")
-        self.archive = Archive(self.log, self.pictures, self.house_words, self.players)
+        self.summaries = Summaries(self._database, self.log, self.house_words)
+        self.archive = Archive(self.log, self.summaries, self.pictures, self.house_words, self.players)
 
     def close(self) -> None:
         self._opened.close()

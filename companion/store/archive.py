@@ -1,9 +1,8 @@
-"""Past games, as the dashboard shows them. Totals are never stored, so a page folds its own games and no others."""
+"""Past games, as the dashboard shows them. A page folds its own games and no others."""
 
-from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 
 from companion.errors import BadInput
 from companion.rules.corrections import renaming
@@ -18,25 +17,10 @@ from companion.store.house_words import HouseWords
 from companion.store.log import GameLog, Listing, Origin
 from companion.store.pictures import Pictures, round_picture, turn_picture
 from companion.store.players import Players
+from companion.store.summaries import Summaries, Summary
 from companion.textfiles import decode_text
 
 PAGE = 10
-SUMMARIES_KEPT = 5000
-
-
-@dataclass(frozen=True)
-class Summary:
-    id: str
-    started: float  # seconds since 1970
-    origin: Origin
-    header: Header
-    scores: Mapping[str, int]
-    winners: tuple[str, ...]
-    finished: bool
-    provisional: bool
-    contenders: tuple[str, ...]
-    best_words: Mapping[str, tuple[int, int, str]]  # each player's, as its points, its length and itself
-    players: tuple[str, ...]  # those at the table when it ended
 
 
 @dataclass(frozen=True)
@@ -61,12 +45,14 @@ class LikelyTwin(Exception):
 
 
 class Archive:
-    def __init__(self, log: GameLog, pictures: Pictures, house_words: HouseWords, players: Players) -> None:
+    def __init__(
+        self, log: GameLog, summaries: Summaries, pictures: Pictures, house_words: HouseWords, players: Players
+    ) -> None:
         self.players = players
         self._log = log
         self._pictures = pictures
         self._house_words = house_words
-        self._summary = lru_cache(SUMMARIES_KEPT)(self._summarise)  # a listing changes when its game grows
+        self._summaries = summaries
 
     def page(self, number: int = 1, size: int = PAGE) -> Page:
         pages = max(1, -(-self._log.count() // size))
@@ -74,7 +60,7 @@ class Archive:
         games, damaged = [], []
         for listing in self._log.newest(size, skip=(number - 1) * size):
             try:
-                games.append(self._summary(listing))
+                games.append(self._summaries.from_the_log(listing))
             except StoreError:
                 damaged.append(listing)
             except BadInput:  # deleted a moment ago
@@ -85,22 +71,17 @@ class Archive:
         stored = self._log.load(game)
         return PastGame(game, stored.listing.started, stored.listing.origin, self.players.retold(game, stored.game))
 
-    def played(self) -> Iterator[Summary]:
+    def played(self) -> list[Summary]:
         """Every game that can be read but the demo, newest first."""
-        for listing in self._log.newest(self._log.count()):
-            with suppress(BadInput):
-                if listing.origin is not Origin.DEMO:
-                    yield self._summary(listing)
+        listings = self._log.newest(self._log.count())
+        return self._summaries.kept([listing for listing in listings if listing.origin is not Origin.DEMO])
 
     def last_header(self) -> Header | None:
         """The players and house rules that the latest game at this table ended with, for "same as last time"."""
         listing = self._log.newest_of(Origin.TABLE)
-        try:
-            last = listing and self._summary(listing)
-            name_now = partial(self.players.name_now, listing.id if listing else "")
-            return replace(last.header, players=last.players).renamed(name_now) if last else None
-        except StoreError:
-            return None
+        for last in self._summaries.kept([listing] if listing else []):
+            return replace(last.header, players=last.players).renamed(partial(self.players.name_now, last.id))
+        return None
 
     def turn_picture(self, game: str, turn: str) -> bytes | None:
         return self._pictures.load(game, turn_picture(turn))
@@ -139,6 +120,7 @@ class Archive:
                 return listing.id
         imported = self._log.create(header, Origin.IMPORT, events, request, started)
         self.players.meet(imported, game.position.seats)
+        self._summaries.keep(self._log.listing(imported), game)
         return imported
 
     def delete(self, game: str) -> None:
@@ -146,26 +128,6 @@ class Archive:
         self._pictures.delete(game)
         self._log.delete(game)
         self.players.follow_the_log()
-
-    def _summarise(self, listing: Listing) -> Summary:
-        game = self._log.load(listing.id).game  # under its own names, since the summary outlasts a change of name
-        best, judge = dict[str, tuple[int, int, str]](), self._house_words.judge_for(game.header)
-        for play in game.best_plays:
-            if play.player not in best and play.word and not judge.is_offensive(play.word.text):
-                best[play.player] = play.points, len(play.word.text), play.word.text
-        return Summary(
-            listing.id,
-            listing.started,
-            listing.origin,
-            game.header,
-            game.scores,
-            game.winners,
-            game.finished,
-            game.provisional,
-            game.contenders,
-            best,
-            game.position.players,
-        )
 
 
 def _moves(game: Game) -> str:

@@ -60,6 +60,11 @@ PEOPLE_TABLES = (
 )
 MIGRATIONS = (FIRST_TABLES, (PLAYERS_TABLE,), PEOPLE_TABLES)  # from an empty file to format 1, from 1 to 2, and so on
 DATABASE_FORMAT = len(MIGRATIONS)
+# Only saves time, so it is no part of the format: it may be dropped, or filled by one release and ignored by another.
+SUMMARIES_TABLE = """CREATE TABLE IF NOT EXISTS summaries (
+        game TEXT PRIMARY KEY REFERENCES games (id) ON DELETE CASCADE,
+        length INTEGER NOT NULL,
+        summary TEXT NOT NULL) WITHOUT ROWID"""
 PRAGMAS = (
     # Not WAL: this way the games are always one file to copy, and network folders work.
     "journal_mode = TRUNCATE",
@@ -116,7 +121,7 @@ class Database:
                 connection.execute(f"PRAGMA {pragma}")
         # An old file is written to as well, so that a read-only one is found now and not at the first turn.
         with self.writing() as connection:
-            for statement in chain(*MIGRATIONS[version:]):
+            for statement in chain(*MIGRATIONS[version:], [SUMMARIES_TABLE]):
                 connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {DATABASE_FORMAT}")

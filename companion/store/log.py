@@ -110,6 +110,10 @@ class GameLog:
         except Exception as error:  # the rules trust their log, so a spoilt one may fail in any way
             raise StoreError("store.damaged_game", file=self._database.file) from error
 
+    def listing(self, game: str) -> Listing:
+        with self._database.reading() as connection:
+            return self._listings("WHERE number = ?", self._number(connection, game))[0]
+
     def newest(self, count: int, skip: int = 0) -> list[Listing]:
         return self._listings("ORDER BY started DESC, number DESC LIMIT ? OFFSET ?", count, skip)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import permutations
 
 from companion.games import catalog
-from companion.store.archive import Summary
+from companion.store.summaries import Summary
 
 ONE_EVENING = 12 * 3600  # seconds
 

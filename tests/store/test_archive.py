@@ -1,6 +1,8 @@
 import csv
 import io
 import os
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -39,6 +41,35 @@ def test_a_summary_follows_its_game(store):
     assert not store.archive.page().games[0].finished
     store.log.append(game, 1, events[1:])
     assert store.archive.page().games[0].finished
+
+
+def test_a_summary_is_kept_over_a_restart_until_its_game_grows_or_goes(tmp_path, monkeypatch):
+    header, events, *_ = read_record(RECORD)
+    with Store(tmp_path) as store:
+        growing = store.log.create(header, Origin.TABLE, events[:1])
+        store.archive.last_header()
+        imported(store, RECORD.replace("Ann", "Zoë"))
+        folded = list(store.archive.page().games)
+    with Store(tmp_path) as store:
+        with monkeypatch.context() as patch:
+            patch.setattr(store.log, "load", None)
+            assert store.archive.played() == folded
+        store.log.append(growing, 1, events[1:])
+        assert [game.finished for game in store.archive.played()] == [True, True]
+        store.archive.delete(folded[0].id)
+    with closing(sqlite3.connect(tmp_path / DATABASE)) as connection:
+        assert connection.execute("SELECT game FROM summaries").fetchall() == [(growing,)]
+
+
+@pytest.mark.parametrize("spoilt", ["", "7", "[1]", "[1,2,3,4,5,6,7,8]"])
+def test_a_spoilt_summary_is_worked_out_again(tmp_path, spoilt):
+    with Store(tmp_path) as store:
+        imported(store)
+        played = store.archive.played()
+    with closing(sqlite3.connect(tmp_path / DATABASE)) as connection, connection:
+        connection.execute("UPDATE summaries SET summary = ?", (spoilt,))
+    with Store(tmp_path) as store:
+        assert store.archive.played() == played
 
 
 def test_the_last_players_are_those_who_played_here_as_they_finally_sat(store):

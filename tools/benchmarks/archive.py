@@ -12,7 +12,6 @@ from pathlib import Path
 from companion.rules.setup import new_header
 from companion.service.service import Service
 from companion.store import DATABASE, Store
-from companion.store.archive import Archive
 from companion.store.log import Origin
 from companion.web.app import create_app
 from tools.simulator.taps import tapped_game
@@ -28,6 +27,7 @@ def fill(folder: Path, games: int) -> str:
     with Store(folder) as store:
         ids = [store.log.create(HEADER, Origin.TABLE, events) for _ in range(games - 1)]
         store.log.create(HEADER, Origin.TABLE, events[:-20])
+        print(f"Summing up {games} games, once: {milliseconds(store.archive.played):.0f} ms")
     return ids[0]
 
 
@@ -38,13 +38,14 @@ def milliseconds(work: Callable[[], object]) -> float:
 
 
 def measure(folder: Path, oldest: str) -> dict[str, float]:
-    """Each page as it is first asked for after a start, when no game's summary is remembered."""
+    """Each page as it is first asked for after a start, when nothing is in memory."""
     pages = {
         "home": "/home",
         "new game": "/new",
         "table": "/table",
         "past games": "/games",
         "past games, last page": f"/games?page={MANY}",
+        "players": "/players",
         "the oldest game": f"/games/{oldest}",
     }
     times = {"opening the folder": milliseconds(lambda: Store(folder).close())}
@@ -58,7 +59,7 @@ def measure(folder: Path, oldest: str) -> dict[str, float]:
 
         for name, path in pages.items():
             visit(path)  # compiles its templates
-            service.archive = Archive(store.log, store.pictures, store.house_words, store.players)
+            store.summaries.from_the_log.cache_clear()
             times[name] = milliseconds(lambda: visit(path))  # noqa: B023
     return times
 
