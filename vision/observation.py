@@ -49,6 +49,7 @@ class Touch:
     end: float
     arm: Arm | None = None
     over: bool = True
+    reaching: bool = False  # the hand came in towards the middle for it, and is not only fidgeting
     carried: float | None = None  # at a pile: how much of a card's back left with the hand, in card widths squared
 
     @property

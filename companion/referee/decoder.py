@@ -12,7 +12,7 @@ from companion.referee.accounts import Account, Ending, OpenTurn, with_value
 from companion.referee.contract import Ask
 from companion.referee.evidence import CardLaid, DeckVisit, Said, Sighting, TakenBack
 from companion.referee.model import BACK_SHOWS, BLUFF, UNEXPLAINED, Model, pause_density, shows_back
-from companion.referee.seats import learned, odds_of
+from companion.referee.seats import fit_of, learned, shares_of
 from companion.rules.moves import Card, Count, Move, Turn
 
 BEAM_WIDTH, WIDEST_BEAM = 120, 600
@@ -61,7 +61,13 @@ class Decoder:
         self._sightings, self._cards, self._beams = list(sightings), cards, self._beams[: same + 1]
         for index, sighting in enumerate(sightings[same:], same):
             self._laid = sum(isinstance(earlier, CardLaid) for earlier in sightings[:index])
-            found = [after for account in self._beams[-1] for after in self._after(account, sighting)]
+            before = sightings[index - 1] if index else None
+            is_news = not (before and before.hand == sighting.hand and sighting.time < before.time + SAME_REACH_S)
+            found = [
+                after
+                for account in self._beams[-1]
+                for after in self._after(account.times(fit_of(account.seats, sighting.arm) if is_news else 1), sighting)
+            ]
             was_said = isinstance(sighting, Said) or (isinstance(sighting, CardLaid) and sighting.by)
             if was_said and self._width < WIDEST_BEAM and all(after.weight < SURPRISING for after in found):
                 self._width, self._sightings = WIDEST_BEAM, []
@@ -129,10 +135,10 @@ class Decoder:
 
     def _deck_visited(self, account: Account, visit: DeckVisit) -> Iterator[Account]:
         turn, count = account.turn, len(self._players)
-        odds = odds_of(account.seats, visit.arm) if visit.arm else (1.0,) * count
+        odds = shares_of(account.seats, visit.arm)
         others = (sum(odds) - odds[(account.seat + bool(turn)) % count]) / (count - 1)
         drawing = visit.on_deck * shows_back(visit, BACK_SHOWS)
-        idly = IDLE_VISITS * shows_back(visit, FALSE_BACK) * sum(odds) / count
+        idly = IDLE_VISITS * shows_back(visit, FALSE_BACK)
         yield account.times((idly + self._model.takes_out_of_turn * drawing * others) * _unpartnered(visit))
         # How likely a back is to show depends on what is done with the card, so that is left to the turn's ending.
         if turn and (chance := self._model.draws_late(turn)):
@@ -142,9 +148,8 @@ class Decoder:
 
     def _taken_back(self, account: Account, lifted: TakenBack) -> Iterator[Account]:
         """For free, or after a challenge, which takes a while."""
-        odds = odds_of(account.seats, lifted.arm) if lifted.arm else (1.0,)
         lying = 0.75 * pause_density(lifted.seconds, 2.5, 0.8) + 0.25 * pause_density(lifted.seconds, 9.0, 1.0)
-        yield account.times(sum(odds) / len(odds) * FREE_LIFTS * lying * _unpartnered(lifted))
+        yield account.times(FREE_LIFTS * lying * _unpartnered(lifted))
         if self._model.rules.fallen_play_leaves:
             before = self._table + tuple(laid.card for laid in self._cards[: self._laid])
             is_word = self._model.word(before[-12:], lifted.cards)[0]
@@ -205,7 +210,7 @@ class Decoder:
         if arm is None or same_reach:
             yield account
             return
-        odds, turn = odds_of(account.seats, arm), turn._replace(hand=sighting.hand)
+        odds, turn = shares_of(account.seats, arm), turn._replace(hand=sighting.hand)
         is_midway = turn.count > 1
         helped = HELPED if not is_midway else CHANGES_HANDS / 3 if turn.helper is None else 1 - CHANGES_HANDS
         own = account.times((1 - helped) * odds[seat] * _unpartnered(sighting))
@@ -214,7 +219,7 @@ class Decoder:
             helper, chance = turn.helper, odds[turn.helper] * _unpartnered(sighting)
         else:
             others = {other: chance for other, chance in enumerate(odds) if other != seat}
-            passed = PARTNER_SEEN * odds_of(account.seats, sighting.partner)[seat] if sighting.partner else 0
+            passed = PARTNER_SEEN * shares_of(account.seats, sighting.partner)[seat] if sighting.partner else 0
             passed += (1 - PARTNER_SEEN) * _unpartnered(sighting)
             helper, chance = max(others, key=others.__getitem__), passed * sum(others.values()) / len(others)
         by_helper = account.times(helped * chance)

@@ -12,7 +12,6 @@ from vision.observation import Arm, Observation, Touch, apart, shifted
 # In card widths from the fingertips
 LAYS, AT_DECK = 1.5, 1.6
 DECK_SPREAD = 0.6
-REACH = 1.5  # towards the table's middle; a hand that comes less far is only fidgeting
 
 READ_WITHIN_S = 8.0  # after a card is laid, if the hand stays on it
 ONE_VISIT_S = 1.0  # between touches of the deck by one hand
@@ -80,7 +79,6 @@ class Evidence:
         self.said: list[Said] = []
         self.players: dict[int, str] = {}  # who laid a card, by its key, where people have said so
         self._touches: dict[int, Touch] = {}  # the recent ones
-        self._reaches: set[int] = set()  # ids of those for which a hand came in
         self._laid: dict[int, CardLaid] = {}
         self._with_arms: list[bool] = []
         self._gaps: list[tuple[float, float]] = []  # from and until
@@ -94,15 +92,13 @@ class Evidence:
         if shift := seen.shift:
             places = {key: shifted(touch.place, shift) for key, touch in recent.items()}
             recent = {key: replace(touch, x=places[key][0], y=places[key][1]) for key, touch in recent.items()}
-        self._touches, self._reaches = recent, self._reaches & recent.keys()
+        self._touches = recent
         for touch in seen.touches:
             earlier = (other for other in reversed(recent.values()) if other.hand == touch.hand and other.id != touch.id)
             before = next(earlier, None)
             if before and not touch.arm and touch.start - before.end < ONE_VISIT_S:
                 touch = replace(touch, arm=before.arm)
             recent[touch.id] = touch
-            if self._came_in(touch, before):
-                self._reaches.add(touch.id)
             if touch.over:
                 self._note_visit(touch)
 
@@ -159,13 +155,6 @@ class Evidence:
         hard_to_see = self._seen.interval > COARSE_S or self._seen.deck is None
         return min(1.0, max(unseen, 0.3 if hard_to_see else MISSED_IN_VIEW))
 
-    def _came_in(self, touch: Touch, before: Touch | None) -> bool:
-        seen = self._seen
-        if before is None:
-            return seen.off_centre(touch.place) < 0.8
-        middle = seen.size[0] / 2, seen.size[1] / 2
-        return math.dist(before.place, middle) - math.dist(touch.place, middle) > REACH * seen.card_width
-
     def _find_partners(self, laid: Sequence[Laid]) -> None:
         """Cards are passed before they are laid, and after they are drawn."""
         since = self._seen.time - 2 * READ_WITHIN_S
@@ -173,8 +162,8 @@ class Evidence:
         busy = [*cards.values(), *(visit for visit in self.visits[-4:] if visit.carried or visit.on_deck > 0.6)]
         idle = [
             touch
-            for touch in map(self._touches.__getitem__, sorted(self._reaches))
-            if touch.over and 0 < touch.end - touch.start < BRIEF_S
+            for touch in self._touches.values()
+            if touch.reaching and touch.over and 0 < touch.end - touch.start < BRIEF_S
             if not any(seen.hand == touch.hand and abs(seen.time - touch.start) < 0.5 for seen in busy)
         ]
 

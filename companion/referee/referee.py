@@ -24,7 +24,9 @@ from vision.observation import Observation
 # Doubts
 PROVISIONAL = 0.06
 SURELY_OVER = 0.1  # that the round goes on; with more, nobody is crowned until the table has spoken
+MAYBE_OVER = 0.3  # that the round is over; less as a silence goes on
 
+SILENCE_S = 10.0
 QUIET_S = 0.8  # after the last thing that was seen, before the table is asked
 LAST_TURN_S = 30.0  # for which a round's last turn may yet go on, or be challenged
 PASSED_S = 60.0  # after which whoever took the last card has passed
@@ -264,7 +266,7 @@ class Referee:
         counted = self._ledger.shown if game.position.round_over else ()
         self._call = Call(
             tuple(commands),
-            self._question(outlook) if outlook and not self._finished else None,
+            self._question(outlook) if outlook else None,
             self._warnings(game.position),
             tuple(key for group in (*lying, *counted) for key in group.ids),
             tuple(self._pictures()),
@@ -305,13 +307,19 @@ class Referee:
             if best.counted and outlook.doubt < PROVISIONAL:
                 return None
             ask, shown, ends_round = Ask.HANDS, dict(zip(players, best.hands, strict=True)), True
+        elif Ask.HANDS in self._model.asks and self._finished and self._in_doubt(outlook):
+            ask, shown = Ask.HANDS, dict(zip(players, best.hands, strict=True))
         elif gain < self._model.worth_asking:
-            return None
+            patience = max(1.0, (self._seen.time - self._active) / SILENCE_S) ** 3
+            player = last_player(best)
+            if Ask.HANDS not in self._model.asks or not player or outlook.chance(self._model.is_over) * patience < MAYBE_OVER:
+                return None
+            ask, shown = Ask.HANDS, {player: best.hands[players.index(player)]}
         about = latest if ask in (Ask.PLAYER, Ask.TABLE) else ""
         name = "-".join(
             (ask, str(self._answers), about, *(shown if ask is Ask.HANDS and isinstance(shown, Mapping) else ()))
         )
-        return Question(name, ask, shown, about, ends_round) if is_quiet or (was and was.id == name) else None
+        return Question(name, ask, shown, about, ends_round) if is_quiet or self._finished or (was and was.id == name) else None
 
     def _warnings(self, position: Position) -> tuple[Message, ...]:
         if self._seen.time - self._blind_since > BLIND_S:

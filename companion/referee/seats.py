@@ -30,6 +30,17 @@ def odds_of(seats: Seats, arm: Arm) -> tuple[float, ...]:
     return tuple(likeness(seat, arm) if seat else _unseen(seats, index, arm) for index, seat in enumerate(seats))
 
 
+def fit_of(seats: Seats, arm: Arm | None) -> float:
+    """How much likelier this arm is from one of these players than from anybody at all."""
+    return sum(odds_of(seats, arm)) / len(seats) if arm else 1.0
+
+
+@lru_cache(maxsize=4096)
+def shares_of(seats: Seats, arm: Arm | None) -> tuple[float, ...]:
+    """For each player, how much likelier this arm is from them than from the table as a whole."""
+    return tuple(odds / fit_of(seats, arm) for odds in odds_of(seats, arm)) if arm else (1.0,) * len(seats)
+
+
 @lru_cache(maxsize=4096)
 def likeness(seat: Seat, arm: Arm) -> float:
     off, slack = apart(arm.bearing, seat.arm.bearing), math.sqrt(1 + 1 / seat.touches)

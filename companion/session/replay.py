@@ -41,14 +41,18 @@ def replay(
         with (pipeline := Pipeline()).calibrator():  # loads the models now: a session would only show a notice
             pass
     session, asked = Session(Scorekeeper(fold(Game(header), events), cache(judge_for)), pipeline), set[str]()
+    time = 0.0
     for frame in held(frames) if ends else frames:
         session.step(frame)
+        time = frame.time
         if (question := session.question) and not question.ends_round:
             asked.add(question.id)
         if onlooker:
-            onlooker(session, frame.time)
+            onlooker(session, time)
     if ends:
         session.finish()
+        if onlooker:
+            onlooker(session, time)
     return Replayed(session.game, frozenset(asked))
 
 

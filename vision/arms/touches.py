@@ -15,6 +15,7 @@ from vision.observation import Touch
 
 # In card widths
 STAY = 0.45  # fingertips that keep within this have stopped
+REACH = 1.5  # a hand that comes less far in is only fidgeting
 QUICKEST = 30.0  # a second
 AT_PILE, CLEAR_OF_PILE, IN_HAND = 2.0, 1.3, 1.4
 
@@ -37,6 +38,7 @@ class Hand:
     id: int
     samples: list[Sample]  # the latest few
     stay: list[Sample]  # the first and the latest ones near one place
+    came_from: complex  # its previous stop, or where it was first seen
     approach: list[Sample] = field(default_factory=list)  # before those
     touch: Touch | None = None  # at that place, once it is reported
     leaving: list[tuple[Touch, list[Sample]]] = field(default_factory=list)  # touches at a pile, with their approach
@@ -62,7 +64,7 @@ class Hands:
                 waiting = [other for other in waiting if other is not hand]
                 touches += self._moved(hand, Sample(time, tip, cover))
         for tip in free:
-            self._hands.append(Hand(next(self._ids), [Sample(time, tip, cover)], [Sample(time, tip, cover)]))
+            self._hands.append(Hand(next(self._ids), [Sample(time, tip, cover)], [Sample(time, tip, cover)], tip))
         lost = [hand for hand in waiting if time - hand.samples[-1].time > LOST_S]
         self._hands = [hand for hand in self._hands if all(hand is not other for other in lost)]
         for hand in lost:
@@ -95,6 +97,7 @@ class Hands:
             if not (turns_back or self._interval > 2 * SHORTEST_STOP_S):
                 return
         touch = replace(hand.touch or self._touch(hand), x=place.real, y=place.imag, end=hand.stay[-1].time, over=True)
+        hand.came_from = place
         if self._pile is not None and abs(place - self._pile) < AT_PILE * self._width:
             hand.leaving.append((touch, hand.approach))
         else:
@@ -103,7 +106,10 @@ class Hands:
     def _touch(self, hand: Hand) -> Touch:
         first, last = hand.stay[0], hand.stay[-1]
         arm = arm_at(last.cover, last.tip, self._width)
-        return Touch(next(self._ids), hand.id, last.tip.real, last.tip.imag, first.time, last.time, arm, over=False)
+        middle = complex(*last.cover.frame.shape[1::-1]) / 2
+        reaching = abs(hand.came_from - middle) - abs(last.tip - middle) > REACH * self._width
+        x, y = last.tip.real, last.tip.imag
+        return Touch(next(self._ids), hand.id, x, y, first.time, last.time, arm, over=False, reaching=reaching)
 
     def _with_load(self, touch: Touch, approach: Sequence[Sample], hand: Hand) -> Touch:
         """What shows of a card's back as the hand leaves, and did not as it came."""

@@ -15,7 +15,7 @@ from vision.table.centrality import centrality
 from vision.table.registration import carried
 
 # In steps from one card to the next
-FARTHEST, NEXT_TO = 2.6, 1.6
+FARTHEST, NEXT_TO, ROOM = 2.6, 1.6, 1.4
 USUAL_STEP = 1.3  # card widths
 SAME_PLACE = 0.6  # card widths
 
@@ -47,6 +47,7 @@ class Chain:
         self.cleared = 0  # how many of the first ones have left the table
         self.taken_back: list[list[Link]] = [[]]  # those that went from the end between one card laid and the next
         self.swept = False
+        self.told: dict[int, str] = {}  # the faces that people have given, by key
         self._struck: set[int | None] = set()
         self._keys = count(1)
         self._layout: list[tuple[int, str]] = []
@@ -70,13 +71,13 @@ class Chain:
         if order:
             self._take(order, MOST_TAKEN_BACK if may_lift else 0)
 
-    def insert(self, index: int, letter: str) -> int:
-        """People say that such a card lies there. Returns its key."""
+    def insert(self, index: int, letter: str) -> None:
+        """People say that such a card lies there."""
         before, after = self.links[max(0, index - 1)], self.links[min(index, len(self.links) - 1)]
         x, y = (before.card.x + after.card.x) / 2, (before.card.y + after.card.y) / 2
         card = FoundCard(((letter, 1.0),), x, y, before.card.size, before.card.angle)
         self.links.insert(index, Link(next(self._keys), None, card, after.since, after.cleared))
-        return self.links[index].key
+        self.told[self.links[index].key] = letter
 
     def strike(self, link: Link) -> None:
         """People say that it is no card of the chain."""
@@ -88,15 +89,19 @@ class Chain:
     def _in_order(self, present: list[int]) -> list[TableCard]:
         """With the cards that have come, and those that are remembered under whatever hides them."""
         links, width = self.links[present[0] : present[-1] + 1], self._seen.card_width
-        strays = [lying for lying in self._on_map.values() if all(lying.id != link.id for link in links)]
+        step = self._step([self._on_map[link.id] for link in links if link.id in self._on_map])
         known = [
             self._on_map[link.id] if link.id in self._on_map else TableCard(link.id or -link.key, link.card)
-            for link in links
-            if link.id in self._on_map or not _is_near(link.card, self._on_map.values(), SAME_PLACE * width)
+            for index, link in enumerate(links)
+            if link.id in self._on_map or self._may_be_hidden(link, links[index - 1], links[index + 1], step)
         ]
         lost = [TableCard(0, link.card) for link in self.links[self.cleared :] if link.id not in self._on_map]
-        strays = [lying for lying in strays if lying.since > links[-1].since - LAID_TOGETHER_S or _is_near(lying.card, lost, SAME_PLACE * width)]
-        step = self._step(known)
+        strays = [
+            lying
+            for lying in self._on_map.values()
+            if all(lying.id != link.id for link in links)
+            and (lying.since > links[-1].since - LAID_TOGETHER_S or _is_near(lying.card, lost, SAME_PLACE * width))
+        ]
         is_intact = len(known) == len(links) and not any(_is_near(lying.card, strays, step) for lying in known[:-TAIL])
         head, known = (known[:-TAIL], known[-TAIL:]) if is_intact else ([], known)
         cards = [*known, *strays]
@@ -111,11 +116,19 @@ class Chain:
             return [*head, *known]
         # A later card beside the first one is the next turn of the spiral.
         first = places[0]
-        while (
-            first and not head and order[first - 1].since <= links[0].since + WAITING_S * (present[0] == self.cleared)
-        ):
-            first -= 1
+        if not head and present[0] == self.cleared:
+            while first and order[first - 1].id and order[first - 1].since <= links[0].since + WAITING_S:
+                first -= 1
+        elif not head:  # the first ones, which had been lost from the map
+            while first and _is_near(order[first - 1].card, lost, SAME_PLACE * width):
+                first -= 1
         return [*head, *self._without_stragglers(order[first:], places[-1] + 1 - first, step)]
+
+    def _may_be_hidden(self, link: Link, before: Link, after: Link, step: float) -> bool:
+        """Whether there is still room for a card that is not on the map."""
+        if _is_near(link.card, self._on_map.values(), SAME_PLACE * self._seen.card_width):
+            return False
+        return link.key in self.told or math.dist(before.card.centre, after.card.centre) > ROOM * step
 
     def _ordered(self, cards: Sequence[TableCard], known: int) -> list[TableCard]:
         deck, by_card = self._seen.deck, {id(lying.card): lying for lying in cards}
@@ -223,7 +236,7 @@ class Chain:
             elif kind == "delete" and not number:
                 links, cleared = links + was, cleared + len(was)
             else:
-                since = (was or links or old)[-1 if was or links else 0].since
+                since = (was or old[first + stop :] or old)[-1 if was else 0].since
                 links += [self._link(lying, was[at] if at < len(was) else None, since) for at, lying in enumerate(now)]
         if gone and len(gone) + len(self.taken_back[-1]) > most_lifted and not come:
             return None if self.swept else self._put_back()
@@ -245,8 +258,9 @@ class Chain:
             again.append(same)
         again.sort(key=lambda link: (link.since, link.key))
         new = [self._link(lying, link, link.since) for lying, link in zip(come, again, strict=False)]
-        for lying in come[len(again) :]:
-            new.append(self._link(lying, None, max([lying.since, *(link.since for link in (*links[-1:], *new[-1:]))])))
+        for index, lying in enumerate(come[len(again) :], len(again)):
+            since = next((later.since for later in come[index:] if later.id > 0), 0.0)  # a hole came with the next card
+            new.append(self._link(lying, None, max([since, *(link.since for link in (*links[-1:], *new[-1:]))])))
         if len(come) > len(again) and lifted:
             self.taken_back.append([])
         return new

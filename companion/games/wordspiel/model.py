@@ -31,12 +31,11 @@ TAPPED_LATE_S = 3.0
 
 class WordSpielModel(Model):
     draws_first, takes_out_of_turn = 0.24, 0.008
-    asks, worth_asking = (Ask.PLAYER, Ask.TURN, Ask.HANDS), 0.15
+    asks, worth_asking = (Ask.PLAYER, Ask.TURN, Ask.HANDS), 0.22
 
     def __init__(self, header: Header, judge: Judge) -> None:
         super().__init__(header, judge)
         self._chain, self._showdown = Chain(), Showdown()
-        self._told: dict[int, str] = {}  # faces that people gave, by key
         self._now = 0.0
 
     def see(self, seen: Observation, *, is_settled: bool) -> Ledger:
@@ -53,7 +52,7 @@ class WordSpielModel(Model):
 
     def _laid(self, link: Link) -> Laid:
         read = link.card.letter or UNREAD
-        card, ids = Card(self._told.get(link.key, read), read=read), (link.id,) if link.id else ()
+        card, ids = Card(self._chain.told.get(link.key, read), read=read), (link.id,) if link.id else ()
         return Laid(link.key, card, link.since, (link.card.centre,), ids, link.cleared, lifted=link.lifted)
 
     def beyond(self, position: Position, since: float) -> int | None:
@@ -62,7 +61,7 @@ class WordSpielModel(Model):
         return lined_up(position, [link.card.letter for link in links], lain)[1]
 
     def correct(self, key: int, card: Card) -> None:
-        self._told[key] = card.face
+        self._chain.told[key] = card.face
 
     def _tail(self) -> list[Link]:
         return self._chain.links[self._chain.cleared :][-CARDS_ASKED:]
@@ -70,7 +69,7 @@ class WordSpielModel(Model):
     def doubted_table(self) -> Mapping[str, str] | None:
         unsure = (link for link in self._tail() if not link.card.letter or link.card.confidence < DOUBTFUL)
         if self._chain.swept or not any(
-            link.key not in self._told and self._now > link.since + DOUBTFUL_S for link in unsure
+            link.key not in self._chain.told and self._now > link.since + DOUBTFUL_S for link in unsure
         ):
             return None
         return {"sequence": "".join(self._laid(link).card.face for link in self._tail())[-CARDS_ASKED:]}
@@ -85,12 +84,12 @@ class WordSpielModel(Model):
             links, letters = tail[start:stop], told[new_start:new_stop]
             if kind == "insert" and not start and first:
                 continue  # older cards, which the question did not show
-            self._told |= {link.key: letter for link, letter in zip(links, letters, strict=False)}
+            self._chain.told |= {link.key: letter for link, letter in zip(links, letters, strict=False)}
             for link in links[len(letters) :] if start or kind != "delete" else ():
                 chain.strike(link)
             for at, letter in enumerate(letters[len(links) :], first + stop):
-                self._told[chain.insert(at, letter)] = letter
-        self._told |= {link.key: self._laid(link).card.face for link in self._tail()}
+                chain.insert(at, letter)
+        self._chain.told |= {link.key: self._laid(link).card.face for link in self._tail()}
 
     def warnings(self, seen: Observation) -> tuple[Message, ...]:
         if self._chain.swept or not self._chain.links:
