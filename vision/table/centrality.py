@@ -3,10 +3,13 @@
 import math
 from collections.abc import Sequence
 
+from vision.cards import FoundCard
+from vision.layout.groups import groups_of
 from vision.observation import Observation, TableCard
 
 MIDDLE = 0.52  # of the way to the picture's edge: play begins within this
 BESIDE_THE_DECK = 3.5  # card widths
+TOGETHER = 2.5  # card widths
 ONE_VISIT_S = 4.0
 
 
@@ -19,3 +22,12 @@ def centrality(cards: Sequence[TableCard], seen: Observation) -> float:
     to_deck = min(math.dist(deck.centre, lying.card.centre) for lying in cards) / seen.card_width if deck else math.inf
     visits = len({round(lying.since / ONE_VISIT_S) for lying in cards})
     return 6 * (MIDDLE - off_centre) + 1.5 * (to_deck < BESIDE_THE_DECK) + 0.5 * min(visits - 1, 3)
+
+
+def likely_in_play(seen: Observation) -> list[FoundCard]:
+    """The cards of every group that may be the one in play."""
+    indexes = groups_of([lying.card for lying in seen.cards], TOGETHER * seen.card_width)
+    groups = [[seen.cards[index] for index in group] for group in indexes]
+    merits = [centrality(group, seen) for group in groups]
+    enough = min(0.0, max(merits, default=0.0))
+    return [lying.card for group, merit in zip(groups, merits, strict=True) if merit >= enough for lying in group]

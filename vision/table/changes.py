@@ -19,10 +19,11 @@ class Changes:
         self._cells = frame.shape[1] // CELL, frame.shape[0] // CELL
         self.touched = np.zeros(self._cells[::-1], np.uint8)  # a card on a card may change too little to notice
 
-    def settled(self, frame: Image) -> np.ndarray:
-        """The cells that differ from when they were read, and not from the frame that was last given."""
+    def compare(self, frame: Image) -> tuple[np.ndarray, np.ndarray]:
+        """The cells that have changed since they were read and are now still, and all that are still."""
         before, self._detail = self._detail, _detail(frame)
-        return (self._differs(self._as_read) | (self.touched > 0)) & ~self._differs(before)
+        still = ~self._differs(before)
+        return self._differs(self._as_read) & still, still
 
     def were_read(self, cells: np.ndarray) -> None:
         pixels = cv2.resize(cells.view(np.uint8), self._detail.shape[::-1], interpolation=cv2.INTER_NEAREST)

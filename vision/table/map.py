@@ -93,13 +93,14 @@ class TableMap:
             if track.settled
         )
 
-    def unsettled(self, is_covered: IsCovered) -> list[Point]:
+    @property
+    def unsettled(self) -> list[Point]:
+        return [track.card.centre for track in self._tracks if not track.settled]
+
+    def doubtful(self, is_covered: IsCovered) -> list[Point]:
         """The places that are worth another look."""
-        return [
-            track.card.centre
-            for track in self._tracks
-            if not track.settled or (self._is_doubtful(track) and not is_covered(track.card.centre, track.card.size))
-        ]
+        cards = (track.card for track in self._tracks if track.settled and self._is_doubtful(track))
+        return [card.centre for card in cards if not is_covered(card.centre, card.size)]
 
     def shift_in(self, look: Look) -> Homography | None:
         """How the cards in this look have moved, if they all have."""
@@ -148,6 +149,8 @@ class TableMap:
                 continue
             differs = card.letter not in (track.card.letter, NO_LETTER) and card.confidence > CONTRADICTS
             if differs and track.card.letter and likeness(track.patch, look.image, track.card) < SAME_PRINT:
+                if track.settled and card.confidence < SURE and look.is_covered(card.centre, card.size):
+                    cards.remove(card)  # a letter that is partly covered often looks like another
                 continue
             if not track.settled and math.dist(card.centre, track.card.centre) > AT_REST * card.size:
                 track.since = look.time

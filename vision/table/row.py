@@ -1,6 +1,6 @@
 """The row on the map: the character in each slot."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from vision.cards import Reading
@@ -21,23 +21,39 @@ class RowView:
     hidden: frozenset[int] = frozenset()  # slots that may show something else by now
 
 
-def row_on(seen: Observation, followed: Collection[int]) -> RowView:
-    """`followed` has the ids of the row's characters a moment ago."""
-    rest, best, most = {lying.card: lying for lying in seen.cards}, RowView(), 0.0
+class RowFinder:
+    def __init__(self) -> None:
+        self._layout: list[tuple[int, str]] = []
+        self._rows: list[list[int | None]] = []  # the id in each slot
+
+    def see(self, seen: Observation, followed: Collection[int]) -> RowView:
+        """`followed` has the ids of the row's characters a moment ago."""
+        if (layout := [(lying.id, lying.card.letter) for lying in seen.cards]) != self._layout:
+            self._layout, self._rows = layout, list(_rows_among(seen.cards))
+        on_map = {lying.id: lying for lying in seen.cards}
+
+        def merit(row: list[int | None]) -> float:
+            cards, is_followed = [on_map[key] for key in row if key], any(key in followed for key in row)
+            return centrality(cards, seen) + LOYALTY * is_followed - (row.count(None) >= SPREAD_OUT)
+
+        row = max(self._rows, key=merit, default=[])
+        if not row or merit(row) <= 0:
+            return RowView()
+        slots = {slot: on_map[key] for slot, key in enumerate(row) if key}
+        newest, size = max(lying.since for lying in slots.values()), slots[0].card.size
+        places = slot_places([on_map[key].card if key else None for key in row], BEYOND).tolist()
+        hidden = (
+            slot
+            for slot, place in enumerate(places, -BEYOND)
+            if (slots[slot].seen < newest if slot in slots else seen.is_covered((place.real, place.imag), size))
+        )
+        return RowView(slots, frozenset(hidden))
+
+
+def _rows_among(cards: Iterable[TableCard]) -> Iterator[list[int | None]]:
+    rest = {lying.card: lying.id for lying in cards}
     for _ in range(CANDIDATES):
-        order = arrange_row(Reading(tuple(rest))).order
-        slots = {slot: rest.pop(card) for slot, card in enumerate(order) if card}
-        if len(slots) < FEWEST:
-            break
-        is_followed = any(lying.id in followed for lying in slots.values())
-        merit = centrality(list(slots.values()), seen) + LOYALTY * is_followed - (order.count(None) >= SPREAD_OUT)
-        if merit > most:
-            newest, size = max(lying.since for lying in slots.values()), next(iter(slots.values())).card.size
-            places = enumerate(slot_places(order, BEYOND).tolist(), -BEYOND)
-            hidden = (
-                slot
-                for slot, place in places
-                if (slots[slot].seen < newest if slot in slots else seen.is_covered((place.real, place.imag), size))
-            )
-            best, most = RowView(slots, frozenset(hidden)), merit
-    return best
+        row = [rest.pop(card) if card else None for card in arrange_row(Reading(tuple(rest))).order]
+        if len(row) - row.count(None) < FEWEST:
+            return
+        yield row

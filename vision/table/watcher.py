@@ -10,10 +10,11 @@ import numpy as np
 
 from vision.arms.cover import AROUND, SMALL_SIDE, STRIDE, CoverFinder
 from vision.arms.touches import Hands
-from vision.cards import SURE, Box, Image, Point
+from vision.cards import SURE, Box, FoundCard, Image, Point
 from vision.layout import Layout
 from vision.observation import Observation, Polygon, Touch
 from vision.reading.reader import Reader
+from vision.table.centrality import likely_in_play
 from vision.table.changes import Changes
 from vision.table.map import Look, TableMap
 from vision.table.piles import Piles
@@ -40,6 +41,7 @@ class Watcher:
         self._map, self._piles = TableMap(has_marks=layout.lettering.marks), Piles()
         self._covers, self._hands = CoverFinder(), Hands()
         self._last = Observation(-math.inf, (0, 0))
+        self._in_play: list[FoundCard] = []
         self._seen: float | None = None  # when the table last showed
         self._interrupted, self._whole_looks = True, 0
 
@@ -72,15 +74,14 @@ class Watcher:
         touches = self._hands.step(cover, time, interval, self._width / self._scale, self._deck_place)
         for touch in touches:
             cell, radius = (int(touch.x / STRIDE), int(touch.y / STRIDE)), self._in_cells(TOUCHED)
-            if touch.over:
+            if touch.over and abs(complex(*touch.place) - (self._deck_place or math.inf)) > self._width / self._scale / 2:
                 cv2.circle(self._changes.touched, cell, radius, 1, cv2.FILLED)
         seen = replace(seen, touches=tuple(map(self._in_frame, touches)), missed=missed, covered=self._outlines())
         if time - self._looked[NEAR_S] >= NEAR_S:
             seen = self._look(image, medium, seen, afresh=afresh)
-        cards, tips = self._map.cards(self._is_covered), self._hands.moving_tips(time)
-        reach = NEAR_THE_CARDS * self._width
-        busy = any(abs(tip * self._scale - complex(*lying.card.centre)) < reach for tip in tips for lying in cards)
-        self._last = replace(seen, cards=cards, card_width=self._width, arm_in_view=busy)
+        tips, reach = self._hands.moving_tips(time), NEAR_THE_CARDS * self._width
+        busy = any(abs(tip * self._scale - complex(*card.centre)) < reach for tip in tips for card in self._in_play)
+        self._last = replace(seen, cards=self._map.cards(self._is_covered), card_width=self._width, arm_in_view=busy)
         return self._last
 
     @property
@@ -113,7 +114,7 @@ class Watcher:
 
     def _look(self, image: Image, medium: Image, seen: Observation, *, afresh: bool) -> Observation:
         time, in_view = seen.time, self._mask == 0
-        changed = (self._changes.settled(medium) & in_view).view(np.uint8)
+        changed, settled = ((cells & in_view).view(np.uint8) for cells in self._changes.compare(medium))
         sure = [lying.card for lying in seen.cards if lying.card.letter and lying.card.confidence > SURE]
         is_searching = len(sure) < ENOUGH_CARDS
         whole = time - self._looked[WHOLE_S] >= (SEARCH_S if is_searching else WHOLE_S)
@@ -125,14 +126,17 @@ class Watcher:
             seen = self._read(image, seen, None, None if any_size else self._map.letter_size, afresh=afresh)
             self._changes.were_read(in_view)
         else:
-            if not anywhere:
-                changed &= self._around([card.centre for card in sure], self._in_cells(NEAR_THE_CARDS))
-            changed |= self._around(self._map.unsettled(self._is_covered), 0)
+            near = self._around([card.centre for card in self._in_play], self._in_cells(NEAR_THE_CARDS))
+            changed |= self._around(self._map.doubtful(self._is_covered), 0)
+            changed = (changed if anywhere else changed & near) | (self._changes.touched & settled & near)
+            changed |= self._around(self._map.unsettled, 0) & (near if self._layout.lettering.in_line and not anywhere else 1)
             for box in self._boxes(changed, in_view):
                 seen = self._read(image, seen, box, self._map.letter_size)
         if not seen.read:
             return seen
-        return replace(seen, deck=self._piles.choose(sure, self._width, seen.size))
+        seen = replace(seen, deck=self._piles.choose(self._in_play or sure, self._width, seen.size))
+        self._in_play = likely_in_play(replace(seen, cards=self._map.cards(self._is_covered), card_width=self._width))
+        return seen
 
     def _around(self, places: list[Point], radius: int) -> np.ndarray:
         mask = np.zeros_like(self._mask)
@@ -160,7 +164,7 @@ class Watcher:
         reading = self._reader.read(image, lettering, region=region, letter_size=letter_size)
         look = Look(image, seen.time, reading.cards, box or (0, 0, *seen.size), self._is_covered, afresh=afresh)
         if lettering.marks:
-            row = self._layout.arrange(reading, partial(self._reader.reread, image, lettering=lettering))
+            row = self._layout.arrange(reading, None if box else partial(self._reader.reread, image, lettering=lettering))
             factors = {card: factor for card, factor in zip(row.order, row.factors or (), strict=True) if card}
             look = replace(look, cards=tuple({*reading.cards, *row.cards}), factors=factors)
         if shift := self._map.shift_in(look):

@@ -1,8 +1,11 @@
 """Which card it is, from what was read of its four characters. Costs are negative log odds."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
 
 from companion.games.otto.row import Pair, Strip, strip_of
 from vision.cards import FoundCard
@@ -11,6 +14,8 @@ from vision.signs import UNREAD
 
 ANY_CHARACTER = 2.7  # the cost of a home-made card having this very one
 MISREAD = 9.0  # at most
+MOST_MISREAD = 2  # characters of one card
+ERRS_FOR_A_DOUBT = 0.2  # the reader doubts more often than it errs
 UNLISTED_SHARE = 0.05  # of a reading's doubt, for any one other character
 MARK_SHARES = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
 # How often a mark is missed: in a look, in a look at half of its pair, and in every look, if it is large or small
@@ -18,6 +23,8 @@ MARK_MISSED, HALF_MARK_MISSED, ALWAYS_MISSED = 0.1, 0.4, (0.002, 0.03)
 MARK_IMAGINED = 0.03
 SMALL_PX = 14  # of a letter; its marks are less than half as tall
 LOOKS_KEPT = 6  # the first ones, before another card can have come to lie across the mark
+
+Face = tuple[str, int, int]  # the four characters, and the marks of the two pairs
 
 
 @dataclass(frozen=True)
@@ -51,54 +58,36 @@ def misread_cost(card: FoundCard, character: str) -> float:
 
 def best_face(prints: Sequence[Print], deck: tuple[Sequence[str], float]) -> tuple[str, float, float]:
     """The face, its cost, and the chance that it is another one. `deck` has the printed faces, and their chance."""
-    pairs, (faces, printed) = (prints[:2], prints[2:]), deck
-    marks = [{mark: _mark_chance(pair, mark) for mark in MARK_SHARES} for pair in pairs]
-    cards = [known.lying.card for known in prints if known.lying]
-    read = ["".join(known.lying.card.letter or UNREAD if known.lying else UNREAD for known in pair) for pair in pairs]
-    home_made = (1 - printed) * math.exp(-ANY_CHARACTER * len(cards))
-    sure = math.prod(card.confidence for card in cards if card.letter)
-    chances = {
-        str(Strip(Pair(read[0], left), Pair(read[1], right))): home_made
-        * sure
-        * MARK_SHARES[left]
-        * marks[0][left]
-        * MARK_SHARES[right]
-        * marks[1][right]
-        for left in (MARK_SHARES if any(pairs[0]) else [1])
-        for right in (MARK_SHARES if any(pairs[1]) else [1])
-    }
-    misread = sum(chances.values()) * (1 / sure - 1) / 3  # the reader doubts more often than it errs
-    for face in faces:
-        strip = strip_of(face)
-        characters = zip(prints, strip.left.characters + strip.right.characters, strict=True)
-        if (
-            cost := sum(misread_cost(known.lying.card, character) for known, character in characters if known.lying)
-        ) < 2 * MISREAD:
-            chance = printed / len(faces) * math.exp(-cost) * marks[0][strip.left.mark] * marks[1][strip.right.mark]
-            chances[face] = chances.get(face, 0.0) + chance
+    faces, printed = deck
+    left, right = ({mark: _mark_chance(pair, mark) for mark in MARK_SHARES} for pair in (prints[:2], prints[2:]))
+    cards = {at: known.lying.card for at, known in enumerate(prints) if known.lying}
+    read = "".join(cards[at].letter or UNREAD if at in cards else UNREAD for at in range(4))
+    sure = math.prod(card.confidence for card in cards.values() if card.letter)
+    home_made = (1 - printed) * math.exp(-ANY_CHARACTER * len(cards)) * sure
+    chances: dict[Face, float] = defaultdict(float)
+    for first, second in product(*(MARK_SHARES if any(pair) else [1] for pair in (prints[:2], prints[2:]))):
+        chances[read, first, second] = home_made * MARK_SHARES[first] * left[first] * MARK_SHARES[second] * right[second]
+    misread = sum(chances.values()) * (1 / sure - 1) * ERRS_FOR_A_DOUBT
+    for characters, first, second in map(_parts, faces):
+        if sum(characters[at] != read[at] for at in cards) <= MOST_MISREAD:
+            cost = sum(misread_cost(card, characters[at]) for at, card in cards.items())
+            chances[characters, first, second] += printed / len(faces) * math.exp(-cost) * left[first] * right[second]
+
+    def showing(face: Face) -> Face:
+        characters = "".join(character if at in cards else UNREAD for at, character in enumerate(face[0]))
+        return characters, face[1] if any(prints[:2]) else 1, face[2] if any(prints[2:]) else 1
+
     best, total = max(chances, key=chances.__getitem__), sum(chances.values()) + misread
     # Faces that differ only where nothing shows make the same row.
-    alike = sum(chance for face, chance in chances.items() if _showing(face, prints) == _showing(best, prints))
-    if chances[best] < 0.9 * alike:
-        strip = strip_of(best)
-        best = str(
-            Strip(
-                *(
-                    Pair(
-                        "".join(c if known else UNREAD for c, known in zip(own.characters, pair, strict=True)),
-                        own.mark if any(pair) else 1,
-                    )
-                    for own, pair in zip((strip.left, strip.right), pairs, strict=True)
-                )
-            )
-        )
-    return best, -math.log(total), 1 - alike / total
+    alike = sum(chance for face, chance in chances.items() if showing(face) == showing(best))
+    characters, first, second = best if chances[best] > 0.9 * alike else showing(best)
+    return str(Strip(Pair(characters[:2], first), Pair(characters[2:], second))), -math.log(total), 1 - alike / total
 
 
-def _showing(face: str, prints: Sequence[Print]) -> list[tuple[str, int]]:
+@lru_cache(maxsize=1024)
+def _parts(face: str) -> Face:
     strip = strip_of(face)
-    characters = [(character, pair.mark) for pair in (strip.left, strip.right) for character in pair.characters]
-    return [character for character, known in zip(characters, prints, strict=True) if known]
+    return strip.left.characters + strip.right.characters, strip.left.mark, strip.right.mark
 
 
 def _mark_chance(pair: Sequence[Print], mark: int) -> float:

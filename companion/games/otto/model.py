@@ -19,7 +19,7 @@ from companion.words import Judge
 from vision.cards import FoundCard
 from vision.observation import Observation, TableCard
 from vision.signs import GAP
-from vision.table.row import RowView, row_on
+from vision.table.row import RowFinder, RowView
 
 PASSES = 0.12  # the share of turns
 DRAWS_OUT_OF_ORDER = 0.08  # after laying, or before the last player has laid
@@ -36,12 +36,12 @@ class OttoModel(Model):
     def __init__(self, header: Header, judge: Judge) -> None:
         super().__init__(header, judge)
         self._stack = Stack([face for language in header.house.languages for face in faces("otto", language)])
-        self._view, self._now, self._fitted = RowView(), 0.0, 0.0
+        self._rows, self._view, self._now, self._fitted = RowFinder(), RowView(), 0.0, 0.0
         self._adopted: tuple[Card, ...] = ()
 
     def see(self, seen: Observation, *, is_settled: bool) -> Ledger:
         stack, self._now = self._stack, seen.time
-        self._view = row_on(seen, stack.slot_of if len(stack.cards) > 1 else ())
+        self._view = self._rows.see(seen, stack.slot_of if len(stack.cards) > 1 else ())
         stack.see(self._view, seen.time, may_lift=not is_settled)
         if stack.misfit < MISSED or self._view.hidden or seen.arm_in_view:
             self._fitted = seen.time

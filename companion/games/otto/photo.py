@@ -15,11 +15,11 @@ from companion.session.photograph import Photographed
 from companion.words import Judge
 from vision.observation import Observation
 from vision.signs import GAP, UNREAD
-from vision.table.row import row_on
+from vision.table.row import RowFinder
 
 
 def turn_in(game: Game, seen: Observation, judge: Judge) -> Photographed:
-    position, view = game.position, row_on(seen, ())
+    position, view = game.position, RowFinder().see(seen, ())
     if not view.slots:
         raise BadInput("session.photo_empty")
     stack = Stack([face for language in game.header.house.languages for face in faces("otto", language)])
