@@ -15,9 +15,9 @@ from companion.referee.model import BACK_SHOWS, BLUFF, UNEXPLAINED, Model, pause
 from companion.referee.seats import fit_of, learned, shares_of
 from companion.rules.moves import Card, Count, Move, Turn
 
-BEAM_WIDTH, WIDEST_BEAM = 120, 600
+BEAM_WIDTH, WIDEST_BEAM = 80, 600
 VARIANTS = 0.25  # of the beam, for accounts that agree on the open turn
-FAINTEST = 1e-6  # of the best account's weight
+FAINTEST = 2e-6  # of the best account's weight
 SURPRISING = 0.003  # an answer that was this unlikely may be right under an account that was dropped
 
 # Chances

@@ -84,8 +84,13 @@ class Evidence:
         self._gaps: list[tuple[float, float]] = []  # from and until
         self._seen, self._visit_ended = Observation(0.0, (0, 0)), -math.inf
 
-    def see(self, seen: Observation) -> None:
-        self._seen = seen
+    def hear(self, ask: Ask, answer: Answer, time: float) -> None:
+        name = f"said{round(10 * time)}-{len(self.said)}"
+        self.said.append(Said(name, time, missed=self.missed(time), ask=ask, answer=answer))
+
+    def see(self, seen: Observation) -> bool:
+        """Whether a hand did anything that may matter."""
+        self._seen, latest = seen, self.visits[-1:]
         if seen.missed:
             self._gaps.append((seen.time - seen.missed, seen.time))
         recent = {key: touch for key, touch in self._touches.items() if touch.end > seen.time - 5 * READ_WITHIN_S}
@@ -101,6 +106,8 @@ class Evidence:
             recent[touch.id] = touch
             if touch.over:
                 self._note_visit(touch)
+        may_take_over = latest and seen.time < latest[0].time + 2 * PASSING_S
+        return latest != self.visits[-1:] or bool(may_take_over and any(touch.reaching for touch in seen.touches))
 
     def sightings(self, laid: Sequence[Laid], taken_back: Sequence[Sequence[Laid]], after: float) -> list[Sighting]:
         """All the cards given, and what else was seen or said after that time."""

@@ -53,6 +53,7 @@ class Model(ABC):
     draws_a_turn = 0  # cards that every turn takes from the pile, where the pile ends the round
     draws_first: float  # the share of turns that begin at the deck
     takes_out_of_turn: float  # how often a second somebody else takes a card
+    scores_by_counts = False  # the cards left in hand are the whole score, so every round ends by counting them
     asks: Sequence[Ask]  # the questions that can settle a doubt about its turns
     worth_asking: float  # the doubt that an answer has to be expected to settle
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from companion.referee.accounts import Account
 from companion.referee.seats import Seat
+from companion.rules.advance import advance
 from companion.rules.events import Entry
 from companion.rules.position import Position
+from companion.rules.state import Game
 
 SEATINGS_KEPT = 4
 SEATS_MISTAKEN = 0.003  # the chance that all were taken for their neighbours, beyond what the accounts allowed for
@@ -22,6 +24,15 @@ class Opening:
     time: float  # what was seen before this is in them
     round: int | None  # of the ledger that they end in; None until the table has been seen
     seatings: tuple[Seating, ...] = (({}, 1.0),)
+
+    @classmethod
+    def after(
+        cls, entries: tuple[Entry, ...], game: Game, time: float, round_: int | None, seatings: tuple[Seating, ...]
+    ) -> "Opening":
+        position = game.position_before(0)
+        for entry in entries:
+            position = advance(position, entry, game.header).position
+        return cls(entries, position, time, round_, seatings)
 
     def accounts(self, position: Position, time: float, *, is_anyones_turn: bool = False) -> list[Account]:
         players = position.players

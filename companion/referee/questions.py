@@ -1,67 +1,66 @@
-"""What the accounts come to now, how much doubt that leaves, and which question would settle the most of it."""
+"""Which question about the turns is worth the table's trouble now, if any."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
+from functools import cached_property
 
-from companion.referee.accounts import Account, Line
-from companion.referee.contract import Answer, Ask
+from companion.referee.accounts import Account
+from companion.referee.contract import Ask, Question
+from companion.referee.model import Model
+from companion.referee.outlook import PROVISIONAL, Outlook
 from companion.rules.moves import Flip, Play
 
-Key = TypeVar("Key", bound=Hashable)
+HAND_IN_DOUBT = 0.05  # the chance of another count, from which a hand is asked for
+MAYBE_OVER = 0.3  # the chance that the round is over, from which that is asked
+SILENCE_S = 10.0  # after this, ever less of a chance is enough
 
-HANDS_IN_DOUBT = 0.05  # the chance of another count, from which a hand is asked for
 
+class Questions:
+    """They have no id yet."""
 
-class Outlook:
-    def __init__(self, accounts: Sequence[Account], players: Sequence[str]) -> None:
-        total = sum(account.weight for account in accounts)
-        self.accounts = sorted((account.times(1 / total) for account in accounts), key=lambda account: -account.weight)
-        self._players = players
-        tallies = self._weights(lambda account: account.tally)
-        tally = max(tallies, key=tallies.__getitem__)
-        self.best = next(account for account in self.accounts if account.tally == tally)
-        self.doubt = 1 - tallies[tally]  # that a hand or a score is other than the best account has it
+    def __init__(self, outlook: Outlook, model: Model, players: Sequence[str]) -> None:
+        self._outlook, self._best, self._model, self._players = outlook, outlook.best, model, players
+        self._over = outlook.chance(model.is_over)
 
-    def chance(self, holds: Callable[[Account], bool]) -> float:
-        return sum(account.weight for account in self.accounts if holds(account))
+    def after(self, silence: float, *, is_final: bool) -> Question | None:
+        """`silence` is the seconds since anything was done in a turn."""
+        model, best = self._model, self._best
+        counts = dict(zip(self._players, best.hands, strict=True))
+        if model.is_over(best) and model.scores_by_counts:
+            is_sure = best.counted and self._outlook.doubt < PROVISIONAL
+            return None if is_sure else Question("", Ask.HANDS, counts, ends_round=True)
+        if self._most_telling and not (is_final and model.scores_by_counts):
+            return self._most_telling
+        if is_final or model.is_over(best):
+            is_sure = not best.unexplained and self._outlook.chance(self._has_other_hands) < PROVISIONAL
+            return None if is_sure else Question("", Ask.HANDS, counts, ends_round=model.is_over(best))
+        if model.scores_by_counts and self._over * max(1.0, silence / SILENCE_S) ** 3 > MAYBE_OVER:
+            seat = max(range(len(counts)), key=lambda seat: self._outlook.chance(lambda other: not other.hands[seat]))
+            return Question("", Ask.HANDS, {self._players[seat]: best.hands[seat]})
+        return None
 
-    def disputed(self) -> Line | None:
-        """The best account's first line that its nearest rival does not have."""
-        rival = next((account for account in self.accounts if account.tally != self.best.tally), None)
-        agreed = {(line.name, line.move) for line in rival.lines} if rival else set()
-        lines = self.best.lines
-        return next((line for line in lines if (line.name, line.move) not in agreed), lines[-1] if lines else None)
+    def _has_other_hands(self, account: Account) -> bool:
+        return account.hands != self._best.hands
 
-    def best_question(self, asks: Sequence[Ask]) -> tuple[float, Ask, Answer]:
-        """By how much its answer can be expected to lessen the doubt, for each tap that it takes."""
-        held = [
-            seat
-            for seat, count in enumerate(self.best.hands)
-            if self.chance(lambda account: account.hands[seat] != count) > HANDS_IN_DOUBT  # noqa: B023
-        ]
+    @cached_property
+    def _most_telling(self) -> Question | None:
+        """For each tap that it takes."""
+        outlook, best, players = self._outlook, self._best, self._players
+        if outlook.doubt < self._model.worth_asking:
+            return None
+        doubted = [seat for seat in range(len(players)) if self._hand_doubt(seat) > HAND_IN_DOUBT]
         answers: dict[Ask, Callable[[Account], Hashable]] = {
             Ask.PLAYER: last_player,
-            Ask.TURN: lambda account: self._players[account.seat],
-            Ask.HANDS: lambda account: tuple(account.hands[seat] for seat in held),
+            Ask.TURN: lambda account: players[account.seat],
+            Ask.HANDS: lambda account: tuple(account.hands[seat] for seat in doubted),
         }
-        gains = {ask: self._gain(answers[ask]) / (1 + self.doubt * (ask is Ask.HANDS)) for ask in asks}
+        taps = {Ask.HANDS: 1 + sum(map(self._hand_doubt, doubted))}
+        gains = {ask: outlook.gain(answers[ask]) / taps.get(ask, 1) for ask in self._model.asks}
         ask = max(gains, key=gains.__getitem__)
-        if ask is Ask.HANDS:
-            return gains[ask], ask, {self._players[seat]: self.best.hands[seat] for seat in held}
-        return gains[ask], ask, str(answers[ask](self.best))
+        shown = {players[seat]: best.hands[seat] for seat in doubted} if ask is Ask.HANDS else str(answers[ask](best))
+        return Question("", ask, shown) if shown and gains[ask] >= self._model.worth_asking else None
 
-    def _gain(self, answer_of: Callable[[Account], Hashable]) -> float:
-        likeliest: dict[Hashable, float] = defaultdict(float)
-        for (answer, _), weight in self._weights(lambda account: (answer_of(account), account.tally)).items():
-            likeliest[answer] = max(likeliest[answer], weight)
-        return sum(likeliest.values()) - (1 - self.doubt)
-
-    def _weights(self, key_of: Callable[[Account], Key]) -> dict[Key, float]:
-        weights: dict[Key, float] = defaultdict(float)
-        for account in self.accounts:
-            weights[key_of(account)] += account.weight
-        return weights
+    def _hand_doubt(self, seat: int) -> float:
+        return self._outlook.chance(lambda account: account.hands[seat] != self._best.hands[seat])
 
 
 def last_player(account: Account) -> str:

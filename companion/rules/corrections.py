@@ -23,6 +23,7 @@ from companion.rules.moves import (
     Start,
     Trade,
     Turn,
+    cards_of,
     counts_of,
     renamed,
 )
@@ -44,6 +45,8 @@ def amend(draft: Draft, entry_id: str, move: Move, misfit: Misfit = Misfit.FLAG)
     if isinstance(move, Confirm) and source is not Source.PERSON:
         move = under_persons_counts(game, index, move)
     challenge = game.challenge_of(step)
+    if source is not Source.PERSON and not challenge and _outgrows_its_word(step.entry, move):
+        step = replace(step, entry=replace(step.entry.without_pin("word"), move=Play(step.player, step.cards)))
     if isinstance(move, Play) and isinstance(step.move, Play) and not move.named and move.accepted is None:
         move = replace(move, named=step.move.named, accepted=step.move.accepted)
     if challenge and isinstance(move, Play):
@@ -62,11 +65,17 @@ def amend(draft: Draft, entry_id: str, move: Move, misfit: Misfit = Misfit.FLAG)
     draft.amend(draft.admitted(draft.game.steps[index], misfit))
 
 
+def _outgrows_its_word(entry: Entry, seen: Move) -> bool:
+    """What people said of a word held for the cards that lay there then, and the turn has gone on since."""
+    is_seen = entry.source is not Source.PERSON and "cards" not in entry.pinned
+    return is_seen and "word" in entry.pinned and len(cards_of(entry.move)) != len(cards_of(seen))
+
+
 def remove(draft: Draft, entry_id: str) -> None:
     game = draft.game
     index = game.index(entry_id)
     step = game.steps[index]
-    if draft.command.source is not Source.PERSON and step.entry.by_person:
+    if draft.command.source is not Source.PERSON and step.entry.without_pin("word").by_person:
         return
     play, challenge = _challenged_by(draft, step), game.challenge_of(step)
     if challenge and challenge.entry.by_person and draft.command.source is not Source.PERSON:

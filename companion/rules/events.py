@@ -53,6 +53,9 @@ class Entry:
         """The camera may no longer change these parts."""
         return replace(self, pinned=tuple(sorted({*self.pinned, *parts})))
 
+    def without_pin(self, part: str) -> "Entry":
+        return replace(self, pinned=tuple(other for other in self.pinned if other != part))
+
     @property
     def by_person(self) -> bool:
         return self.source is Source.PERSON or bool(self.pinned)

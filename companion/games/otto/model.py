@@ -31,7 +31,7 @@ NEAR_THE_EDGE = 0.88  # of the way from the picture's middle
 
 class OttoModel(Model):
     draws_a_turn, draws_first, takes_out_of_turn = 1, 1 - DRAWS_OUT_OF_ORDER, DRAWS_OUT_OF_ORDER / 25
-    asks, worth_asking = (Ask.PLAYER, Ask.TURN), 0.03  # points that go to the wrong player show in no later count
+    asks, worth_asking = (Ask.PLAYER,), 0.03  # points that go to the wrong player show in no later count
 
     def __init__(self, header: Header, judge: Judge) -> None:
         super().__init__(header, judge)

@@ -31,6 +31,7 @@ TAPPED_LATE_S = 3.0
 
 class WordSpielModel(Model):
     draws_first, takes_out_of_turn = 0.24, 0.008
+    scores_by_counts = True
     asks, worth_asking = (Ask.PLAYER, Ask.TURN, Ask.HANDS), 0.22
 
     def __init__(self, header: Header, judge: Judge) -> None:
