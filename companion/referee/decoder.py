@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from companion.referee.accounts import Account, Ending, OpenTurn, with_value
 from companion.referee.contract import Ask
@@ -15,9 +16,14 @@ from companion.referee.model import BACK_SHOWS, BLUFF, UNEXPLAINED, Model, pause
 from companion.referee.seats import fit_of, learned, shares_of
 from companion.rules.moves import Card, Count, Move, Turn
 
-BEAM_WIDTH, WIDEST_BEAM = 80, 600
+
+class Beam(NamedTuple):
+    width: int  # accounts
+    faintest: float  # the least weight of one
+
+
+BEAM, WIDE_BEAM = Beam(80, 2e-6), Beam(300, 1e-9)
 VARIANTS = 0.25  # of the beam, for accounts that agree on the open turn
-FAINTEST = 2e-6  # of the best account's weight
 SURPRISING = 0.003  # an answer that was this unlikely may be right under an account that was dropped
 
 # Chances
@@ -43,11 +49,11 @@ def _thinking(seconds: float) -> float:
 class Decoder:
     def __init__(self, model: Model, players: Sequence[str], table: Sequence[Card], starts: list[Account]) -> None:
         """`table` has the round's cards that the starting accounts already hold."""
-        self._model, self._players, self._table = model, players, tuple(table)
+        self._model, self.players, self._table = model, players, tuple(table)
         self._sightings: list[Sighting] = []
         self._beams = [starts]
         self._cards: list[CardLaid] = []
-        self._width = BEAM_WIDTH
+        self._beam = BEAM
         self._endings = lru_cache(maxsize=None)(self._endings_of)
 
     def decode(self, sightings: Sequence[Sighting]) -> list[Account]:
@@ -69,11 +75,17 @@ class Decoder:
                 for after in self._after(account.times(fit_of(account.seats, sighting.arm) if is_news else 1), sighting)
             ]
             was_said = isinstance(sighting, Said) or (isinstance(sighting, CardLaid) and sighting.by)
-            if was_said and self._width < WIDEST_BEAM and all(after.weight < SURPRISING for after in found):
-                self._width, self._sightings = WIDEST_BEAM, []
+            if was_said and sum(after.weight for after in found) < SURPRISING and self.widen():
                 return self.decode(sightings)
             self._beams.append(self._pruned(found) or self._beams[-1])
         return self._beams[-1]
+
+    def widen(self) -> bool:
+        """So that the next decoding brings back accounts that were dropped. False if that has been done."""
+        if self._beam is WIDE_BEAM:
+            return False
+        self._beam, self._sightings = WIDE_BEAM, []
+        return True
 
     def ended(self, account: Account, *, by_words: bool = True) -> Iterator[Account]:
         """With its open turn closed. Without `by_words`, the turn's verdict has no say, since it may be a secret."""
@@ -86,7 +98,7 @@ class Decoder:
 
     def _with_ending(self, account: Account, seat: int, turn: OpenTurn, ending: Ending) -> Iterator[Account]:
         if (held := account.hands[seat] + ending.held) < 0:
-            player = self._players[seat]
+            player = self.players[seat]
             account = account.with_line(f"{turn.name}-held", Count(((player, -ending.held),)))
             account, held = account.times(UNEXPLAINED * 0.3**-held)._replace(unexplained=True), 0
         yield self._taken(account.times(ending.chance), turn.name, ending.move, turn, held, ending.points)
@@ -94,8 +106,8 @@ class Decoder:
     def _taken(self, account: Account, name: str, move: Move, turn: OpenTurn | None, held: int, points: int) -> Account:
         seat = account.seat
         assert isinstance(move, Turn)
-        return account.with_line(name, _by(move, self._players[seat]), turn)._replace(
-            seat=(seat + 1) % len(self._players),
+        return account.with_line(name, _by(move, self.players[seat]), turn)._replace(
+            seat=(seat + 1) % len(self.players),
             hands=with_value(account.hands, seat, held),
             points=with_value(account.points, seat, account.points[seat] + points),
             pile=account.pile - self._model.draws_a_turn,
@@ -121,7 +133,7 @@ class Decoder:
     def _card_laid(self, account: Account, laid: CardLaid) -> Iterator[Account]:
         turn, seconds = account.turn, laid.time - account.time
         same_reach = turn is not None and laid.hand == turn.hand != 0 and seconds < SAME_REACH_S
-        if turn and laid.by in ("", self._players[account.seat]):
+        if turn and laid.by in ("", self.players[account.seat]):
             chance = self._model.goes_on(turn, 1.0 if laid.untimed else seconds)
             longer = account.times(chance)._replace(turn=turn._replace(count=turn.count + 1))
             yield from self._done_by(longer, laid, same_reach=same_reach) if chance else ()
@@ -129,12 +141,12 @@ class Decoder:
         for begun in self._begun(
             account, laid, 6.0 if laid.untimed else seconds, chance * (0.2 if laid.untimed else 1)
         ):
-            if laid.by in ("", self._players[begun.seat]):
+            if laid.by in ("", self.players[begun.seat]):
                 opened = begun._replace(turn=OpenTurn(laid.name, self._laid, 1, missed=laid.missed))
                 yield from self._done_by(opened, laid, same_reach=same_reach)
 
     def _deck_visited(self, account: Account, visit: DeckVisit) -> Iterator[Account]:
-        turn, count = account.turn, len(self._players)
+        turn, count = account.turn, len(self.players)
         odds = shares_of(account.seats, visit.arm)
         others = (sum(odds) - odds[(account.seat + bool(turn)) % count]) / (count - 1)
         drawing = visit.on_deck * shows_back(visit, BACK_SHOWS)
@@ -161,15 +173,15 @@ class Decoder:
 
     def _told(self, account: Account, said: Said) -> Iterator[Account]:
         turn, answer = account.turn, said.answer
-        if said.ask is Ask.TURN and turn and self._players[account.seat] == answer:  # it is still under way
+        if said.ask is Ask.TURN and turn and self.players[account.seat] == answer:  # it is still under way
             yield account.times(1 if self._model.is_undecided(turn) else 0.01)
         for ended in self.ended(account):
             for skipped, now in enumerate(self._with_idle_turns(ended, said)):
                 if said.ask is Ask.TURN:
-                    yield from [now] * (self._players[now.seat] == answer)
+                    yield from [now] * (self.players[now.seat] == answer)
                     continue
                 assert isinstance(answer, Mapping)
-                hands = tuple(int(answer.get(name, held)) for name, held in zip(self._players, now.hands, strict=True))
+                hands = tuple(int(answer.get(name, held)) for name, held in zip(self.players, now.hands, strict=True))
                 now = now._replace(unexplained=now.unexplained and len(answer) < len(hands))
                 if hands == now.hands:
                     yield now
@@ -186,15 +198,15 @@ class Decoder:
                 if not self._model.is_over(now):
                     yield now
                 elif not skipped:
-                    for mended in self._model.played_on(now, f"{sighting.name}-on", self._players):
+                    for mended in self._model.played_on(now, f"{sighting.name}-on", self.players):
                         yield mended.times(UNEXPLAINED)._replace(unexplained=True)
 
     def _with_idle_turns(self, account: Account, sighting: Sighting) -> Iterator[Account]:
         """As it is, and then with one more draw or pass at a time that nobody saw."""
         yield account
         idle = self._model.rules.idle_turn()
-        for number in range(len(self._players) - 1):
-            if self._model.is_over(account) or (account.weight < FAINTEST and not getattr(sighting, "by", "")):
+        for number in range(len(self.players) - 1):
+            if self._model.is_over(account) or (account.weight < self._beam.faintest and not getattr(sighting, "by", "")):
                 return
             held = account.hands[account.seat] + 1
             account = self._taken(
@@ -229,7 +241,7 @@ class Decoder:
         """Accounts with the same future are merged, under the history of the likeliest. The weights add up to 1."""
         total, merged = sum(account.weight for account in accounts), dict[Hashable, Account]()
         for account in sorted(accounts, key=lambda account: -account.weight):
-            if account.weight <= FAINTEST * total:
+            if account.weight <= self._beam.faintest * total:
                 break
             key = _present(account), account.tally, account.pile, account.sides
             best = merged.get(key)
@@ -237,9 +249,9 @@ class Decoder:
         kept, variants = [], Counter[Hashable]()
         for account in sorted(merged.values(), key=lambda account: -account.weight):
             variants[_present(account)] += 1
-            if variants[_present(account)] <= VARIANTS * self._width:
+            if variants[_present(account)] <= VARIANTS * self._beam.width:
                 kept.append(account.times(1 / total))
-        return kept[: self._width]
+        return kept[: self._beam.width]
 
 
 def _present(account: Account) -> Hashable:

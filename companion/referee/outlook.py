@@ -12,14 +12,15 @@ PROVISIONAL = 0.06  # the doubt from which a score is marked
 
 
 class Outlook:
-    def __init__(self, accounts: Sequence[Account]) -> None:
+    def __init__(self, accounts: Sequence[Account], *, knows_seats: bool) -> None:
+        """Unless people have said something that shows who sits where, even cards in plain view may be a neighbour's."""
         total = sum(account.weight for account in accounts)
         self.accounts = sorted((account.times(1 / total) for account in accounts), key=lambda account: -account.weight)
         tallies = self._weights(lambda account: account.tally)
         tally = max(tallies, key=tallies.__getitem__)
         self.best = next(account for account in self.accounts if account.tally == tally)
         self.doubt = 1 - tallies[tally]  # that a hand or a score is other than the best account has it
-        if self.best.unexplained and not self.best.counted:
+        if self.best.unexplained and not (self.best.counted and knows_seats):
             self.doubt = max(self.doubt, 0.5)
 
     def chance(self, holds: Callable[[Account], bool]) -> float:

@@ -45,7 +45,7 @@ class Referee:
     @property
     def doubt(self) -> float:
         """That the tally is wrong."""
-        return self._transcript.outlook.doubt if self._transcript.outlook else 0.0
+        return self._transcript.doubt
 
     def observe(self, game: Game, seen: Observation, judge: Judge) -> Call:
         """Next to free when neither the table nor the game has changed."""
@@ -95,7 +95,7 @@ class Referee:
     def _read_table(self, game: Game) -> None:
         position, silence = game.position, self._seen.time - self._transcript.active
         ledger = self._model.see(self._seen, is_settled=position.confirmed or (position.round_over and silence > PUT_AWAY_S))
-        if ledger.round != self._ledger.round and self._transcript.laid and not position.confirmed:
+        if ledger.round != self._ledger.round and self._transcript.laid:
             self._close_round(game)
         if ledger != self._ledger:
             self._due = 0.0
@@ -116,7 +116,10 @@ class Referee:
         if game.revision == self._revision and not self._call.commands:
             return
         self._revision, logged = game.revision, _as_logged(game)
-        touched = {name for name in (*logged, *self._written) if logged.get(name) != self._written.get(name)}
+        touched = logged.keys() ^ self._written.keys()
+        for name in logged.keys() & self._written.keys():
+            (move, pinned), (written, was_pinned) = logged[name], self._written[name]
+            touched |= {name} if move != written or not set(pinned) <= set(was_pinned) else set()
         is_reseated = game.position.players != self._transcript.start.players
         if touched or is_reseated:
             self._due = 0.0

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from companion.referee.accounts import Account
 from companion.referee.decoder import Decoder
-from companion.referee.evidence import Evidence, Laid, Said
+from companion.referee.evidence import Evidence, Laid, Said, Sighting
 from companion.referee.model import Ledger, Model
 from companion.referee.opening import Opening
 from companion.referee.outlook import PROVISIONAL, Outlook
 from companion.referee.sheet import entries_of
 from companion.rules.advance import advance
 from companion.rules.events import Entry, Source
-from companion.rules.moves import Start, player_of
+from companion.rules.moves import Confirm, Start, player_of
 from companion.rules.position import Position
 from companion.rules.state import is_over
 
@@ -31,9 +31,17 @@ class Transcript:
     active: float = 0.0  # when anything was last done in a turn
 
     @property
+    def doubt(self) -> float:
+        return max(self._doubt_of_cards, self.outlook.doubt if self.outlook else 0.0)
+
+    @property
+    def _doubt_of_cards(self) -> float:
+        return sum(card.doubt for card in self.laid if card.doubt > PLAINLY_READ)
+
+    @property
     def doubted(self) -> str:
         """The entry to mark, if the score is provisional."""
-        if sum(card.doubt for card in self.laid if card.doubt > PLAINLY_READ) > PROVISIONAL:
+        if self._doubt_of_cards > PROVISIONAL:
             return self.entry_of(max(self.laid, key=lambda card: card.doubt))
         if self.outlook and self.outlook.doubt > PROVISIONAL:
             line = self.outlook.disputed()
@@ -79,14 +87,9 @@ class Transcriber:
         sightings = self._evidence.sightings(laid, ledger.taken_back, after)
         done = (seen.time for seen in sightings[-4:] if not isinstance(seen, Said))
         active = max([after, *done, *(card.since for card in laid[-1:])])
-        outlook = Outlook(
-            [
-                concluded
-                for account in self._decoder.decode(sightings)
-                for ended in self._as_of(account, self._decoder, now - active)
-                for concluded in model.concluded(ended, ledger, position.players)
-            ]
-        )
+        outlook = self._outlook(self._decoder, sightings, ledger, now - active)
+        if outlook.best.unexplained and self._decoder.widen():
+            outlook = self._outlook(self._decoder, sightings, ledger, now - active)
         lines = outlook.best.lines
         cards_of: dict[str, Sequence[Laid]] = {}
         if start:
@@ -95,7 +98,18 @@ class Transcriber:
             cards_of[start.id] = ledger.laid[:first]
         cards_of |= {line.name: laid[turn.first : turn.first + turn.count] for line in lines if (turn := line.turn)}
         entries += entries_of(lines, laid, position, 0 if model.is_over(outlook.best) else ledger.cleared + offset)
+        if outlook.doubt > PROVISIONAL and isinstance(counts := entries[-1].move, Confirm) and lines:
+            entries[-1] = replace(entries[-1], move=replace(counts, agreed=False))
         return Transcript(entries, position, outlook, laid, cards_of, active)
+
+    def _outlook(self, decoder: Decoder, sightings: Sequence[Sighting], ledger: Ledger, silence: float) -> Outlook:
+        accounts = [
+            concluded
+            for account in decoder.decode(sightings)
+            for ended in self._as_of(account, decoder, silence)
+            for concluded in self._model.concluded(ended, ledger, decoder.players)
+        ]
+        return Outlook(accounts, knows_seats=bool(self._evidence.said or self._evidence.players))
 
     def _as_of(self, account: Account, decoder: Decoder, silence: float) -> list[Account]:
         """With its open turn closed, unless it is too early to say what that turn is."""

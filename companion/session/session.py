@@ -62,6 +62,11 @@ class Session:
             return Question(f"word-{last.id}-{choices[-1].word.text}", Ask.WORD, choices[-1].word.text, last.id)
         return asked
 
+    @property
+    def doubt(self) -> float:
+        """The camera's, that the tally is wrong."""
+        return self._referee.doubt if self._referee else 0.0
+
     def _rare_words(self, play: Step) -> list[Choice]:
         if self._choices[0] is not play:
             self._choices = play, rare_word_choices(self.game, play)

@@ -6,12 +6,15 @@ from collections import Counter
 from difflib import SequenceMatcher
 from typing import Any
 
+from companion.referee.contract import Ask
 from companion.rules.report import report
 from companion.session.live import Line, LiveScreen
 from companion.session.replay import replay
+from companion.session.session import Session
 from tools.following.recording import Playback, Recording
 
 IN_STEP_S = 3.0  # before or after a turn is done, within which the screen has to show it
+SURE = 0.01  # a doubt
 REMEMBERED_S = 15.0  # for which people know what they held when a round ended
 
 Truth = dict[str, Any]
@@ -19,9 +22,22 @@ Figures = Counter[str]
 
 
 def unanswered(recording: Recording) -> Figures:
-    """Nobody answers, and only the final report counts."""
-    result = replay(recording.frames(), recording.header, pipeline=Playback(recording))
-    told, truth = report(result.game), recording.truth
+    """Nobody answers about the table or the turns. A rare word is ruled on, which is no matter for a camera."""
+    truth, figures = recording.truth, Figures()
+    waiting = [turn for turn in reversed(truth["turns"]) if "after" in turn]
+
+    def look(session: Session, time: float) -> None:
+        if (question := session.question) and question.ask is Ask.WORD:
+            answer = _truthful(truth, {"at": time, "ask": "word", "shown": question.shown})
+            if answer is not None:
+                session.answer(question.id, answer)
+        if waiting and time > waiting[-1]["done"] + IN_STEP_S:
+            after, is_between_turns = waiting.pop()["after"], waiting and waiting[-1]["began"] > time
+            if is_between_turns and session.doubt < SURE:
+                figures.update(sure=1, sure_wrong=int(_tally(report(session.game), after) != _tally(after, after)))
+
+    game = replay(recording.frames(), recording.header, onlooker=look, pipeline=Playback(recording)).game
+    told = report(game)
     turns = [turn for played in told["rounds"] for turn in played["turns"]]
     wanted, got = ([_essence(turn, truth["game"]) for turn in side] for side in (truth["turns"], turns))
     right = sum(
@@ -29,7 +45,7 @@ def unanswered(recording: Recording) -> Figures:
         for start, first, size in SequenceMatcher(None, wanted, got, False).get_matching_blocks()
         for at in range(size)
     )
-    return _scores(told, truth) + Counter(right=right, turns=max(len(wanted), len(got)), questions=len(result.asked))
+    return _scores(told, truth) + Counter(right=right, turns=max(len(wanted), len(got))) + figures
 
 
 def answered(recording: Recording, screens: list[Line] | None = None) -> Figures:
@@ -38,7 +54,7 @@ def answered(recording: Recording, screens: list[Line] | None = None) -> Figures
 
     def ask(question: Line) -> Any:
         if (answer := _truthful(truth, question)) is not None:
-            figures["taps"] += _taps(question["shown"], answer)
+            figures["words" if question["ask"] == "word" else "taps"] += _taps(question["shown"], answer)
             screens.append(question | {"answer": answer})
         return answer
 
@@ -50,12 +66,17 @@ def answered(recording: Recording, screens: list[Line] | None = None) -> Figures
         after, done = turn["after"], turn["done"]
         reports = [line["report"] for line, until in spans if line["at"] <= done + IN_STEP_S and until > done - IN_STEP_S]
         tables = [told for told in reports if told["rounds"] and told["rounds"][-1]["sequence"] == after["sequence"]]
-        tallies = [told["scores"] if "scores" in after else told["rounds"][-1]["hands"] for told in tables]
-        figures.update(turns=1, table=int(bool(tables)), tally=int(after.get("scores", after["hands"]) in tallies))
+        tallies = [_tally(told, after) for told in tables]
+        figures.update(turns=1, table=int(bool(tables)), tally=int(_tally(after, after) in tallies))
     end = truth["turns"][-1]["done"] - IN_STEP_S if truth.get("finished", True) else math.inf
     early = [line["report"]["finished"] and line["at"] < end for line in shown]
     figures["false_ends"] = sum(now and not before for before, now in zip([False, *early], early, strict=False))
     return figures + _scores(report(game), truth)
+
+
+def _tally(told: dict[str, Any], after: Truth) -> Any:
+    """Of a report, or of the truth after a turn."""
+    return told["scores"] if "scores" in after else (told.get("rounds") or [told])[-1].get("hands")
 
 
 def _scores(told: dict[str, Any], truth: Truth) -> Figures:

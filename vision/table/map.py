@@ -19,7 +19,7 @@ SAME_PRINT = 0.93  # above this, another letter is a misreading and not another 
 
 SETTLING_S, SETTLING_BESIDE_A_HAND_S = 0.2, 1.1  # for which a new card must lie still; a hand may only be holding it
 AT_REST = 0.15  # letter heights
-MISSES = 2  # looks at the open place, after which a card has gone
+MISSES = 3  # looks at the open place, after which a card has gone
 REVIVAL_S = 90.0  # for which a card that was only hidden gets its id back
 LOOKS_WHEN_UNSURE, LOOKS_AT_MARKS = 4, 3
 MOST_WEIGHT = 4.0  # of the earlier looks together, so that later ones can always change a letter
@@ -164,7 +164,7 @@ class TableMap:
         card = track.card
         if not track.settled:
             self._tracks.remove(track)
-        elif not look.is_covered(card.centre, 0.5 * card.size):
+        elif not look.is_covered(card.centre, 0.8 * card.size):
             track.looks += 1
             # What was never read with any certainty has to be found again; its print may be the cloth's.
             if track.weight > 1 and not look.afresh and likeness(track.patch, look.image, card) > STILL_THERE:

@@ -122,7 +122,8 @@ def counted(account: Account, ledger: Ledger, players: Sequence[str]) -> Iterato
         if tally_odds < 1:
             yield account.times(chance * tally_odds)
         if is_counted or found.hands != account.hands:
-            found = found.with_line(f"{account.line.name}-counts", Confirm(tuple(zip(players, hands, strict=True))))
+            counts = Confirm(tuple(zip(players, hands, strict=True)), agreed=is_counted)
+            found = found.with_line(f"{account.line.name}-counts", counts)
         yield found._replace(unexplained=found.unexplained or (found.hands != account.hands))
 
 

@@ -31,7 +31,8 @@ def main() -> None:
     except ValueError as error:
         parser.error(str(error))
     write_video(film.frames(), (film.stage.camera.width, film.stage.camera.height), film.rate, file)
-    file.with_suffix(".json").write_text(json.dumps({"file": file.name} | film.labels()), encoding="utf-8")
+    labels = {"file": file.name, "options": options} | film.labels()
+    file.with_suffix(".json").write_text(json.dumps(labels), encoding="utf-8")
 
 
 if __name__ == "__main__":
