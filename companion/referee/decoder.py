@@ -12,7 +12,7 @@ from typing import NamedTuple
 from companion.referee.accounts import Account, Ending, OpenTurn, with_value
 from companion.referee.contract import Ask
 from companion.referee.evidence import CardLaid, DeckVisit, Said, Sighting, TakenBack
-from companion.referee.model import BACK_SHOWS, BLUFF, UNEXPLAINED, Model, pause_density, shows_back
+from companion.referee.model import BLUFF, UNEXPLAINED, Model, pause_density, shows_back
 from companion.referee.seats import fit_of, learned, shares_of
 from companion.rules.moves import Card, Count, Move, Turn
 
@@ -131,16 +131,14 @@ class Decoder:
         return self._told(account, sighting)
 
     def _card_laid(self, account: Account, laid: CardLaid) -> Iterator[Account]:
-        turn, seconds = account.turn, laid.time - account.time
-        same_reach = turn is not None and laid.hand == turn.hand != 0 and seconds < SAME_REACH_S
+        turn, seconds = account.turn, None if laid.untimed else laid.time - account.time
+        same_reach = turn is not None and laid.hand == turn.hand != 0 and laid.time < account.time + SAME_REACH_S
         if turn and laid.by in ("", self.players[account.seat]):
-            chance = self._model.goes_on(turn, 1.0 if laid.untimed else seconds)
+            chance = self._model.goes_on(turn, seconds)
             longer = account.times(chance)._replace(turn=turn._replace(count=turn.count + 1))
             yield from self._done_by(longer, laid, same_reach=same_reach) if chance else ()
         chance = self._model.lays_first(laid.missed) * (SAME_HAND_NEW_TURN if same_reach else 1)
-        for begun in self._begun(
-            account, laid, 6.0 if laid.untimed else seconds, chance * (0.2 if laid.untimed else 1)
-        ):
+        for begun in self._begun(account, laid, seconds, chance):
             if laid.by in ("", self.players[begun.seat]):
                 opened = begun._replace(turn=OpenTurn(laid.name, self._laid, 1, missed=laid.missed))
                 yield from self._done_by(opened, laid, same_reach=same_reach)
@@ -149,7 +147,7 @@ class Decoder:
         turn, count = account.turn, len(self.players)
         odds = shares_of(account.seats, visit.arm)
         others = (sum(odds) - odds[(account.seat + bool(turn)) % count]) / (count - 1)
-        drawing = visit.on_deck * shows_back(visit, BACK_SHOWS)
+        drawing = visit.on_deck * shows_back(visit)
         idly = IDLE_VISITS * shows_back(visit, FALSE_BACK)
         yield account.times((idly + self._model.takes_out_of_turn * drawing * others) * _unpartnered(visit))
         # How likely a back is to show depends on what is done with the card, so that is left to the turn's ending.
@@ -190,11 +188,12 @@ class Decoder:
                     count = Count(tuple((name, int(held)) for name, held in answer.items()))
                     yield now.with_line(said.name, count).times(UNEXPLAINED * 0.3**wrong)._replace(hands=hands)
 
-    def _begun(self, account: Account, sighting: Sighting, seconds: float, chance: float) -> Iterator[Account]:
+    def _begun(self, account: Account, sighting: Sighting, seconds: float | None, chance: float) -> Iterator[Account]:
         """The accounts in which a turn begins now, after any that were not seen."""
         for ended in self.ended(account):
             for skipped, now in enumerate(self._with_idle_turns(ended, sighting)):
-                now = now.times(chance * _thinking(seconds / (skipped + 1)) / (skipped + 1))
+                turns = skipped + 1
+                now = now.times(chance * (1 if seconds is None else _thinking(seconds / turns) / turns))
                 if not self._model.is_over(now):
                     yield now
                 elif not skipped:

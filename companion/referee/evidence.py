@@ -14,6 +14,7 @@ LAYS, AT_DECK = 1.5, 1.6
 DECK_SPREAD = 0.6
 
 READ_WITHIN_S = 8.0  # after a card is laid, if the hand stays on it
+FOUND_WITHIN_S = 1.5  # after a gap, a card that was laid in it
 ONE_VISIT_S = 1.0  # between touches of the deck by one hand
 PASSING_S = 3.0  # between handing a card to a neighbour and its being laid, or taking one and handing it on
 BRIEF_S, ANOTHER_SIDE = 2.0, 15.0  # a hand that passes a card stops no longer, and comes so many degrees from the other
@@ -21,6 +22,7 @@ COARSE_S = 0.3  # with more between frames, a visit to the deck can fall between
 MISSED_IN_VIEW = 0.04  # the share of draws that are missed although arms and deck are seen
 CARDS_JUDGED = 8  # the latest ones, by which is told whether arms are seen at all
 CARRIED = 0.12  # card widths squared of a card's back, from which it is plain that one left with the hand
+BACK_SHOWS = (0.6, 0.8, 0.88, 0.92)  # the chance of that in a draw, by how often it has been seen lately
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Sighting:
 class CardLaid(Sighting):
     card: Card = field(default_factory=lambda: Card(""))
     cleared: int = 0
-    untimed: bool = False  # it was found with the card before, after a time in which nothing was seen
+    untimed: bool = False  # it was found after a time in which nothing was seen
     by: str = ""  # the player, if people have said so
 
 
@@ -59,6 +61,7 @@ class CardLaid(Sighting):
 class DeckVisit(Sighting):
     on_deck: float = 1.0  # the chance that it was the deck that the fingers were on
     carried: bool | None = None  # a card's back left with the hand; None if that could not be seen
+    back_shows: float = BACK_SHOWS[0]  # the chance of seeing that when a card is drawn
 
 
 @dataclass(frozen=True)
@@ -147,15 +150,18 @@ class Evidence:
             if touch and misfit(touch) < 1:
                 seen = CardLaid(name, max(touch.start, laid.since - READ_WITHIN_S), touch.arm, touch.hand)
             else:
-                together = any(other.time == laid.since and not other.hand for other in self._laid.values())
-                seen = CardLaid(name, laid.since, untimed=together)
-            self._with_arms.append(bool(seen.hand))
+                seen = CardLaid(name, laid.since, untimed=any(0 <= laid.since - end < FOUND_WITHIN_S for _, end in self._gaps))
+            self._with_arms += [] if seen.untimed else [bool(seen.hand)]
             self._laid[laid.key] = replace(seen, missed=self.missed(seen.time))
         return self._laid[laid.key]
 
+    def rename(self, laid: Laid) -> None:
+        """The log never takes back an entry that a person has struck, so another one for this card needs a new name."""
+        self._laid[laid.key] = replace(seen := self.how_laid(laid), name=f"{seen.name}r")
+
     def missed(self, time: float) -> float:
         latest = max((seen.time for seen in (*self.visits[-1:], *list(self._laid.values())[-1:])), default=-math.inf)
-        if any(start < time and end > latest for start, end in self._gaps):
+        if any(start < time and end + FOUND_WITHIN_S > latest for start, end in self._gaps):
             return 1.0
         judged = self._with_arms[1:][-CARDS_JUDGED:]  # the first card was there before the film began
         unseen = ((judged.count(False) + 0.1) / (len(judged) + 0.5)) ** 2
@@ -198,6 +204,8 @@ class Evidence:
             return
         name, carried = f"d{round(10 * touch.start)}-{touch.id}", None if touch.carried is None else touch.carried > CARRIED
         visit = DeckVisit(name, touch.start, touch.arm, touch.hand, self.missed(touch.start), None, on_deck, carried)
+        shown = sum(bool(earlier.carried) for earlier in self.visits[-CARDS_JUDGED:])
+        visit = replace(visit, back_shows=BACK_SHOWS[min(shown, len(BACK_SHOWS) - 1)])
         last = self.visits[-1] if self.visits else None
         if last and last.hand == touch.hand and touch.start - self._visit_ended < ONE_VISIT_S:
             self.visits.pop()

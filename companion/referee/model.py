@@ -23,7 +23,6 @@ from vision.signs import UNREAD
 
 EVERYDAY, OBSCURE = 8_000, 80_000  # ranks of words: those that everybody thinks of, and those that hardly anyone does
 UNEXPLAINED = 1e-3  # the chance of a count that is wrong for no reason that was seen
-BACK_SHOWS = 0.8  # of a card that is drawn
 BLUFF = 0.06  # the share of plays that make no word
 
 
@@ -46,6 +45,7 @@ class Ledger:
     taken_back: tuple[tuple[Laid, ...], ...] = ()
     cleared: int = 0
     ended: bool = False  # the table looks as it does after a round
+    pile_gone: bool = False
     shown: tuple[ShownHand, ...] = ()
 
 
@@ -106,7 +106,7 @@ class Model(ABC):
         return False
 
     @abstractmethod
-    def goes_on(self, turn: OpenTurn, seconds: float) -> float:
+    def goes_on(self, turn: OpenTurn, seconds: float | None) -> float:
         """The chance that the turn's next step is to lay a card, times the density of that pause."""
 
     @abstractmethod
@@ -145,12 +145,15 @@ class Model(ABC):
         return EVERYDAY / min(max(rank, EVERYDAY), OBSCURE), points
 
 
-def pause_density(seconds: float, usual: float, spread: float) -> float:
-    """Log-normal, for each second."""
+def pause_density(seconds: float | None, usual: float, spread: float) -> float:
+    """Log-normal, for each second. A pause that nobody saw says nothing."""
+    if seconds is None:
+        return 1.0
     seconds = max(seconds, 0.25)
     return math.exp(-((math.log(seconds / usual) / spread) ** 2) / 2) / (spread * seconds * math.sqrt(math.tau))
 
 
-def shows_back(visit: DeckVisit, chance: float) -> float:
-    """How likely that visit looks as it did, if a card's back is seen to leave with that chance."""
+def shows_back(visit: DeckVisit, chance: float | None = None) -> float:
+    """How likely that visit looks as it did, if a card's back is seen to leave with that chance, or as in a draw."""
+    chance = visit.back_shows if chance is None else chance
     return 1.0 if visit.carried is None else chance if visit.carried else 1 - chance

@@ -34,14 +34,15 @@ class Opening:
             position = advance(position, entry, game.header).position
         return cls(entries, position, time, round_, seatings)
 
-    def accounts(self, position: Position, time: float, *, is_anyones_turn: bool = False) -> list[Account]:
+    def accounts(self, position: Position, time: float, *, others_turn: float = 0.0) -> list[Account]:
+        """`others_turn` weighs each player but the one whose turn the position has it."""
         players = position.players
         hands, points = (tuple(counts.get(name, 0) for name in players) for counts in (position.hands, position.points))
         turn = players.index(position.turn) if position.turn in players else 0
         return [
-            Account(weight, seat, hands, points, position.pile, tuple(map(seats.get, players)), time)
+            Account(weight * (1 if seat == turn else others_turn), seat, hands, points, position.pile, tuple(map(seats.get, players)), time)
             for seats, weight in self.seatings
-            for seat in (range(len(players)) if is_anyones_turn else [turn])
+            for seat in (range(len(players)) if others_turn else [turn])
         ]
 
 

@@ -17,7 +17,9 @@ SILENCE_S = 10.0  # after this, ever less of a chance is enough
 class Questions:
     """They have no id yet."""
 
-    def __init__(self, outlook: Outlook, model: Model, players: Sequence[str]) -> None:
+    def __init__(self, outlook: Outlook, model: Model, players: Sequence[str], may_settle: bool) -> None:
+        """If the doubt `may_settle` by itself with the next turn, more of it is borne."""
+        self._worth = model.worth_asking * (2 if may_settle else 1)
         self._outlook, self._best, self._model, self._players = outlook, outlook.best, model, players
         self._over = outlook.chance(model.is_over)
 
@@ -45,7 +47,7 @@ class Questions:
     def _most_telling(self) -> Question | None:
         """For each tap that it takes."""
         outlook, best, players = self._outlook, self._best, self._players
-        if outlook.doubt < self._model.worth_asking:
+        if outlook.doubt < self._worth:
             return None
         doubted = [seat for seat in range(len(players)) if self._hand_doubt(seat) > HAND_IN_DOUBT]
         answers: dict[Ask, Callable[[Account], Hashable]] = {
@@ -57,7 +59,7 @@ class Questions:
         gains = {ask: outlook.gain(answers[ask]) / taps.get(ask, 1) for ask in self._model.asks}
         ask = max(gains, key=gains.__getitem__)
         shown = {players[seat]: best.hands[seat] for seat in doubted} if ask is Ask.HANDS else str(answers[ask](best))
-        return Question("", ask, shown) if shown and gains[ask] >= self._model.worth_asking else None
+        return Question("", ask, shown) if shown and gains[ask] >= self._worth else None
 
     def _hand_doubt(self, seat: int) -> float:
         return self._outlook.chance(lambda account: account.hands[seat] != self._best.hands[seat])

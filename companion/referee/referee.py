@@ -145,7 +145,7 @@ class Referee:
         entries = [step.entry for step in game.steps if not step.entry.awaits_counts]
         for name, laid in transcript.cards_of.items():
             if (step := game.find(name)) is None or game.withdrawn(step):
-                self._transcriber.dismissed |= {card.key for card in laid}
+                self._transcriber.dismiss(laid)
         last = entries[-1] if entries and isinstance(entries[-1].move, Turn) and not entries[-1].by_person else None
         if last and last.id not in touched and (laid := transcript.cards_of.get(last.id, ())):
             time = self._evidence.how_laid(laid[0]).time  # that turn may yet go on
@@ -171,7 +171,7 @@ class Referee:
             if may_go_on or outlook.chance(self._model.is_over) < SURELY_OVER:
                 note = Entry(f"counting-{start.round}", Pile(max(0, outlook.best.pile)), Source.INFERRED, doubted=True)
                 transcript = replace(transcript, entries=[*transcript.entries, note])
-        self._transcript, self._questions = transcript, outlook and Questions(outlook, self._model, start.players)
+        self._transcript, self._questions = transcript, outlook and Questions(outlook, self._model, start.players, transcript.may_settle)
         pinned = {step.id: step.entry.pinned for step in game.steps}
         self._written = {entry.id: (gist(entry.move), pinned.get(entry.id, ())) for entry in transcript.entries}
         in_play = (*self._ledger.laid[self._ledger.cleared :], *self._ledger.shown * self._is_counting)

@@ -9,6 +9,7 @@ from vision.observation import Arm, Colour, apart
 # Shares and spreads, in degrees, of where one person's arms come from: as usual, and leaning or with the other hand
 SIDES = ((0.8, 10.0), (0.18, 32.0))
 UNEVEN_SEATS = 33.0  # degrees from where an even spacing would put a player
+ANYWHERE_BETWEEN = 0.2  # the share of players who sit further off than that, as two on a bench do
 # The spread of a logarithm of colour, on one person's arms and between people: of its brightness, and of its hue
 OWN_SPREADS, ANYONES_SPREADS = (0.2, 0.055), (0.5, 0.15)
 MISCOLOURED = 0.25  # the share of looks at an arm that show another arm, a card or a shadow
@@ -78,7 +79,8 @@ def _unseen(seats: Seats, index: int, arm: Arm) -> float:
     between = (left.arm.bearing - right.arm.bearing) % 360 if left is not right else 360.0
     expected = right.arm.bearing + between * behind / (ahead + behind)
     is_between = 8 < (arm.bearing - right.arm.bearing) % 360 < between - 8
-    return 0.97 * _bell(apart(arm.bearing, expected), UNEVEN_SEATS) * (1 if is_between else 0.1) + 0.03
+    evenly = _bell(apart(arm.bearing, expected), UNEVEN_SEATS)
+    return ((1 - ANYWHERE_BETWEEN) * evenly + ANYWHERE_BETWEEN * 360 / max(between, 30)) * (1 if is_between else 0.05) + 0.01
 
 
 def _bell(degrees: float, spread: float) -> float:

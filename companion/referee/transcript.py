@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from companion.referee.accounts import Account
 from companion.referee.decoder import Decoder
-from companion.referee.evidence import Evidence, Laid, Said, Sighting
+from companion.referee.evidence import DeckVisit, Evidence, Laid, Said, Sighting
 from companion.referee.model import Ledger, Model
 from companion.referee.opening import Opening
 from companion.referee.outlook import PROVISIONAL, Outlook
@@ -18,6 +18,7 @@ from companion.rules.state import is_over
 
 PASSED_S = 60.0  # after which whoever took the last card has passed
 JOINED = 3  # cards: with so many at first sight, the round was already under way
+OTHER_STARTER = 0.01  # the chance that a later round is begun by this very player, out of turn
 PLAINLY_READ = 0.02  # a card with less doubt than this adds none to the score's
 
 
@@ -29,6 +30,7 @@ class Transcript:
     laid: Sequence[Laid] = ()  # from there on
     cards_of: dict[str, Sequence[Laid]] = field(default_factory=dict)  # by entry
     active: float = 0.0  # when anything was last done in a turn
+    may_settle: bool = False  # that was a visit to the deck, and the next arm will show whether it was a draw
 
     @property
     def doubt(self) -> float:
@@ -55,9 +57,15 @@ class Transcript:
 class Transcriber:
     def __init__(self, model: Model, evidence: Evidence) -> None:
         self._model, self._evidence = model, evidence
-        self.dismissed: set[int] = set()  # keys of cards whose entry a person has struck
+        self._dismissed: set[int] = set()  # keys of cards whose entry a person has struck
         self._decoder: Decoder | None = None
         self._decoder_for: object = None
+
+    def dismiss(self, cards: Sequence[Laid]) -> None:
+        """They stay out of the log, unless play goes on from them."""
+        for card in cards:
+            self._dismissed.add(card.key)
+            self._evidence.rename(card)
 
     def transcribe(self, opening: Opening, ledger: Ledger, now: float) -> Transcript:
         """At a time that is infinite, nothing more is to come."""
@@ -78,10 +86,10 @@ class Transcriber:
             return Transcript(entries, position)
         offset, is_joined = position.laid - first, bool(start and first > 1)
         laid = [replace(card, cleared=max(position.cleared, card.cleared + offset)) for card in ledger.laid[first:]]
-        while laid and laid[-1].key in self.dismissed:
+        while laid and laid[-1].key in self._dismissed:
             laid.pop()
         if self._decoder is None or self._decoder_for != (opening, position, after, model.judge):
-            accounts = opening.accounts(position, max(after, 0.0), is_anyones_turn=is_joined)
+            accounts = opening.accounts(position, max(after, 0.0), others_turn=1 if is_joined else OTHER_STARTER * bool(start and position.round > 1))
             self._decoder = Decoder(model, position.players, position.cards, accounts)
         self._decoder_for = opening, position, after, model.judge
         sightings = self._evidence.sightings(laid, ledger.taken_back, after)
@@ -92,29 +100,31 @@ class Transcriber:
             outlook = self._outlook(self._decoder, sightings, ledger, now - active)
         lines = outlook.best.lines
         cards_of: dict[str, Sequence[Laid]] = {}
+        may_settle = any(isinstance(seen, DeckVisit) for seen in sightings[-1:])
         if start:
-            player = next(filter(None, (player_of(line.move) for line in lines)), "") if is_joined else ""
-            entries.append(replace(start, move=replace(move, first=player)) if player else start)
+            player = next(filter(None, (player_of(line.move) for line in lines)), position.turn)
+            entries.append(replace(start, move=replace(move, first=player)) if player != position.turn else start)
             cards_of[start.id] = ledger.laid[:first]
         cards_of |= {line.name: laid[turn.first : turn.first + turn.count] for line in lines if (turn := line.turn)}
         entries += entries_of(lines, laid, position, 0 if model.is_over(outlook.best) else ledger.cleared + offset)
         if outlook.doubt > PROVISIONAL and isinstance(counts := entries[-1].move, Confirm) and lines:
             entries[-1] = replace(entries[-1], move=replace(counts, agreed=False))
-        return Transcript(entries, position, outlook, laid, cards_of, active)
+        return Transcript(entries, position, outlook, laid, cards_of, active, may_settle)
 
     def _outlook(self, decoder: Decoder, sightings: Sequence[Sighting], ledger: Ledger, silence: float) -> Outlook:
+        ledger = replace(ledger, ended=ledger.ended or (ledger.pile_gone and silence > PASSED_S))
         accounts = [
             concluded
             for account in decoder.decode(sightings)
-            for ended in self._as_of(account, decoder, silence)
+            for ended in self._as_of(account, decoder, silence, ledger)
             for concluded in self._model.concluded(ended, ledger, decoder.players)
         ]
         return Outlook(accounts, knows_seats=bool(self._evidence.said or self._evidence.players))
 
-    def _as_of(self, account: Account, decoder: Decoder, silence: float) -> list[Account]:
+    def _as_of(self, account: Account, decoder: Decoder, silence: float, ledger: Ledger) -> list[Account]:
         """With its open turn closed, unless it is too early to say what that turn is."""
         is_final = silence == float("inf")
-        has_passed = is_final or (silence > PASSED_S and account.pile == 1)
+        has_passed = is_final or ledger.ended or (silence > PASSED_S and account.pile == 1)
         if account.turn and self._model.is_undecided(account.turn) and not has_passed:
             return [account]
         return list(decoder.ended(account, by_words=is_final))

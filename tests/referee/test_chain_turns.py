@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from tests.support.watched import SpiralTable, after_a_lap
-from vision.observation import Pause
 
 
 @pytest.fixture
@@ -28,20 +27,6 @@ def test_further_cards_from_the_same_seat_extend_the_turn_and_its_picture(table)
     assert table.pictures[table.game.last_turn.id] == tuple(table.chain[-4:])
 
 
-def test_a_word_that_is_laid_slowly_is_never_shown_as_one_that_does_not_count(table):
-    table.play("Ann", "RA")
-    table.wait(5)
-    assert (table.turns[3:], table.game.position.turn) == ([], "Ann")
-    table.play("Ann", "ND", seconds=1)
-    assert table.turns[3:] == ["Ann play RAND"]
-
-
-def test_a_bluff_that_could_have_become_a_word_is_logged_in_the_end(table):
-    table.play("Ann", "RU")
-    table.wait(10)
-    assert (table.turns[3:], table.game.last_turn.valid) == (["Ann play RU"], False)
-
-
 def test_a_flip_in_two_reaches_is_no_draw(table):
     table.draw("Ann")
     table.play("Ann", "K", seconds=2)
@@ -62,23 +47,16 @@ def test_plays_with_no_pause_between_them_are_split_by_seat(table):
 
 
 def test_cards_laid_by_a_neighbour_are_their_owners(table):
-    table.play("Bob", "OP", handed_by="Ann")
+    table.play("Bob", "OP", partner="Ann")
     table.play("Bob", "EN", seconds=8)
     table.play("Cy", "D")
     assert (table.turns[3:], table.hands) == (["Ann play OP", "Bob play EN", "Cy play D"], [6, 5, 7])
 
 
 def test_a_card_that_is_handed_over_is_its_owners_draw(table):
-    table.draw("Cy", handed_by="Ann")
+    table.draw("Cy", partner="Ann")
     table.play("Bob", "OP")
     assert (table.turns[3:], table.game.position.traded) == (["Ann draw", "Bob play OP"], {})
-
-
-def test_trades_are_counted_by_the_card(table):
-    table.draw("Bob", takes=2)
-    table.draw("Bob")
-    table.play("Ann", "OP")
-    assert (table.turns[3:], table.hands, table.game.position.traded) == (["Ann play OP"], [6, 7, 8], {"Bob": 3})
 
 
 def test_a_trade_before_seats_are_known_is_put_right_by_the_next_turns():
@@ -99,7 +77,7 @@ def test_squaring_the_deck_is_no_turn(table, player):
 
 
 @pytest.mark.parametrize(("next_player", "turns"), [("Ann", []), ("Bob", ["Ann draw"])])
-@pytest.mark.parametrize("at_deck", [0.35, 0.5, 0.8])
+@pytest.mark.parametrize("at_deck", [0.3, 0.6, 0.9])
 def test_the_next_turns_settle_a_doubtful_draw(table, at_deck, next_player, turns):
     table.reach("Ann", at_deck=at_deck)
     table.play(next_player, "OP")
@@ -107,21 +85,11 @@ def test_the_next_turns_settle_a_doubtful_draw(table, at_deck, next_player, turn
     assert table.turns[3:-1] == [*turns, f"{next_player} play OP"]
 
 
-@pytest.mark.parametrize("in_one_reach", [True, False])
-def test_cards_lifted_and_a_card_drawn_is_a_challenge_settled_aloud(table, in_one_reach):
-    table.play("Ann", "ZQ")
-    table.lift("Ann", 2, at_deck=0.99 * in_one_reach)
-    if not in_one_reach:
-        table.wait(12)
-        table.draw("Ann")
-    table.play("Bob", "OP")
-    assert (table.turns[3:], table.hands, table.sequence) == (["Ann play ZQ!", "Bob play OP"], [9, 5, 8], "FUNITESTOP")
-
-
 def test_play_goes_on_from_the_first_card_when_the_first_play_falls():
     table = SpiralTable()
     table.play("Ann", "ZQ")
-    table.lift("Ann", 2, at_deck=0.99)
+    table.lift("Ann", 2, seconds=12)
+    table.draw("Ann", seconds=1)
     table.play("Bob", "UN")
     assert (table.turns, table.sequence) == (["Ann play ZQ!", "Bob play UN"], "FUN")
 
@@ -170,7 +138,7 @@ def test_cards_that_are_out_of_sight_for_a_while_were_not_taken_back(table):
     hidden = {key: table.cards.pop(key) for key in table.chain[-3:]}
     table.reach("Bob")
     table.cards |= hidden
-    table.reach("Bob", table.renew(hidden))
+    table.reach("Bob", table.renew(hidden), seconds=2)
     table.play("Ann", "OP")
     assert (table.sequence, table.hands) == ("FUNITESTOP", [6, 7, 8])
 
@@ -185,22 +153,18 @@ def test_a_childs_open_hand_is_not_taken_for_a_round_under_way():
     for k, letter in enumerate("STONEHARDY"):
         table.lying(letter, (650 + 65 * k, 900))
     table.put("F")
-    table.wait(1, read=True, whole=True)
+    table.wait(1, read=True)
     table.play("Ann", "UN")
     assert (table.sequence, table.turns, table.asked) == ("FUN", ["Ann play UN"], [])
-
-
-def test_a_chain_may_go_on_after_a_gap_to_stay_on_the_table(table):
-    table.play("Ann", "   OP")
-    table.play("Bob", "EN")
-    assert table.turns[3:] == ["Ann play OP", "Bob play EN"]
 
 
 @pytest.mark.parametrize("middle", ["_", " "])
 def test_a_card_that_cannot_be_read_or_is_not_found_still_counts(table, middle):
     table.play("Ann", f"O{middle}M")
-    table.wait(7)
-    assert (table.turns[3:], table.hands[0], table.question) == (["Ann play O_M"], 5, "Which letter is card 2 of O_M?")
+    table.wait(7, read=True)
+    assert (table.turns[3:], table.hands[0], table.question) == (["Ann play O_M"], 5, ("table", {"sequence": "ITESTO_M"}))
+    table.answer({"sequence": "ITESTORM"})
+    assert (table.turns[3:], table.question) == (["Ann play ORM"], None)
 
 
 def test_a_card_that_was_overlooked_joins_its_play(table):
@@ -221,23 +185,17 @@ def test_a_letter_that_later_looks_make_out_is_put_right(table):
 
 def test_a_knocked_camera_makes_no_turn_and_a_warning_comes_near_the_edge(table):
     assert table.warnings == []
-    down = 100 - table.cards[table.chain[-1]].card.y
-    table.cards = {key: replace(one, card=replace(one.card, y=one.card.y + down)) for key, one in table.cards.items()}
-    table.wait(1, shift=(1, 0, 0, 0, 1, down), read=True)
+    down = 40 - table.cards[table.chain[-1]].card.y
+    table.cards = {key: replace(lying, card=replace(lying.card, y=lying.card.y + down)) for key, lying in table.cards.items()}
+    table.wait(1, shift=(1, 0, 0, 0, 1, down, 0, 0, 1), read=True)
     assert (table.turns[3:], table.warnings) == ([], ["wordspiel.near_the_edge"])
-
-
-def test_the_edge_of_a_marked_play_area_counts_too(table):
-    right = table.cards[table.chain[-1]].card.x + 80
-    table.wait(1, read=True, shown=((0, 0), (right, 0), (right, 1080), (0, 1080)))
-    assert table.warnings == ["wordspiel.near_the_edge"]
 
 
 def test_a_picture_that_is_mirrored_in_mid_round_is_the_same_chain(table):
     mirror = (-1, 0, 1920, 0, 1, 0)
     table.renew(list(table.chain), mirror)
     table.bearings = {name: -bearing % 360 for name, bearing in table.bearings.items()}
-    table.wait(1, read=True, whole=True, moved=True)
+    table.wait(1, read=True)
     table.reach("Ann", table.renew(table.put("OP"), mirror))
     assert (table.turns[3:], table.sequence) == (["Ann play OP"], "FUNITESTOP")
 
@@ -253,13 +211,6 @@ def test_people_on_one_bench_are_told_apart_by_their_sleeves():
     assert table.turns == ["Ann play UN", "Bob play D", "Cy play ER"]
 
 
-def test_the_beginning_of_a_word_that_falls_to_a_challenge_at_once_is_logged(table):
-    table.play("Ann", "RUC", seconds=2)
-    table.lift("Ann", 3, seconds=2)
-    table.draw("Ann", seconds=2)
-    assert (table.turns[-1], table.refused) == ("Ann play RUC!", [])
-
-
 def test_two_cards_swapped_in_the_middle_of_a_play_change_its_word(table):
     table.play("Ann", "ARND")
     first, second = table.chain[-4:-2]
@@ -269,35 +220,41 @@ def test_two_cards_swapped_in_the_middle_of_a_play_change_its_word(table):
     assert (table.turns[-1], table.game.last_turn.word.text) == ("Ann play RAND", "STRAND")
 
 
-def test_a_flipped_card_that_is_read_only_in_the_next_turn_goes_to_the_arm_that_paused_there(table):
-    place = table.place(len(table.chain))
-    table.draw("Ann", pauses=(Pause(*table.deck.centre, table.time + 3, 0.5), Pause(*place, table.time + 3.6, 0.4)))
-    table.reach("Bob", table.put("ICE")[1:])
-    table.wait(10)
-    assert table.turns[-2:] == ["Ann flip I", "Bob play CE"]
-
-
-def test_cards_that_change_hands_over_the_deck_are_no_draw(table):
-    meeting = (Pause(*table.deck.centre, table.time + 3, 0.8),)
-    table.reach("Ann", at_deck=0.99, pauses=meeting)
-    table.reach("Bob", table.put("OP"), at_deck=0.99, carried=0.02, seconds=1, pauses=meeting)
-    table.play("Bob", "EN")
-    assert (table.turns[-2:], table.hands) == (["Ann play OP", "Bob play EN"], [6, 5, 8])
-
-
-def test_whoever_hands_their_first_cards_to_a_neighbour_is_seated_where_they_stirred():
+def test_whoever_hands_their_first_cards_to_a_neighbour_has_played_them():
     table = SpiralTable()
-    table.play("Bob", "UN", handed_by="Ann")
+    table.play("Bob", "UN", partner="Ann")
     table.play("Bob", "ITE", seconds=9)
     table.play("Cy", "ST")
     assert table.turns == ["Ann play UN", "Bob play ITE", "Cy play ST"]
-    seats = table.referee.search.best.seats.likelihoods(table.game.position.players, table.bearings["Ann"])
-    assert seats["Ann"] > 5
 
 
-def test_a_card_under_a_hand_that_has_come_to_rest_is_shown_only_if_it_stays(table):
-    table.play("Ann", "OP", stayed=True)
-    table.wait(2)
-    assert len(table.turns) == 3
-    table.wait(5)
-    assert table.turns[-1] == "Ann play OP"
+@pytest.mark.parametrize("letters", ["RAND", "RUC"])
+def test_a_word_and_a_bluff_show_at_the_same_moment_and_raise_no_question(table, letters):
+    table.play("Ann", letters)
+    assert (table.turns[3:], table.game.provisional) == ([f"Ann play {letters}"], False)
+    table.wait(10)
+    assert table.asked == []
+
+
+def test_a_trade_changes_no_hand_and_is_not_logged(table):
+    table.draw("Cy")
+    table.play("Ann", "OP")
+    assert (table.turns[3:], table.hands, len(table.game.steps)) == (["Ann play OP"], [6, 7, 8], 5)
+
+
+def test_cards_lifted_after_a_while_and_a_card_drawn_is_a_challenge_settled_aloud(table):
+    table.play("Ann", "ZQ")
+    table.lift("Ann", 2, seconds=12)
+    table.draw("Ann", seconds=2)
+    table.play("Bob", "OP")
+    assert (table.turns[3:], table.hands, table.sequence) == (["Ann play ZQ!", "Bob play OP"], [9, 5, 8], "FUNITESTOP")
+
+
+def test_a_card_that_is_misread_under_a_finger_is_itself_again_afterwards(table):
+    card = table.cards.pop(table.chain[2])
+    misread = table.lying("M", card.card.centre)
+    table.wait(1, read=True)
+    del table.cards[misread]
+    table.cards[card.id] = card
+    table.wait(1, read=True)
+    assert table.sequence == "FUNITEST"

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
-
-from companion.session.replay import replay
 from tools.fitting.following import follow
 from tools.fitting.recording import load
+
+from companion.session.replay import replay
 from tools.simulator.films import random_film
 from vision.sources.source import Frame
 

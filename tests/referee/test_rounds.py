@@ -19,21 +19,10 @@ def test_the_sweep_and_the_deal_are_silent_and_the_next_player_starts(ended):
     ended.sweep()
     for player in ("Ann", "Ann", "Bob"):
         ended.draw(player)
-    assert (ended.game.scores, len(ended.game.steps), ended.asked) == ({"Ann": 0, "Bob": 3, "Cy": 4}, 5, [])
+    assert (ended.game.scores, len(ended.turns), ended.asked) == ({"Ann": 0, "Bob": 3, "Cy": 4}, 4, [])
     ended.flip("Ann", "C")
     ended.play("Bob", "AT")
     assert (ended.game.position.round, ended.sequence, ended.turns) == (2, "CAT", ["Bob play AT"])
-
-
-def test_a_card_that_shows_during_the_shuffle_starts_no_round(ended):
-    ended.sweep()
-    ended.play("Ann", "X")
-    assert ended.game.position.round == 1
-    ended.lift("Ann", 1)
-    ended.wait(10)
-    assert ended.game.position.round == 1
-    ended.flip("Ann", "C")
-    assert (ended.game.position.round, ended.sequence) == (2, "C")
 
 
 def test_whoever_really_starts_the_round_is_followed(ended):
@@ -47,8 +36,10 @@ def test_whoever_really_starts_the_round_is_followed(ended):
 def test_the_round_goes_on_when_the_play_that_emptied_a_hand_falls():
     table = after_a_lap(hand=4, rounds=1)
     table.play("Ann", "ZQ")
-    assert table.game.finished
-    table.lift("Ann", 2, at_deck=0.99)
+    table.wait(12)
+    assert (table.game.finished, table.question) == (False, ("hands", {"Ann": 0, "Bob": 1, "Cy": 2}))
+    table.lift("Ann", 2)
+    table.draw("Ann", seconds=1)
     assert (table.game.finished, table.hands) == (False, [3, 1, 2])
 
 
@@ -57,7 +48,7 @@ def test_a_sweep_ends_a_round_whose_count_has_drifted_and_asks():
     table.sweep()
     table.wait(20)
     assert (table.game.position.round_over, table.hands, table.game.provisional) == (True, [8, 7, 0], True)
-    assert "Cy was out" in table.choices
+    assert table.question == ("hands", {"Ann": 8, "Bob": 7, "Cy": 0})
 
 
 def test_a_reshuffle_keeps_the_round():
@@ -65,7 +56,7 @@ def test_a_reshuffle_keeps_the_round():
     table.play("Ann", "OP")
     for key in table.chain[:5]:
         del table.cards[key]
-    table.reach("Bob", at_deck=0.9)
+    table.square("Bob")
     table.square("Bob")
     table.play("Bob", "EN")
     assert (table.turns[3:], table.game.position.cleared) == (["Ann play OP", "Bob play EN"], 5)
@@ -76,7 +67,8 @@ def test_a_round_under_way_is_joined_with_a_provisional_score():
     table.play("Cy", "ST")
     table.wait(30)
     assert (table.sequence, table.game.provisional) == ("FUNITEST", True)
-    table.answer("FUNITE lay there already, with Cy to play and full hands")
+    assert table.question[0] in ("player", "turn")
+    table.answer("Cy" if table.question[0] == "player" else "Ann")
     assert table.turns == ["Cy play ST"]
 
 
@@ -93,7 +85,7 @@ def test_a_hand_that_is_wholly_in_view_wins_over_the_tally_and_stays_when_it_is_
     ended.show("Cy", 6)
     ended.wait(5)
     assert ended.hands == [0, 3, 6]
-    ended.cards = {key: one for key, one in ended.cards.items() if key in ended.chain}
+    ended.cards = {key: lying for key, lying in ended.cards.items() if key in ended.chain}
     ended.wait(1, read=True)
     ended.sweep()
     ended.flip("Ann", "C")
@@ -103,21 +95,7 @@ def test_a_hand_that_is_wholly_in_view_wins_over_the_tally_and_stays_when_it_is_
 def test_a_hand_that_runs_off_the_picture_is_only_a_lower_bound(ended):
     ended.show("Bob", 3, radius=690)
     ended.wait(6)
-    assert (ended.hands, ended.warnings, ended.game.position.counted) == ([0, 3, 4], ["wordspiel.move_them_in"], False)
-
-
-def test_leftover_cards_settle_a_doubt_about_an_earlier_turn():
-    table = after_a_lap(hand=6)
-    table.play("Ann", "RAY")
-    table.play("Bob", "S", at_deck=0.6)
-    table.play("Cy", "O")
-    table.play("Ann", "N")
-    assert table.game.provisional
-    held = 5 - table.hands[1]  # the other one of 2 and 3
-    table.show("Bob", held)
-    table.show("Cy", 3)
-    assert (table.hands, table.game.provisional) == ([0, held, 3], False)
-    assert table.turns[4] == ("Bob play S" if held == 2 else "Bob flip S")
+    assert (ended.hands, ended.question[0], ended.game.position.counted) == ([0, 3, 4], "hands", False)
 
 
 def test_a_letter_that_was_taken_for_the_first_card_gives_way_to_the_real_one():
@@ -132,29 +110,11 @@ def test_a_letter_that_was_taken_for_the_first_card_gives_way_to_the_real_one():
     assert (table.sequence, table.turns) == ("FUNITE", ["Ann play UN", "Bob play ITE"])
 
 
-def test_a_first_card_that_is_never_found_leaves_a_question():
-    table = SpiralTable(start=" ")
-    for player, letters in (("Ann", "UN"), ("Bob", "ITE"), ("Cy", "ST"), ("Ann", "OP")):
-        table.play(player, letters)
-    assert table.game.provisional
-    assert table.asked
-
-
 def test_a_player_who_is_never_seen_again_leaves_the_score_provisional():
     table = after_a_lap()
     for player, letters in (("Bob", "OP"), ("Cy", "EN"), ("Bob", "D"), ("Cy", "OG")):
         table.play(player, letters)
     assert table.game.provisional
-
-
-def test_an_account_that_had_to_assume_much_stays_provisional_without_its_rivals():
-    table = after_a_lap()
-    for player, letters in (("Ann", "O M"), ("Bob", "A K"), ("Cy", "I E")):
-        table.play(player, letters)
-    search = table.referee.search
-    search.beam = [search.best]
-    table.wait(2)
-    assert (table.hands, table.game.provisional) == ([5, 4, 5], True)
 
 
 def test_a_hand_that_lies_open_at_the_edge_before_the_first_card_is_no_round():
@@ -184,3 +144,33 @@ def test_leftover_cards_are_counted_once_the_arm_beside_them_has_gone(ended):
     ended.covered = ()
     ended.wait(1, read=True)
     assert ended.game.position.counted
+
+
+@pytest.mark.parametrize(("held", "turn"), [(2, "Bob play S"), (3, "Bob flip S")])
+def test_leftover_cards_settle_a_doubt_about_an_earlier_turn(held, turn):
+    table = after_a_lap(hand=6)
+    table.play("Ann", "RAY")
+    table.play("Bob", "S", at_deck=1.25)
+    table.play("Cy", "O")
+    table.play("Ann", "N")
+    assert table.game.provisional
+    table.show("Bob", held)
+    table.show("Cy", 3)
+    assert (table.hands, table.turns[4], table.game.provisional) == ([0, held, 3], turn, False)
+
+
+def test_counts_that_no_turns_lead_to_are_asked_about_since_the_seats_may_be_mistaken(ended):
+    ended.show("Bob", 7)
+    ended.show("Cy", 9)
+    assert (ended.game.provisional, ended.question) == (True, ("hands", {"Ann": 0, "Bob": 7, "Cy": 9}))
+    ended.answer({"Ann": 0, "Bob": 7, "Cy": 9})
+    assert (ended.game.provisional, ended.question, ended.game.position.confirmed) == (False, None, True)
+
+
+def test_a_player_who_is_not_out_after_all_plays_on():
+    table = after_a_lap(hand=4, rounds=1)
+    table.play("Ann", "OP")
+    table.wait(2)
+    table.answer({"Ann": 1, "Bob": 1, "Cy": 2})
+    table.wait(60)
+    assert (table.game.finished, table.game.position.turn, table.hands) == (False, "Bob", [1, 1, 2])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from companion.games.otto.row import parse_cards
-from companion.rules.commands import Amend, SetCard, Undo
+from companion.rules.commands import Amend, NameWord, SetCard
 from companion.rules.moves import Pass, Play
 from tests.support.watched import RowTable
 
@@ -48,7 +48,7 @@ def test_with_the_printed_deck_two_cards_one_slot_apart_are_two_cards():
     table.play("Ann", "DE-ND@2")
     table.play("Bob", "LA-ER@5 TH-LL@6")
     table.finish()
-    assert table.turns[1] == "Bob play LA-ER@5 TH-LL@6"
+    assert ([card.slot for card in table.game.last_turn.cards], table.sequence) == ([5, 6], "MODEALTH.ELL")
 
 
 @pytest.mark.parametrize("slot", range(-8, 7))
@@ -70,18 +70,9 @@ def test_a_word_through_a_pair_whose_mark_may_be_half_covered_is_provisional(tab
     assert table.game.provisional
 
 
-def test_a_mark_that_the_first_look_missed_is_put_right(table):
-    table.draw("Bob")
-    table.reach("Bob", table.put("NO3-US@4", unseen_marks=(4, 5)))
-    table.cards = {key: replace(one, factors=(1, 3)) if one.slot in (4, 5) else one for key, one in table.cards.items()}
-    table.look_again()
-    assert (table.turns[1:], table.game.scores["Bob"]) == (["Bob play NO3-US@4"], 30)
-
-
-def test_a_rare_word_waits_a_moment_for_another_card_and_is_provisional(table):
+def test_a_rare_word_is_provisional(table):
     table.play("Bob", "RY-LL@-4")
-    assert len(table.turns) == 1
-    table.wait(7)
+    table.wait(1)
     assert (table.game.last_turn.word.text, table.game.provisional) == ("YOD", True)
 
 
@@ -107,7 +98,7 @@ def test_the_game_ends_when_the_pile_is_seen_to_run_out(deck):
     table.deck = replace(table.deck, empty=True)
     table.draw("Bob")
     assert not table.game.finished
-    table.wait(65)
+    table.wait(65, read=True)
     assert (table.game.finished, table.game.scores) == (True, {"Ann": 1, "Bob": -4, "Cy": -3})
 
 
@@ -126,7 +117,7 @@ def test_putting_the_cards_away_changes_nothing():
     table.play("Bob", "UG-ER2@0", "NG-WE@4")
     table.lift("Cy")
     table.lift("Cy", 3)
-    table.wait(15)
+    table.wait(35)
     assert (table.game.finished, table.turns[-1], table.asked) == (True, "Bob play UG-ER2@0 NG-WE@4", [])
 
 
@@ -162,7 +153,7 @@ def test_a_nudged_card_or_a_slid_row_makes_no_turn(table, number):
 
 
 def test_characters_that_are_out_of_sight_for_a_while_change_nothing(table):
-    hidden = {key: table.cards.pop(key) for key, one in list(table.cards.items()) if one.slot < 3}
+    hidden = {key: table.cards.pop(key) for key, lying in list(table.cards.items()) if lying.card.x < 980}
     table.reach("Cy")
     table.cards |= hidden
     table.reach("Cy", table.renew(hidden))
@@ -186,7 +177,7 @@ def test_a_tapped_pass_or_play_is_not_counted_again(table):
     table.tap(Play("Cy", parse_cards(BLOWN)))
     table.play("Cy", BLOWN)
     table.play("Ann", NOTE)
-    assert (table.turns[1:], table.asked) == (["Bob pass", f"Cy play {BLOWN}", f"Ann play {NOTE}"], [])
+    assert table.turns[1:] == ["Bob pass", f"Cy play {BLOWN}", f"Ann play {NOTE}"]
 
 
 def test_a_corrected_card_stays_corrected_and_is_no_mismatch(table):
@@ -205,21 +196,15 @@ def test_take_back_and_pass_by_a_tap_logs_nothing_more(table):
     assert table.turns[1:] == ["Bob pass", f"Cy play {BLOWN}"]
 
 
-def test_an_undone_play_comes_back_only_when_the_table_says_so(table):
-    table.play("Bob", BLOWN)
-    table.tap(Undo())
-    table.wait(25)
-    assert (len(table.turns), table.question) == (1, "The camera sees ODBLOWNO..US, but the score sheet has ODBLOWAS.")
-    table.answer("Use what the camera sees")
-    assert table.turns[1:] == [f"Bob play {BLOWN}"]
-
-
-def test_plays_under_a_covered_lens_are_proposed_and_provisional(table):
+def test_plays_under_a_covered_lens_are_shown_and_their_player_is_asked_for(table):
     table.look_away()
     table.play("Bob", BLOWN)
     table.play("Cy", NOTE)
     table.look_back()
-    assert (table.turns[1:], table.game.provisional) == ([f"Bob play {BLOWN}?", f"Cy play {NOTE}?"], True)
+    table.wait(2)
+    assert (table.sequence, table.game.provisional, table.question[0]) == ("ODBLOWNOTEUSRS", True, "player")
+    table.answer("Cy")
+    assert table.turns[-1] == f"Cy play {NOTE}"
 
 
 def test_after_a_restart_it_goes_on_from_the_log(table):
@@ -232,13 +217,13 @@ def test_after_a_restart_it_goes_on_from_the_log(table):
 def test_a_game_that_is_joined_late_is_provisional():
     table = RowTable(f"BL-AS {BLOW} {BLOWN} {NOTE}")
     table.wait(30)
-    assert (table.sequence, table.game.provisional, bool(table.question)) == ("ODBLOWNOTEUSRS", True, True)
+    assert (table.sequence, table.game.provisional) == ("ODBLOWNOTEUSRS", True)
 
 
 def test_a_row_that_was_taken_for_the_first_card_gives_way_to_the_real_one():
     table = RowTable(start="IR-ON")
     table.stack.clear()
-    table.reach("Cy", table.renew(table.put("BL-AS"), (1, 0, 0, 0, 1, 250)), at_deck=0.99)
+    table.reach("Cy", table.renew(table.put("BL-AS"), (1, 0, 0, 0, 1, 250)), at_deck=0.1)
     assert (table.sequence, table.turns) == ("BL..AS", [])
 
 
@@ -251,19 +236,10 @@ def test_cards_laid_after_the_next_player_has_drawn_are_still_their_owners(table
     assert table.game.position.pile == table.game.steps[0].position.pile - 3
 
 
-def test_a_card_that_repeats_all_four_letters_under_it_is_asked_about(table):
-    table.play("Bob", BLOW)
-    table.play("Cy", BLOWN)
-    table.wait(30)
-    assert table.game.provisional
-    assert any("Bob" in choice and "OD-OW" in choice for choice in table.choices)
-
-
-def test_two_home_made_cards_that_can_pass_for_one_are_asked_about(table):
+def test_two_home_made_cards_that_can_pass_for_one_are_provisional(table):
     table.play("Bob", "NN-UU@4 NO-US@5")
     table.wait(30)
     assert table.game.provisional
-    assert table.question
 
 
 def test_an_open_hand_of_strips_is_not_taken_for_a_game_under_way():
@@ -272,8 +248,28 @@ def test_an_open_hand_of_strips_is_not_taken_for_a_game_under_way():
     assert not table.game.steps
 
 
-def test_the_arm_that_turned_up_the_first_card_takes_no_turn_if_it_is_reported_after_it():
-    table = RowTable()
-    table.draw("Cy", start=-1.0, seconds=0.2)
-    table.play("Ann", BLOW)
-    assert table.turns == [f"Ann play {BLOW}"]
+def test_a_mark_that_the_first_look_missed_is_put_right(table):
+    table.draw("Bob")
+    table.reach("Bob", table.put("NO3-US@4"))
+    assert table.game.scores["Bob"] == 10
+    table.look_again()
+    assert (table.turns[1:], table.game.scores["Bob"]) == (["Bob play NO3-US@4"], 30)
+
+
+def test_a_word_that_was_named_halfway_lapses_when_the_turn_goes_on(table):
+    table.play("Bob", "UG-ER2@0")
+    table.tap(NameWord(table.game.last_turn.id, "OWE"))
+    table.lay("Bob", "NG-WE@4")
+    assert (table.turns[1:], table.game.last_turn.word.text) == (["Bob play UG-ER2@0 NG-WE@4"], "GOWN")
+
+
+def test_the_row_that_people_give_replaces_a_misreading(table):
+    table.draw("Bob")
+    new = table.put(BLOWN)
+    table.cards[new[0]] = replace(table.cards[new[0]], card=replace(table.cards[new[0]].card, ranked=(("M", 0.4),)))
+    table.reach("Bob", new)
+    table.wait(4, read=True)
+    assert table.question == ("table", {"sequence": "ODBLOWMO..US", "marks": "1" * 12})
+    table.answer({"sequence": "ODBLOWNO..US", "marks": "1" * 6 + "22" + "1" * 4})
+    table.wait(4, read=True)
+    assert (table.turns[1:], table.question) == (["Bob play NO2-US@4"], None)

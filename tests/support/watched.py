@@ -4,9 +4,7 @@ import math
 from dataclasses import replace
 from itertools import count
 
-from companion.errors import BadInput
 from companion.games.otto.row import parse_cards, showing
-from companion.messages import say
 from companion.referee.referee import Referee
 from companion.rules.commands import Enter
 from companion.rules.judging import judge_for
@@ -14,47 +12,56 @@ from companion.rules.report import report
 from companion.rules.setup import new_header
 from companion.rules.state import Game
 from companion.session.scorekeeper import Scorekeeper
-from companion.words import LANGUAGES
 from vision.cards import FoundCard
-from vision.observation import Deck, Observation, Pause, Reach, TableCard, shifted
+from vision.observation import Arm, Deck, Observation, TableCard, Touch, shifted
 
 SIZE = (1920, 1080)
+CARD_WIDTH = 60
 PLAYERS = ("Ann", "Bob", "Cy")
 
 
-def sentence(message):
-    told = [say(message.code, language, **dict(message.values)) for language in LANGUAGES]
-    return told[0]
-
-
 class WatchedTable:
-    deck = Deck(960, 540, 60)
+    deck = Deck(960, 540, CARD_WIDTH)
 
     def __init__(self, game, players, house):
-        judge = judge_for(header := new_header(game, players, **house))
-        self.keeper = Scorekeeper(Game(header), lambda _: judge)
-        self.referee = Referee(self.game, judge)
+        self.judge = judge_for(header := new_header(game, players, **house))
+        self.keeper = Scorekeeper(Game(header), lambda _: self.judge)
+        self.referee = Referee(self.game, self.judge)
         self.bearings = {name: 20 + 360 * seat / len(players) for seat, name in enumerate(players)}
-        self.cards, self.ids, self.covered = {}, count(), ()
+        self.cards, self.ids, self.covered = {}, count(1), ()
         self.time, self.asked, self.pictures = 0.0, [], {}
-        self.watching, self.away_since, self.refused = True, None, []
+        self.watching, self.away_since = True, None
 
     @property
     def game(self):
         return self.keeper.game
 
-    def reach(self, player, laid=(), at_deck=0.0, seconds=4.0, handed_by=None, **more):
+    def reach(self, player, laid=(), at_deck=None, carried=None, seconds=6.0, partner=None, colours=()):
+        """`at_deck` is how many card widths from the deck's middle the fingers stop first."""
         self.time += seconds
-        pauses = tuple(Pause(*self.cards[key].card.centre, self.time, 0.4) for key in laid)
-        sides = (self.bearings[handed_by],) if handed_by else ()
-        reach = Reach(self.bearings[player], self.time - 1, self.time, pauses, at_deck, 0.8, laid=laid, stirred=sides)
-        self.see(reaches=(replace(reach, **more),), read=True)
+        waiting = {key: self.cards.pop(key) for key in laid}
+        hand, arm = next(self.ids), Arm(self.bearings[player], colours)
+        if partner and laid:
+            self._touch(next(self.ids), (600, 300), Arm(self.bearings[partner]))
+        if at_deck is not None:
+            self._touch(hand, (self.deck.x + at_deck * CARD_WIDTH, self.deck.y), arm, carried)
+        for lying in waiting.values():
+            self._touch(hand, lying.card.centre, arm)
+        if partner and not laid:
+            self._touch(next(self.ids), (600, 300), Arm(self.bearings[partner]))
+        self.cards |= {key: replace(lying, since=self.time) for key, lying in waiting.items()}
+        self.see(read=True)
+
+    def _touch(self, hand, place, arm, carried=None):
+        touch = Touch(next(self.ids), hand, *place, self.time, self.time + 0.5, arm, reaching=True, carried=carried)
+        self.time += 0.9
+        self.see(touches=(touch,))
 
     def draw(self, player, **how):
-        self.reach(player, **{"at_deck": 0.99, "carried": 0.99} | how)
+        self.reach(player, **{"at_deck": 0.1, "carried": 0.6} | how)
 
     def square(self, player, **how):
-        self.reach(player, at_deck=0.99, carried=0.02, deck_seconds=1.5, **how)
+        self.reach(player, at_deck=0.1, carried=0.0, **how)
 
     def wait(self, seconds, **news):
         for _ in range(seconds):
@@ -63,33 +70,36 @@ class WatchedTable:
 
     def see(self, **news):
         if self.watching:
-            while self.refused:
-                self.carry_out(self.referee.refused(self.game, self.refused.pop()))
-            cards = tuple(one for _, one in sorted(self.cards.items()))
-            seen = Observation(self.time, SIZE, cards, self.deck, covered=self.covered, **news)
-            self.carry_out(self.referee.observe(self.game, seen))
+            cards = tuple(replace(lying, seen=self.time) for _, lying in sorted(self.cards.items()))
+            seen = Observation(self.time, SIZE, cards, CARD_WIDTH, self.deck, covered=self.covered, **news)
+            self.carry_out(self.referee.observe(self.game, seen, self.judge))
+            if self.call.commands:
+                self.carry_out(self.referee.observe(self.game, replace(seen, touches=(), read=False, missed=0), self.judge))
 
     def look_away(self):
         self.watching, self.away_since = False, self.time
 
-    def look_back(self, missed=None):
+    def look_back(self):
+        self.time += 1
         self.watching = True
-        self.see(read=True, whole=True, missed=missed or self.time - self.away_since)
+        new = [key for key, lying in self.cards.items() if lying.since > self.away_since]
+        self.cards |= {key: replace(self.cards[key], since=self.time) for key in new}
+        self.see(read=True, missed=self.time - self.away_since)
 
     def restart(self):
         """With another watcher, whose ids mean nothing to the log."""
-        self.referee, self.watching = Referee(self.game, self.keeper.judge), True
-        self.renew(list(self.cards))
+        self.referee, self.watching = Referee(self.game, self.judge), True
         self.time += 1
-        self.see(read=True, whole=True, moved=True)
+        self.renew(list(self.cards))
+        self.see(read=True)
 
     def renew(self, keys, shift=(1, 0, 0, 0, 1, 0)):
         """These cards come back under new ids, perhaps in other places."""
         renamed = {key: next(self.ids) for key in keys}
         for old, new in renamed.items():
-            card = self.cards.pop(old)
-            x, y = shifted(card.card.centre, shift)
-            self.cards[new] = replace(card, id=new, card=replace(card.card, x=x, y=y))
+            lying = self.cards.pop(old)
+            x, y = shifted(lying.card.centre, (*shift, 0, 0, 1))
+            self.cards[new] = replace(lying, id=new, card=replace(lying.card, x=x, y=y), since=self.time)
         return renamed
 
     def tap(self, command):
@@ -97,28 +107,22 @@ class WatchedTable:
         self.time += 0.5
         self.see()
 
-    def answer(self, text):
-        self.carry_out(self.referee.answer(self.game, self.call.question.id, self._choice(text)))
+    def answer(self, answer):
+        assert self.call.question.is_answered_by(answer, self.game.position.players), self.call.question
+        self.carry_out(self.referee.answer(self.game, answer))
         self.wait(1)
 
-    def _choice(self, text):
-        assert text in self.choices, (self.question, self.choices, self.turns)
-        return self.choices.index(text)
-
     def finish(self):
-        self.carry_out(self.referee.finish(self.game))
+        for _ in range(2):
+            self.carry_out(self.referee.finish(self.game))
 
     @property
     def question(self):
-        return self.call.question and sentence(self.call.question.text)
-
-    @property
-    def choices(self):
-        return [sentence(choice) for choice in self.call.question.choices]
+        return self.call.question and (self.call.question.ask.value, self.call.question.shown)
 
     @property
     def warnings(self):
-        return [warning.code for warning in self.call.warnings if sentence(warning)]
+        return [warning.code for warning in self.call.warnings]
 
     @property
     def turns(self):
@@ -140,15 +144,11 @@ class WatchedTable:
 
     def carry_out(self, call):
         self.call = call
-        self.pictures |= {one.turn: one.cards for one in call.pictures}
-        if call.question and call.question.id not in self.asked:
-            self.asked.append(call.question.id)
-            assert self.question and self.choices
+        self.pictures |= {picture.turn: picture.cards for picture in call.pictures}
+        if call.question and not call.question.ends_round and self.question not in self.asked:
+            self.asked.append(self.question)
         for command in call.commands:
-            try:
-                self.keeper.submit(replace(command, at=self.time))
-            except BadInput:
-                self.refused.append(command)
+            self.keeper.submit(replace(command, at=self.time))
 
 
 class SpiralTable(WatchedTable):
@@ -156,23 +156,23 @@ class SpiralTable(WatchedTable):
         super().__init__("wordspiel", players, house)
         self.chain = []
         self.put(start)
-        self.see(read=True, whole=True, moved=True)
+        self.see(read=True)
 
     def place(self, index):
         turned = math.sqrt(7.0**2 + 9 * index)
         return self.deck.x + 16 * turned * math.cos(turned), self.deck.y + 16 * turned * math.sin(turned)
 
-    def lying(self, letter, place, confidence=0.99):
-        key = next(self.ids)
-        self.cards[key] = TableCard(
-            key, FoundCard(((letter.strip("_"), confidence), ("W", min(0.3, 1 - confidence))), *place, 30, 0)
-        )
+    def lying(self, letter, place, confidence=0.99, angle=0.0):
+        key, ranked = next(self.ids), ((letter.strip("_"), confidence), ("W", min(0.3, 1 - confidence)))
+        self.cards[key] = TableCard(key, FoundCard(ranked, *place, 30, angle), since=self.time)
         return key
 
     def put(self, letters, confidence=0.99):
         """A space leaves the place of a card empty."""
         for letter in letters:
-            self.chain.append(None if letter == " " else self.lying(letter, self.place(len(self.chain)), confidence))
+            x, y = self.place(len(self.chain))
+            outwards = math.degrees(math.atan2(x - self.deck.x, self.deck.y - y))
+            self.chain.append(None if letter == " " else self.lying(letter, (x, y), confidence, outwards))
         return tuple(key for key in self.chain[len(self.chain) - len(letters) :] if key is not None)
 
     def take(self, number):
@@ -188,24 +188,26 @@ class SpiralTable(WatchedTable):
         self.reach(player, self.put(letters), **how)
 
     def flip(self, player, letter):
-        self.play(player, letter, at_deck=0.99)
+        self.play(player, letter, at_deck=0.1, carried=0.0)
 
-    def lift(self, player, number, **how):
+    def lift(self, player, number, seconds=3):
+        self.wait(seconds)
         self.take(number)
-        self.reach(player, **how)
+        self.reach(player, seconds=0.5)
 
     def sweep(self, player="Ann"):
         while self.chain:
-            self.lift(player, min(4, len(self.chain)), seconds=2)
+            self.lift(player, min(4, len(self.chain)), seconds=1)
 
     def show(self, player, number, radius=400):
         """Leftover cards, in a row before their holder."""
         way = complex(math.sin(math.radians(self.bearings[player])), -math.cos(math.radians(self.bearings[player])))
         places = (complex(*self.deck.centre) + way * (radius + 65j * (k - (number - 1) / 2)) for k in range(number))
+        self.time += 1
         for place in places:
             if 0 < place.real < SIZE[0] and 0 < place.imag < SIZE[1]:
                 self.lying("E", (place.real, place.imag))
-        self.wait(1, read=True)
+        self.wait(3, read=True)
 
 
 def after_a_lap(**house):
@@ -217,25 +219,24 @@ def after_a_lap(**house):
 
 
 class RowTable(WatchedTable):
-    deck = Deck(960, 340, 70)
+    deck = Deck(960, 380, CARD_WIDTH)
 
     def __init__(self, start="BL-AS", players=PLAYERS, **house):
         super().__init__("otto", players, house)
         self.stack, self.owners = [], {}
         self.put(start)
-        self.see(read=True, whole=True, moved=True)
         self.look_again()
 
     def put(self, cards="", unseen_marks=()):
         """Each character that another card shows than before is new print."""
         self.stack += [(next(self.ids), card) for card in (parse_cards(cards) if cards else ())]
-        old, self.cards = {self.owners[key]: one for key, one in self.cards.items()}, {}
+        old, self.cards = {self.owners[key][0]: lying for key, lying in self.cards.items()}, {}
         for slot, shown in showing(card for _, card in self.stack).items():
             owner, factor = (self.stack[shown.card][0], slot), 1 if slot in unseen_marks else shown.mark
-            card = FoundCard(((shown.character, 0.99),), 900 + 28 * slot, 540, 22, 0)
-            one = old.get(owner) or TableCard(next(self.ids), card, slot=slot, factors=(factor,))
-            self.cards[one.id], self.owners[one.id] = one, owner
-        return tuple(key for key, one in self.cards.items() if one not in old.values())
+            card = FoundCard(((shown.character, 0.999),), 900 + 28 * slot, 540, 22, 0)
+            lying = old.get(owner) or TableCard(next(self.ids), card, since=self.time)
+            self.cards[lying.id], self.owners[lying.id] = lying, (owner, self.owners.get(lying.id, (0, factor))[1])
+        return tuple(key for key, lying in self.cards.items() if lying not in old.values())
 
     def renew(self, keys, shift=(1, 0, 0, 0, 1, 0)):
         renamed = super().renew(keys, shift)
@@ -243,15 +244,21 @@ class RowTable(WatchedTable):
         return tuple(renamed.values())
 
     def look_again(self):
-        self.cards = {
-            key: replace(one, looks=one.looks + 1, factors=(*one.factors, one.factors[-1])[-5:])
-            for key, one in self.cards.items()
-        }
-        self.time += 0.6
-        self.see(read=True)
+        """At the marks."""
+        for _ in range(3):
+            for key, lying in self.cards.items():
+                self.cards[key] = replace(lying, marks=(*lying.marks, (self.time, self.owners[key][1]))[-6:])
+            self.see(read=True)
+            self.time += 0.6
 
     def lay(self, player, cards, unseen_marks=(), **how):
-        self.reach(player, self.put(cards, unseen_marks), **how)
+        before = self.cards
+        new = self.put(cards, unseen_marks)
+        after, self.cards = self.cards, before
+        self.time += how.pop("seconds", 4)
+        for key in new[:1]:
+            self._touch(next(self.ids), after[key].card.centre, Arm(self.bearings[player]))
+        self.cards = after | {key: replace(after[key], since=self.time) for key in new}
         self.look_again()
 
     def play(self, player, *handfuls, **how):

@@ -23,6 +23,7 @@ TAIL = 10  # cards: only so many are put in order again, as long as the others l
 MOST_TAKEN_BACK = 8  # cards; when more go from the end, the round is being swept away
 LEGIBLE = 0.5  # the confidence under which a last card may be a finger
 WAITING_S = 3.0  # before such a card counts, or one in line beyond a hole
+BEYOND_A_HOLE_S = 6.0  # and one beyond a hole that is round a bend
 APART_S = 25.0  # before a card counts that lies apart, since people put cards nearby and then slide them in
 LAID_TOGETHER_S = 12.0  # a card that lay there longer than this before the chain's last is somebody's own
 LAID_AGAIN_S = 8.0  # within which a letter that comes back was only being moved
@@ -153,6 +154,7 @@ class Chain:
                 and abs(way / abs(way) - (before := _offset(order[last - 1], order[last])) / abs(before)) < 0.75
             )
             patience = 0.0 if abs(way) < NEXT_TO * step else WAITING_S if is_in_line else APART_S
+            patience = min(patience, BEYOND_A_HOLE_S) if index > last + 1 else patience
             if index == len(order) - 1 and (not lying.card.letter or lying.card.confidence < LEGIBLE):
                 patience = max(patience, WAITING_S if is_in_line else APART_S)
             hole_hidden = any(self._seen.is_covered(hole.card.centre) for hole in order[last + 1 : index])

@@ -34,7 +34,9 @@ class RowFinder:
 
         def merit(row: list[int | None]) -> float:
             cards, is_followed = [on_map[key] for key in row if key], any(key in followed for key in row)
-            return centrality(cards, seen) + LOYALTY * is_followed - (row.count(None) >= SPREAD_OUT)
+            if not is_followed and row.count(None) >= max(SPREAD_OUT, len(row) / 3):
+                return 0.0
+            return centrality(cards, seen) + LOYALTY * is_followed
 
         row = max(self._rows, key=merit, default=[])
         if not row or merit(row) <= 0:

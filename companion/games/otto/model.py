@@ -1,5 +1,6 @@
 """Otto for the referee: the stack as a ledger of cards, and what its turns are made of."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from companion.printing.decks import faces
 from companion.referee.accounts import Account, Ending, OpenTurn
 from companion.referee.contract import Ask, Message, message
 from companion.referee.evidence import Laid
-from companion.referee.model import BACK_SHOWS, BLUFF, Ledger, Model, pause_density, shows_back
+from companion.referee.model import BLUFF, Ledger, Model, pause_density, shows_back
 from companion.rules.header import Header
 from companion.rules.judging import rare_word_choices
 from companion.rules.moves import Card, Pass, Pile, Play
@@ -26,6 +27,8 @@ DRAWS_OUT_OF_ORDER = 0.08  # after laying, or before the last player has laid
 ANOTHER_CARD = 0.22  # the chance of one, after any
 WORD_ODDS = 6.0  # against cards that are laid anywhere making a word
 DOUBTFUL, DOUBTFUL_S = 0.1, 2.0  # the row is asked for when a card has been in so much doubt for so long
+MISSING_S = 3.0  # after which a pile that is not seen may have run out
+PILE_OVERLOOKED, OTHER_DECK_SIZE = 0.001, 0.02  # if it has, and the count says otherwise
 NEAR_THE_EDGE = 0.88  # of the way from the picture's middle
 
 
@@ -35,13 +38,25 @@ class OttoModel(Model):
 
     def __init__(self, header: Header, judge: Judge) -> None:
         super().__init__(header, judge)
-        self._stack = Stack([face for language in header.house.languages for face in faces("otto", language)])
+        self._stack = self.new_stack()
+        self._pile_missing: list[float] = []  # when it began to be, each time that it was for long
+        self._pile_seen = 0.0
         self._rows, self._view, self._now, self._fitted = RowFinder(), RowView(), 0.0, 0.0
         self._adopted: tuple[Card, ...] = ()
 
+    def new_stack(self) -> Stack:
+        deck = [face for language in self.header.house.languages for face in faces("otto", language)]
+        return Stack(deck, lambda before, cards: bool(self.word(before, cards)[1]))
+
     def see(self, seen: Observation, *, is_settled: bool) -> Ledger:
-        stack, self._now = self._stack, seen.time
+        stack, self._now, before = self._stack, seen.time, self._view
         self._view = self._rows.see(seen, stack.slot_of if len(stack.cards) > 1 else ())
+        if len(stack.cards) == 1 and not stack.fixed and not seen.shift and _are_apart(before, self._view, seen):
+            stack = self._stack = self.new_stack()  # what was taken for the first card was something else
+        if not (seen.deck and seen.deck.empty):
+            self._pile_seen = seen.time
+        elif seen.time > self._pile_seen + MISSING_S and self._pile_seen not in self._pile_missing:
+            self._pile_missing.append(self._pile_seen)
         stack.see(self._view, seen.time, may_lift=not is_settled)
         if stack.misfit < MISSED or self._view.hidden or seen.arm_in_view:
             self._fitted = seen.time
@@ -60,7 +75,9 @@ class OttoModel(Model):
                 stacked.key, stacked.card, stacked.since, places, ids, stacked.cleared, max(doubt, 0.5 * is_unexplained)
             )
 
-        return Ledger(int(bool(stack.cards)), tuple(map(laid, range(len(stack.cards)), stack.cards)), (), stack.cleared)
+        cards = tuple(map(laid, range(len(stack.cards)), stack.cards))
+        pile_gone = self._pile_missing == [self._pile_seen]  # one that was missed before may be missed again
+        return Ledger(int(bool(cards)), cards, (), stack.cleared, pile_gone=pile_gone)
 
     def beyond(self, position: Position, since: float) -> int | None:
         if position.cards != self._adopted:
@@ -123,7 +140,7 @@ class OttoModel(Model):
         is_void = isinstance(step.move, Play) and not step.valid and step.move.accepted is None
         return not game.is_secret(step) and (is_void or bool(rare_word_choices(game, step)))
 
-    def goes_on(self, turn: OpenTurn, seconds: float) -> float:
+    def goes_on(self, turn: OpenTurn, seconds: float | None) -> float:
         if not turn.count:
             return (1 - PASSES) * (pause_density(seconds, 5.0, 1.0) + 1e-4)
         return ANOTHER_CARD * (0.5 * pause_density(seconds, 0.8, 0.7) + 0.5 * pause_density(seconds, 5.0, 0.7) + 1e-4)
@@ -132,7 +149,7 @@ class OttoModel(Model):
         return 0.0 if turn.draw else 0.06
 
     def endings(self, turn: OpenTurn, before: tuple[Card, ...], cards: tuple[Card, ...]) -> Sequence[Ending]:
-        drawn = shows_back(turn.draw, BACK_SHOWS) if turn.draw else 1.0
+        drawn = shows_back(turn.draw) if turn.draw else 1.0
         if not cards:
             return [Ending(Pass(), PASSES * drawn, 1)]
         readily, points = self.word(self.rules.within_reach(Position((), (), recent=before), cards), cards)
@@ -147,4 +164,14 @@ class OttoModel(Model):
         yield account.with_line(name, Pile(1))._replace(pile=1).times(1 if not account.unexplained else 300)
 
     def concluded(self, account: Account, ledger: Ledger, players: Sequence[str]) -> Iterator[Account]:
-        yield account
+        if not ledger.ended or self.is_over(account) or not account.line:
+            yield account
+            return
+        yield account.times(PILE_OVERLOOKED)
+        gone = account.with_line(f"{account.line.name}-gone", Pile(0))
+        yield gone.times(OTHER_DECK_SIZE)._replace(pile=0, unexplained=True)
+
+
+def _are_apart(view: RowView, other: RowView, seen: Observation) -> bool:
+    gaps = [math.dist(a.card.centre, b.card.centre) for a in view.slots.values() for b in other.slots.values()]
+    return min(gaps, default=0.0) > 2 * seen.card_width

@@ -1,14 +1,11 @@
 """What a photograph of the row adds to the log."""
 
-from collections.abc import Iterator
 from functools import partial
-from itertools import permutations
 
 from companion.errors import BadInput
 from companion.games.otto.model import DOUBTFUL, OttoModel
-from companion.games.otto.row import PAIR_OFFSETS, Pair, Strip, showing, spelled
-from companion.games.otto.stack import MISSED, MOST_ORDERED, UNEXPLAINED, Stack
-from companion.printing.decks import faces
+from companion.games.otto.row import showing, spelled
+from companion.games.otto.stack import MISSED, UNEXPLAINED
 from companion.rules.moves import Card, Clear, Move, Play, Start
 from companion.rules.state import Game
 from companion.session.photograph import Photographed
@@ -22,7 +19,8 @@ def turn_in(game: Game, seen: Observation, judge: Judge) -> Photographed:
     position, view = game.position, RowFinder().see(seen, ())
     if not view.slots:
         raise BadInput("session.photo_empty")
-    stack = Stack([face for language in game.header.house.languages for face in faces("otto", language)])
+    model = OttoModel(game.header, judge)
+    stack = model.new_stack()
     stack.adopt(position.cards, position.cleared, seen.time)
     stack.see(view, seen.time, may_lift=False)
     new = stack.cards[position.laid :]
@@ -36,9 +34,7 @@ def turn_in(game: Game, seen: Observation, judge: Judge) -> Photographed:
     doubted = stack.misfit >= MISSED or any(max(stacked.doubt, stacked.misplaced) > DOUBTFUL for stacked in new)
     if cards and not position.round:  # with more than one, nothing shows for sure which was turned up
         moves, before, cards, doubted = [Start(cards[:1])], cards[:1], cards[1:], doubted or len(cards) > 1
-    points = partial(_points, OttoModel(game.header, judge))
-    if 1 < len(cards) <= MOST_ORDERED:
-        cards = next((way for way in (cards, *_restacked(cards)) if points(before, way)), cards)
+    points = partial(_points, model)
     if len(cards) > 1:  # one turn only if they make one word, and not two words one after the other
         parts = ((way[:cut], way[cut:]) for way in (cards, cards[::-1]) for cut in range(1, len(cards)))
         is_several = any(points(before, first) and points(before + first, second) for first, second in parts)
@@ -49,18 +45,3 @@ def turn_in(game: Game, seen: Observation, judge: Judge) -> Photographed:
 
 def _points(model: OttoModel, before: tuple[Card, ...], cards: tuple[Card, ...]) -> int:
     return model.word(before, cards)[1]
-
-
-def _restacked(cards: tuple[Card, ...]) -> Iterator[tuple[Card, ...]]:
-    """The other orders, in which the same characters show. A photograph cannot tell them apart."""
-    row = showing(cards)
-    for order in permutations(cards):
-        tops, way = showing(order), []
-        for index, card in enumerate(order):
-            pairs = []
-            for first in (card.slot + offset for offset in PAIR_OFFSETS):
-                own = [row[slot] if tops[slot].card == index else None for slot in (first, first + 1)]
-                letters = "".join(shown.character if shown else UNREAD for shown in own)
-                pairs.append(Pair(letters, max((shown.mark for shown in own if shown), default=1)))
-            way.append(Card(face := str(Strip(*pairs)), card.slot, read=face))
-        yield tuple(way)

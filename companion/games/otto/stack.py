@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, permutations
 
@@ -24,9 +24,12 @@ from vision.table.row import RowView
 PLACE = 3.0  # of a card being laid, and at this very slot
 SLID, LIFTED, LIFTED_AT_ONCE, CLEARED, LAID_AGAIN = 4.0, 4.5, 0.5, 6.0, 2.0
 MISSED, STRAY, APART = 5.0, 8.0, 8.0  # a character that is not found, one where the table should show, a card apart
+REPRINTED, PLAIN = 6.0, 0.97  # for another character where one was read before, both with that confidence
+NO_WORD = 0.5  # only enough to choose between orders of stacking that look the same
 BURIED = 0.7  # for each character of a new card that another new one hides
 UNEXPLAINED = 9.0  # of the row, from which no explanation is taken
 LAIN_S = 1.5  # for which a card has been in view, before it is more than a hand's hovering
+SWEEPING_S = 20.0  # from the first card that is put away until the row has gone
 MOST_LIFTED, MOST_LAID, MOST_ORDERED, BEAM = 3, 8, 3, 10
 RIVAL = 5.0  # explanations that cost this much more than the best have no weight
 
@@ -56,6 +59,7 @@ class Explanation:
 @dataclass
 class Stack:
     deck: Sequence[str]  # the faces of the deck that we print
+    makes_word: Callable[[tuple[Card, ...], tuple[Card, ...]], bool]  # whether these cards do, laid on those
     cards: list[Stacked] = field(default_factory=list)
     cleared: int = 0
     fixed: int = 0  # so many of the first cards are the log's, and cannot be lifted
@@ -64,12 +68,15 @@ class Stack:
     vouched: set[int] = field(default_factory=set)  # ids of characters that people have spoken for
     _keys: Iterator[int] = field(default_factory=lambda: count(1))
     _view: object = None
+    _lifted: tuple[float, list[Stacked]] | None = None  # when cards last went with none laid, and the stack before
 
     @property
     def row(self) -> Row:
         return showing((stacked.card for stacked in self.cards[self.cleared :]), self.cleared)
 
     def see(self, view: RowView, time: float, *, may_lift: bool = True) -> None:
+        if not view.slots and self._lifted and time < self._lifted[0] + SWEEPING_S:
+            self.cards, self._lifted = self._lifted[1], None  # those cards were only the first to be put away
         look = [(slot, lying.id, lying.card.letter) for slot, lying in view.slots.items()], view.hidden
         if look != self._view and view.slots:
             self._view, self._time = look, time
@@ -140,6 +147,8 @@ class Stack:
         if not best.kept.stop and laid:  # the first card is at slot 0
             first, self._offset = laid[0].card.slot, self._offset - laid[0].card.slot
             laid = [replace(new, card=replace(new.card, slot=new.card.slot - first)) for new in laid]
+        if laid or len(self.cards) > best.kept.stop:
+            self._lifted = None if laid else self._lifted or (self._time, self.cards)
         self.cards, self.cleared = self.cards[: best.kept.stop] + laid, best.kept.start
 
     def _reread(self, view: RowView) -> None:
@@ -215,7 +224,11 @@ class Stack:
             return STRAY * (lying.card.confidence if lying.card.letter else 0.3)
         owner = self.cards[row[slot].card]
         known = owner.prints[CHARACTER_OFFSETS.index(slot - owner.card.slot)]
-        return 0.0 if known.lying and known.lying.id == lying.id else misread_cost(lying.card, row[slot].character)
+        if known.lying and known.lying.id == lying.id:
+            return 0.0
+        is_plain = known.lying and min(known.lying.card.confidence, lying.card.confidence) > PLAIN
+        is_other = is_plain and lying.card.letter != row[slot].character and not owner.told
+        return misread_cost(lying.card, row[slot].character) + REPRINTED * bool(is_other)
 
     def _layings(self, view: RowView, kept: range, row: Row, offset: int, limit: float) -> Iterator[Explanation]:
         slots = {slot + offset: lying for slot, lying in view.slots.items() if slot not in view.hidden}
@@ -252,6 +265,8 @@ class Stack:
                         laid and since < laid[-1].since
                     )
                     laid.append(Stacked(0, card, since, prints, doubt=doubt))
+                if len(laid) > 1 and below and cost < limit:
+                    cost += NO_WORD * (not self.makes_word(tuple(below), tuple(new.card for new in laid)))
                 if below or laid:
                     yield Explanation(cost, misfit, kept, offset, tuple(laid), bool(covered & hidden))
 

@@ -9,7 +9,7 @@ from companion.games.wordspiel.showdown import Showdown, counted
 from companion.referee.accounts import Account, Ending, OpenTurn, with_value
 from companion.referee.contract import Ask, Message, message
 from companion.referee.evidence import Laid
-from companion.referee.model import BACK_SHOWS, BLUFF, Ledger, Model, pause_density, shows_back
+from companion.referee.model import BLUFF, Ledger, Model, pause_density, shows_back
 from companion.rules.header import Header
 from companion.rules.moves import Card, Count, Draw, Flip, Play
 from companion.rules.position import Position
@@ -48,7 +48,7 @@ class WordSpielModel(Model):
             tuple(tuple(map(self._laid, links)) for links in chain.taken_back if links),
             chain.cleared,
             chain.swept,
-            self._showdown.see(seen, chain),
+            shown=self._showdown.see(seen, chain),
         )
 
     def _laid(self, link: Link) -> Laid:
@@ -102,7 +102,7 @@ class WordSpielModel(Model):
     def lays_first(self, missed: float) -> float:
         return 1 - self.draws_first
 
-    def goes_on(self, turn: OpenTurn, seconds: float) -> float:
+    def goes_on(self, turn: OpenTurn, seconds: float | None) -> float:
         if turn.fallen or (turn.draw and turn.count):
             return 0.0
         if turn.draw:
@@ -115,11 +115,11 @@ class WordSpielModel(Model):
 
     def endings(self, turn: OpenTurn, before: tuple[Card, ...], cards: tuple[Card, ...]) -> Sequence[Ending]:
         if turn.fallen:
-            return [Ending(Play("", turn.fallen.cards), shows_back(turn.draw, BACK_SHOWS) if turn.draw else min(1.0, 2 * turn.missed), 1)]
+            return [Ending(Play("", turn.fallen.cards), shows_back(turn.draw) if turn.draw else min(1.0, 2 * turn.missed), 1)]
         if turn.draw and cards:
             return [Ending(Flip("", cards), shows_back(turn.draw, BACK_SHOWS_IN_FLIP), 0)]
         if turn.draw:
-            return [Ending(Draw(), (1 - FLIPS) * shows_back(turn.draw, BACK_SHOWS), 1)]
+            return [Ending(Draw(), (1 - FLIPS) * shows_back(turn.draw), 1)]
         readily, _ = self.word(before[-12:], cards)
         odds = 1.0 if readily is None else BLUFF + readily * WORD_ODDS[min(len(cards), len(WORD_ODDS) - 1)]
         stops = 1 - ANOTHER_CARD[min(len(cards), len(ANOTHER_CARD)) - 1]

@@ -20,12 +20,12 @@ TOGETHER = 2.0
 FROM_THE_LAST_CARD = 4.0  # nearer cards may be on their way into the chain
 ROOM = 1.0  # past a hand's end, in which another card would be seen
 
-BEFORE_A_PLAYER = 0.45  # of the way from the picture's middle to its edge
+BEFORE_A_PLAYER = 0.45  # of the way from the picture's middle to its nearer edge
 SAME_HAND = 20.0  # degrees
 LAID_OUT_S = 1.5  # after which no more cards are to come
 
 # How much likelier it is after a round than during one
-HAND_SHOWN, CARD_SHOWN, SWEPT = 400.0, 6.0, 1e4
+HAND_SHOWN, CARD_SHOWN, SWEPT = 400.0, 6.0, 3e5
 # Chances of a hand that is wholly in view
 MISCOUNTED = 0.0005  # by the camera
 TALLY_WRONG = 0.02
@@ -53,7 +53,7 @@ class Showdown:
             )
             if (
                 not is_apart
-                or seen.off_centre((x, y)) < BEFORE_A_PLAYER
+                or math.dist((2 * x, 2 * y), seen.size) < BEFORE_A_PLAYER * min(seen.size)
                 or not any(lying.card.confidence > SURE for lying in cards)
             ):
                 continue
@@ -113,7 +113,7 @@ def counted(account: Account, ledger: Ledger, players: Sequence[str]) -> Iterato
         hands, tally_odds = list(account.hands), 1.0
         for hand, seat in zip(shown, owners, strict=True):
             if seat is not None and (len(hand.ids) > hands[seat] or (hand.whole and len(hand.ids) < hands[seat])):
-                chance *= TALLY_WRONG * 0.6 ** abs(len(hand.ids) - hands[seat])
+                chance *= TALLY_WRONG * 0.8 ** abs(len(hand.ids) - hands[seat])
                 tally_odds *= (MISCOUNTED if hand.new else TALLY_WRONG) / TALLY_WRONG
                 hands[seat] = len(hand.ids)
         in_view = {seat for hand, seat in zip(shown, owners, strict=True) if hand.whole}
@@ -138,7 +138,7 @@ def _owners(
     ways = [
         (
             math.prod(
-                own[seat] if seat is not None else 0.003 if hand.new and len(hand.ids) > 1 else 0.1
+                own[seat] if seat is not None else 0.0003 if hand.new and len(hand.ids) > 1 else 0.1
                 for hand, own, seat in zip(shown, odds, owners, strict=True)
             ),
             owners,
