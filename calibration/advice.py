@@ -37,12 +37,11 @@ class Aim:
     layout: Layout = SPIRAL
 
 
-def advise(image: Image, seen: Survey, layout: Layout = SPIRAL, area: Polygon | None = None) -> Aim:
+def advise_on_picture(image: Image, seen: Survey, layout: Layout = SPIRAL, area: Polygon | None = None) -> list[Advice]:
     """`area` is the play area in the picture's pixels; what lies outside it is of no concern."""
     lying = [card for card in seen.cards if is_within(area, card.centre)]
     cards = [card for card in lying if card.letter]
     sample = cards[:: len(cards) // MEASURED_CARDS + 1]
-    lean = seen.plane or seen.lean
     advice = []
     if quality.brightness(image, sample) < DARKEST:
         advice.append(Advice("advice.dark"))
@@ -55,11 +54,18 @@ def advise(image: Image, seen: Survey, layout: Layout = SPIRAL, area: Polygon | 
     width, height = size_of(image)
     if spots := [spot for spot in quality.glare(image, cards) if is_within(area, (spot[0] * width, spot[1] * height))]:
         advice.append(Advice("advice.glare", spots=tuple(spots)))
-    if lean.tilt > STEEPEST:
+    if (seen.plane or seen.lean).tilt > STEEPEST:
         advice.append(Advice("advice.steep"))
     unsure = sum(not card.letter or card.confidence < SURE for card in lying)
     if not advice and unsure > max(1, MOST_UNSURE * len(lying)):
         advice.append(Advice("advice.hard_to_read"))
+    return advice
+
+
+def advise(image: Image, seen: Survey, layout: Layout = SPIRAL, area: Polygon | None = None) -> Aim:
+    """For a camera that stays where it is, and so needs room for a whole round."""
+    advice, lean = advise_on_picture(image, seen, layout, area), seen.plane or seen.lean
+    cards = [card for card in seen.cards if card.letter and is_within(area, card.centre)]
     room = _room(seen, cards, Lens.over(seen.size, lean, area), layout) if cards else None
     if room and room.here < layout.usual_length:
         if room.best >= layout.usual_length and room.here < OFF_CENTRE * room.best:

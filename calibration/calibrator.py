@@ -14,11 +14,11 @@ from calibration.decks import Decks
 from calibration.lens import Lens, frame_corners, project, size_of
 from calibration.lesson import Lesson
 from calibration.plane import Plane, Size, plane_of_cards
-from calibration.survey import look, read_picture, revised, survey
+from calibration.survey import look, revised, survey
 from calibration.turning import Steadier
 from vision.cards import FoundCard, Image
 from vision.errors import VisionError
-from vision.layout import SPIRAL, Arrangement, Layout
+from vision.layout import SPIRAL, Layout
 from vision.observation import Observation, Polygon
 from vision.reading.reader import Reader
 
@@ -90,10 +90,6 @@ class Calibrator:
         if self._lens is None:
             return TopView(image, frame_corners(size_of(image)), changed)
         return TopView(self._lens.live_view(image), self._lens.shown, changed)
-
-    def read(self, photograph: Image, layout: Layout, scale: float = 1.0) -> Arrangement:
-        with self.deck_in(photograph, layout):
-            return read_picture(self.reader, photograph, layout, scale)
 
     @contextmanager
     def deck_in(self, photograph: Image, layout: Layout) -> Iterator[None]:

@@ -106,7 +106,7 @@ def follow_demo(service: Service) -> Iterator[None]:
             if frame.time > end:
                 return
             CLOCK.now = frame.time
-            service.step(frame, choice)
+            service.camera.step(frame, choice)
             if frame.time >= due:
                 due += BETWEEN_SHOTS_S
                 yield

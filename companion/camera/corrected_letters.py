@@ -76,6 +76,8 @@ def corrected_letters(step: Step, samples: tuple[Sample, ...]) -> dict[int, str]
     read, true = [sample.card.letter for sample in samples], [card.face for card in step.cards]
     if len(read) != len(true):
         true = with_pairs_corrected(read, step)
+    elif any(card.read and card.face == card.read != letter for card, letter in zip(step.cards, read, strict=True)):
+        return {}  # nobody changed that card, so these samples are of other ones
     wrong = {index: face for index, face in enumerate(true) if face != read[index] and UNREAD not in face}
     is_misreading = len(wrong) <= MOST_CORRECTED and sorted(true) != sorted(read)
     return wrong if is_misreading else {}

@@ -15,7 +15,7 @@ from vision.sources.source import FrameSource
 from vision.sources.webcam import Webcam
 
 SETTING = "source"
-NO_SOURCE = "none"
+NO_SOURCE, PHOTOS = "none", "photos"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,7 @@ class Feed:
         self._lock = threading.RLock()
         self._own: Callable[[], FrameSource] | None = None
         self._filming: str | None = None
+        self._by_photos = False
 
     def use(self, make: Callable[[], FrameSource] | None) -> None:
         self.borrow(make)
@@ -49,20 +50,24 @@ class Feed:
         choice = SourceChoice(make(), make) if make else None
         with self._lock:
             self.choice = choice
-            self.state = state_of(choice.source, Status.CONNECTING) if choice else CameraState()
+            self.state = (
+                state_of(choice.source, Status.CONNECTING) if choice else CameraState(by_photos=self._by_photos)
+            )
 
-    def choose(self, name: str | None, *, remember: bool) -> None:
+    def choose(self, name: str | None, *, remember: bool, by_photos: bool = False) -> None:
         """Anything that `--source` takes, or None for no camera. A recording is never remembered for the next run."""
+        self._by_photos = by_photos
         self.use(None if name is None else lambda: choose_source(name))
         if remember and self.state.kind is not SourceKind.RECORDING:
-            self._settings.set(SETTING, NO_SOURCE if name is None else name)
+            self._settings.set(SETTING, name if name is not None else PHOTOS if by_photos else NO_SOURCE)
 
     def use_usual(self) -> None:
         """What was chosen last time. If that camera has gone, or nothing was chosen, the first camera."""
         name, cameras = self._settings.get(SETTING), [camera.name for camera in list_cameras()]
+        self._by_photos = name == PHOTOS
         if name == BROWSER or "://" in name:
             self.use(lambda: choose_source(name))
-        elif name != NO_SOURCE and cameras:
+        elif name not in (NO_SOURCE, PHOTOS) and cameras:
             self.use(lambda: Webcam(name if name in cameras else cameras[0]))
         else:
             self.use(None)
@@ -84,6 +89,9 @@ class Feed:
         with self._lock:
             if choice is self.choice:
                 self.state = replace(state_of(choice.source, status), trouble=notice_of(cause) if cause else None)
+
+    def is_filming(self, phone: str) -> bool:
+        return self.state.kind is SourceKind.PHONE and self._filming == phone
 
     def push(self, picture: bytes, phone: str = "") -> bool:
         """The first phone stays the camera until the host chooses anew: another may be looking at someone's cards."""

@@ -7,15 +7,18 @@ from companion.camera.pipeline import Followed, SeenFrame
 from companion.camera.privacy import aiming_picture, as_jpeg, frosted, live_picture
 from vision.cards import Image
 
+PLAY_AREA = 3.0  # card widths around each card in play
+
 
 class LivePicture:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._encoded: dict[str, tuple[SeenFrame, bytes]] = {}  # the latest of each kind
 
-    def of_game(self, followed: Followed) -> bytes:
-        frame, in_play = followed.frame, set(followed.in_play)
-        return self._once("game", frame, lambda: live_picture(frame.image, frame.observation, in_play, frame.shown))
+    def of_game(self, followed: Followed, *, play_area: bool) -> bytes:
+        frame, in_play, room = followed.frame, set(followed.in_play), PLAY_AREA * play_area
+        kind = "play area" if play_area else "cards"
+        return self._once(kind, frame, lambda: live_picture(frame.image, frame.observation, in_play, frame.shown, room))
 
     def for_aiming(self, frame: SeenFrame, *, whole: bool) -> bytes:
         if whole:

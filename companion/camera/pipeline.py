@@ -1,9 +1,10 @@
 """From a frame to an observation: the reader, the calibration and the watcher, which one thread uses at a time."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from calibration.calibrator import Calibrator, SetupStatus
@@ -79,6 +80,18 @@ class Pipeline:
             view = survey(calibrator.reader, image, layout).view
             seen = Watcher(calibrator.reader, layout).step(view, 0.0)
         return SeenFrame(view, frame_corners(seen.size), seen, fresh=True)
+
+    def read_again(self, frame: SeenFrame, layout: Layout) -> SeenFrame:
+        """All of a frame, as if for the first time. The map fills in what is covered."""
+        with self.calibrator() as calibrator:
+            fresh, old = Watcher(calibrator.reader, layout).step(frame.image, 0.0).cards, frame.observation
+        hidden = [
+            lying
+            for lying in old.cards
+            if all(math.dist(lying.card.centre, new.card.centre) > lying.card.size / 2 for new in fresh)
+        ]
+        cards = tuple(replace(lying, id=number) for number, lying in enumerate((*fresh, *hidden), 1))
+        return replace(frame, observation=replace(old, cards=cards), fresh=True)
 
     def forget(self) -> None:
         """The next frame that is followed is a first one."""

@@ -16,20 +16,36 @@ from vision.observation import Observation, Polygon
 LIVE_SIDE = 1280  # pixels, at most
 FROST_CELLS = 28  # along the longer side: the letter of a card that fills a third of the picture spans three
 OUTLINE_GROWTH = 1.12  # outlines are estimates
+FADE = 21  # pixels
 FELT = (58, 74, 44)
 QUALITY = 80
 UPRIGHT_AGREEMENT = 0.7  # cards that point every way, as in a spiral, are left as the camera sees them
 
 
-def live_picture(image: Image, seen: Observation, in_play: Collection[int], shown: Polygon) -> Image:
-    """The cards in play and the deck are sharp. The rest is frosted glass, through which an arm is a moving patch."""
+def live_picture(image: Image, seen: Observation, in_play: Collection[int], shown: Polygon, room: float = 0.0) -> Image:
+    """The cards in play and the deck are sharp, with `room` card widths around them, where the next ones are laid.
+
+    The rest is frosted glass, through which an arm is a moving patch.
+    """
     sharp = aiming_picture(image, shown)
     height, width = sharp.shape[:2]
-    shapes = [outline_of(lying.card) for lying in seen.cards if lying.id in in_play and not lying.covered]
+    played = [lying for lying in seen.cards if lying.id in in_play]
+    shapes = [outline_of(lying.card) for lying in played if not lying.covered]
+    places = [lying.card.centre for lying in played]
     if seen.deck:
         shapes.append(circle(seen.deck.centre, 0.95 * seen.deck.width))
-    matrix = np.eye(2, 3) * width / image.shape[1]
-    return cv2.copyTo(sharp, clear_part(shapes, seen, in_play, matrix, (width, height)), frosted(sharp))
+        places.append(seen.deck.centre)
+    if room and places:
+        reach, latest = room * seen.card_width, max((lying.since for lying in played), default=-math.inf)
+        shapes += [circle(place, reach) for place in places]
+        just_laid = (lying for lying in seen.cards if lying.since > latest)  # an older one is somebody's own
+        near = (lying.id for lying in just_laid if any(math.dist(lying.card.centre, at) < reach for at in places))
+        in_play = {*in_play, *near}
+    clear = clear_part(shapes, seen, in_play, np.eye(2, 3) * width / image.shape[1], (width, height))
+    if not room:
+        return cv2.copyTo(sharp, clear, frosted(sharp))
+    share = clear * np.clip(2 * cv2.blur(clear.astype(np.float32), (FADE, FADE)) - 1, 0, 1)  # fades inwards
+    return cv2.blendLinear(sharp, frosted(sharp), share, 1 - share)
 
 
 def frosted(picture: Image) -> Image:
@@ -76,6 +92,11 @@ def cards_alone(
     clear = clear_part(shapes, seen, in_play, matrix, (width, height)).astype(np.float32)
     clear *= cv2.GaussianBlur(clear, (0, 0), 1.2)  # softens the edge inwards only
     return cv2.blendLinear(cut, np.full_like(cut, FELT), clear, 1 - clear)
+
+
+def cards_in(image: Image, cards: Sequence[FoundCard], seen: Observation, side: int) -> Image:
+    """The same, where these are all the cards that may be shown."""
+    return cards_alone(image, cards, seen, {lying.id for lying in seen.cards if lying.card in cards}, side)
 
 
 def as_jpeg(image: Image) -> bytes:

@@ -26,12 +26,25 @@ class SourceKind(StrEnum):
     RECORDING = "recording"
 
 
+class Way(StrEnum):
+    """To play."""
+
+    STAND = "stand"
+    HAND = "hand"
+    NONE = "none"
+
+
 @dataclass(frozen=True)
 class CameraState:
     kind: SourceKind = SourceKind.NONE
     name: str = ""
     status: Status = Status.NO_CAMERA  # or CONNECTING, WATCHING, LOST, ENDED
     trouble: Message | None = None  # why it is lost
+    by_photos: bool = False  # with no source, somebody photographs the table
+
+    @property
+    def way(self) -> Way:
+        return Way.STAND if self.kind is not SourceKind.NONE else Way.HAND if self.by_photos else Way.NONE
 
 
 def notice_of(cause: CodedError | Advice) -> Message:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from companion.camera.pipeline import Followed, SeenFrame
-from companion.camera.privacy import as_jpeg, cards_alone
+from companion.camera.privacy import as_jpeg, cards_alone, cards_in
 from companion.camera.state import notice_of
 from companion.referee.contract import Message
 from companion.rules.state import Game
@@ -54,9 +54,8 @@ class TurnPictures:
 
     def add_photo(self, frame: SeenFrame, cards: Sequence[FoundCard], turn: str, round_number: int) -> None:
         """A turn that was entered from a photograph keeps the chain or row in it."""
-        in_play = {lying.id for lying in frame.observation.cards if lying.card in cards}
         for name, side in ((turn_picture(turn), TURN_SIDE), (round_picture(round_number), ROUND_SIDE)):
-            self._save(name, cards_alone(frame.image, cards, frame.observation, in_play, side))
+            self._save(name, cards_in(frame.image, cards, frame.observation, side))
 
     def _take(self, name: str, wanted: Wanted, followed: Followed) -> bool:
         """Says whether a better picture may yet be had."""

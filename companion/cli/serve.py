@@ -18,7 +18,7 @@ from companion.service.runner import Runner, started
 from companion.service.service import Service
 from companion.store import Store
 from companion.store.faults import StoreError
-from companion.store.folder import default_folder
+from companion.store.folder import address_noted, default_folder, note_address
 from companion.web.app import create_app
 from companion.web.server import DEFAULT_PORT, Server
 from vision.sources.cameras import list_cameras
@@ -57,7 +57,16 @@ def command(
         header = replace(header, house=replace(header.house, secret_bluffs=False))
     source = None if source is None else checked_source(source)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        service = Service(stack.enter_context(Store((data_dir or default_folder()).expanduser().absolute())))
+        folder = (data_dir or default_folder()).expanduser().absolute()
+        try:
+            service = Service(stack.enter_context(Store(folder)))
+        except StoreError as error:
+            is_plain = not (demo or header or source is not None or address or no_browser)
+            if not (error.code == "store.in_use" and is_plain and (url := address_noted(folder))):
+                raise
+            click.echo(say("session.running_at", url=url))
+            open_browser(url)
+            return
         service.feed.use_usual()
         if demo:
             service.start_demo()
@@ -71,15 +80,17 @@ def command(
         if source is not None:
             service.use_source_once(source)
         server = Server(create_app(service), service.data_dir, address, port)
-        server.on_new_link = announce_link
+        runner = Runner(service)
+        server.on_new_link, server.quit = announce_link, runner.stop
         server.start()
         stack.callback(server.stop)
+        note_address(folder, server.url)
         for stop in (signal.SIGINT, signal.SIGTERM):  # also where a shell has started us with Ctrl-C ignored
             signal.signal(stop, signal.default_int_handler)
         announce(service, server, resumed=not (demo or header))
         if not no_browser:
             started(lambda: open_browser(server.url), "browser")
-        Runner(service).run()
+        runner.run()
 
 
 def checked_source(text: str) -> str:

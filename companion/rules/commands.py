@@ -100,6 +100,16 @@ class Merge(Command):
 
 
 @dataclass(frozen=True)
+class Retell(Command):
+    """The latest play was this player's. Cards move between it and the turns before; whoever is skipped laid none."""
+
+    id: str
+    player: str
+    count: int | None = None  # of the cards that it laid; by default as many as suit the word
+    word: str = ""
+
+
+@dataclass(frozen=True)
 class Tally(Command):
     """Bare numbers: a turn's points where words score, or else everyone's for a whole round."""
 

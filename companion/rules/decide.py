@@ -25,6 +25,7 @@ from companion.rules.commands import (
     Rename,
     Reseat,
     Resolve,
+    Retell,
     SetCard,
     SetPlayer,
     Split,
@@ -35,6 +36,7 @@ from companion.rules.consequences import follow_through
 from companion.rules.draft import Draft
 from companion.rules.events import Entered, Entry, Event, HeaderChanged, Redone, Source, Undone
 from companion.rules.moves import Challenge, Confirm, Count, Out, Play, Turn
+from companion.rules.retelling import retell
 from companion.rules.setup import checked_header
 from companion.rules.state import Game
 from companion.words import Judge
@@ -69,6 +71,8 @@ def decide(game: Game, command: Command, judge: Judge) -> tuple[Event, ...]:
             catching_up.split(draft, entry_id, cuts)
         case Merge(entry_id):
             catching_up.merge(draft, entry_id)
+        case Retell():
+            retell(draft, command)
         case Tally(points):
             catching_up.tally(draft, points)
         case SetCard(entry_id, index, face):

@@ -13,6 +13,7 @@ from companion.rules.header import EDITION, Header
 from companion.rules.moves import (
     Card,
     Challenge,
+    Confirm,
     Earn,
     Move,
     Play,
@@ -91,6 +92,13 @@ class Round:
     def turns(self) -> tuple[Step, ...]:
         return tuple(step for step in self.steps if isinstance(step.move, Turn))
 
+    @property
+    def counted_by_camera(self) -> bool:
+        """Its leftover cards lay in view, and the camera has no doubt of their count."""
+        counts = [step for step in self.steps if isinstance(step.move, Confirm) and self.position.counted]
+        is_sure = not any(step.entry.doubted or step.fault for step in self.steps)
+        return bool(counts) and counts[-1].entry.source is Source.CAMERA and is_sure
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -160,8 +168,7 @@ class Game:
 
     def is_secret(self, play: Step) -> bool:
         """Whether screens may show this play's letters only."""
-        position = self.position
-        return self.header.house.secret_bluffs and position.can_challenge(play.id) and not position.confirmed
+        return self.header.house.secret_bluffs and self.position.can_challenge(play.id) and not self.counts_stand
 
     @property
     def types_words(self) -> bool | None:
@@ -214,8 +221,20 @@ class Game:
         return self.over and is_sure and (self.header.edition == 1 or not self.questions)
 
     @property
+    def counts_stand(self) -> bool:
+        """The round needs no more taps."""
+        return self.position.confirmed or (
+            self.position.counted and any(last.counted_by_camera for last in self.rounds[-1:])
+        )
+
+    @property
     def settled(self) -> bool:
-        """Finished and agreed on. Until then the last play may fall, or a count may change."""
+        """Finished, on counts that stand. Until then the last play may fall, or a count may change."""
+        return self.finished and (self.counts_stand or self.position.stopped)
+
+    @property
+    def closed(self) -> bool:
+        """Settled by people, so that the camera has nothing to add."""
         return self.finished and (self.position.confirmed or self.position.stopped)
 
     @property

@@ -17,6 +17,7 @@ from companion.session.session import Session
 from companion.session.snapshot import CardsInView
 from companion.store import Store
 from companion.store.log import Origin
+from companion.store.misread import Misread
 from vision.cards import Image
 from vision.sources.source import Frame
 
@@ -51,8 +52,10 @@ class CurrentGame:
         self.recorder = Recorder()
         self.followed: Followed | None = None
         self.view = CardsInView()
+        self.photographer = ""  # from whose seat the hands were last photographed
+        self.misread: Misread | None = None  # the report that was last previewed
         self._corrected = None if self.demo else CorrectedLetters(pipeline, game_id)
-        self._pipeline, self._clock = pipeline, clock
+        self._log, self._pipeline, self._clock = store.log, pipeline, clock
         self._stopwatch = Stopwatch(played, clock())
         self._last_frame: float | None = None
 
@@ -72,6 +75,22 @@ class CurrentGame:
         with self.session.lock:
             self._stopwatch = self._stopwatch.switched(not paused, self._clock())
             self.session.pause(paused=paused)
+
+    def hold_timer(self, holder: str, *, held: bool = True) -> None:
+        """While a challenge or a correction is open on a screen. Renew it every few seconds, or it lapses."""
+        with self.session.lock:
+            self.tick()
+            (self.session.timer.hold if held else self.session.timer.release)(holder)
+
+    def restart_timer(self) -> None:
+        with self.session.lock:
+            self.tick()
+            self.session.timer.restart()
+
+    def prepare_misread(self) -> Misread:
+        shots, stored = self.recorder.shots, self._log.load(self.id)
+        self.misread = Misread(stored.header, stored.events, shots)
+        return self.misread
 
     def wake(self, last_awake: float) -> None:
         """The computer has slept since that moment, which is no time of play."""

@@ -79,7 +79,7 @@ class Runner:
             self._begin_capture(choice)
 
     def _begin_capture(self, choice: SourceChoice) -> None:
-        capture = self._capture = Capture(self._service, choice, self._mailbox)
+        capture = self._capture = Capture(self._service.camera, choice, self._mailbox)
         self._capturing = None
         if not choice.source.needs_main_thread or capture.open():
             self._capturing = started(capture.run, "capture")

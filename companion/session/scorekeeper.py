@@ -16,6 +16,7 @@ from companion.rules.commands import (
     Recount,
     Redo,
     Remove,
+    Retell,
     SetCard,
     Split,
     Tally,
@@ -120,7 +121,7 @@ class Scorekeeper:
                 return self._shown_since
             case Enter(move, before="") if not isinstance(move, Seating | Trade | Finish):
                 return self.turn_since
-            case Recount(before="") | CatchUp() | Tally():
+            case Recount(before="") | CatchUp() | Tally() | Retell():
                 return self.turn_since
             case Amend(entry) | Remove(entry) | Lift(entry) | SetCard(entry) | Doubt(entry) | Split(entry):
                 return self._amended.get(entry, 0)

@@ -14,13 +14,17 @@ class TurnTimer:
         self.paused = False
         self._game = game
         self._now = now
-        self._used = 0.0
+        self._used, self._by_hand = 0.0, False
         self._holds: dict[str, float] = {}  # until when, by holder
 
     def follow(self, game: Game) -> None:
         if turn_of(game) != turn_of(self._game):
-            self._used, self._holds = 0.0, {}
+            self._used, self._holds, self._by_hand = 0.0, {}, False
         self._game = game
+
+    def restart(self) -> None:
+        """For a table that enters no turns, and taps the timer as it would the one in the box."""
+        self._used, self._by_hand = 0.0, True
 
     def tick(self, now: float) -> None:
         if not self.paused:
@@ -38,11 +42,12 @@ class TurnTimer:
     @property
     def state(self) -> TimerState | None:
         position = self._game.position
-        seconds = self._game.header.house.seconds_for(position.turn)
-        if not (position.playing and seconds):
+        player = position.turn if position.playing else ""
+        seconds = self._game.header.house.seconds_for(player)
+        if not ((position.playing or self._by_hand) and seconds):
             return None
         running = not (self.paused or self._holds)
-        return TimerState(position.turn, seconds, max(0.0, seconds - self._used), running)
+        return TimerState(player, seconds, max(0.0, seconds - self._used), running)
 
 
 def turn_of(game: Game) -> tuple[object, ...]:

@@ -49,7 +49,7 @@ def status_shown(snapshot: Snapshot) -> str:
         return snapshot.status
     if any(notice.code == "referee.cannot_see" for notice in snapshot.notices):
         return "blind"
-    return snapshot.status
+    return "photos" if snapshot.status is Status.NO_CAMERA and snapshot.camera.by_photos else snapshot.status
 
 
 def announcements(snapshot: Snapshot, public: PublicGame) -> list[Announcement]:

@@ -13,6 +13,7 @@ from companion.web.pages import (
     camera,
     challenges,
     corrections,
+    hands,
     home,
     how_to_play,
     menu,
@@ -20,7 +21,6 @@ from companion.web.pages import (
     moves,
     past,
     phones,
-    photo,
     players,
     printing,
     questions,
@@ -28,14 +28,16 @@ from companion.web.pages import (
     setup_decks,
     start,
     table,
+    table_challenge,
+    trying,
     tv,
     words,
 )
 from companion.web.public_game import why_multiplied, written_sum
 from companion.web.replies import fetched
 
-PLAYING = (start, table, questions, moves, corrections, challenges, words, how_to_play, tv)
-AROUND_THE_GAME = (home, menu, phones, camera, photo, past, players, printing, misread, setup, setup_decks)
+PLAYING = (start, table, questions, moves, corrections, challenges, table_challenge, hands, words, how_to_play, tv)
+AROUND_THE_GAME = (home, menu, phones, camera, trying, past, players, printing, misread, setup, setup_decks)
 # Windows' registry may call scripts plain text, which browsers then refuse to run.
 MIME_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 

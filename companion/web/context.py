@@ -53,10 +53,13 @@ def taps(pages: Blueprint) -> Blueprint:
     return pages
 
 
-def submit(command: Command) -> None:
+def submit(command: Command, *then: Command) -> None:
+    """Only the first command is checked against what the screen showed."""
     before = g.pop("snapshot", None) or service().snapshot()
     command = replace(command, request=fields.request_id(), revision=fields.optional_number("revision"))
     service().submit(command, fields.text("table"))
+    for number, further in enumerate(then):
+        service().submit(replace(further, request=command.request and f"{command.request}+{number}"))
     if before.game and (after := snapshot().game) and not isinstance(command, Undo | Redo | Reseat):
         _tell_of_moved_turns(before.game, after, getattr(command, "id", ""))
 

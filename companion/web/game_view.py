@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from companion.games import catalog
-from companion.rules.header import HouseRules
 from companion.rules.moves import Card, Play
-from companion.rules.position import Position, Span, Sum
+from companion.rules.position import Position, Span
 from companion.rules.state import Game
 from companion.web import fields
 
@@ -58,6 +57,7 @@ class GameView:
     counts_pile = False  # the pile's end is the game's end, so it is shown and can be declared
     slides = False  # a card that is typed in is then dragged to its place
     scores_hands = False  # a round can be scored from a photograph of the leftover hands
+    judges_chain = False  # a challenge is settled by the end of the chain that its `photo.chain_of` finds
     usual_points: tuple[int, ...] = ()  # where words score, those that are offered with one tap
 
     def glyphs(self, board: Board) -> list[DrawnCharacter]:
@@ -89,10 +89,6 @@ class GameView:
     def trades_left(self, position: Position, player: str) -> str:
         """A sentence, where the game limits trading."""
         return ""
-
-    def photo_word(self, letters: str, marks: str, spread: bool, house: HouseRules) -> Sum | None:
-        """What a run of characters in a photograph would score. `spread` says that it lies on more than two cards."""
-        return None
 
 
 def view_of(game: str) -> GameView:

@@ -1,23 +1,65 @@
-"""Tells the leftover hands in a photograph apart, by the table between them."""
+"""The leftover hands in a photograph, and whose they seem to be."""
 
 import math
-from collections.abc import Sequence
-from statistics import median
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import permutations
 
 from vision.cards import FoundCard
-from vision.layout.groups import groups_of
+from vision.observation import Observation, apart, bearing_of
+from vision.table.centrality import centrality
+from vision.table.still import chain_in, hands_among
 
-LONG_SIDE_IN_LETTERS = 3.0  # a card's long side in letter heights, where no outline says better
-BETWEEN_HANDS = 1.75  # long sides between two cards' centres, beyond which they are of different hands
-
-
-def hands_in(cards: Sequence[FoundCard]) -> list[list[FoundCard]]:
-    """From left to right. Any card is in one hand with all that lie close to it."""
-    reach = BETWEEN_HANDS * median(map(_long_side, cards)) if cards else 0.0
-    hands = ([cards[index] for index in group] for group in groups_of(cards, reach))
-    return sorted((sorted(hand, key=lambda card: card.x) for hand in hands), key=lambda hand: hand[0].x)
+MOST_GROUPS = 12
+LONGEST_HAND = 12  # cards; a longer line is taken for the chain
+BY_THE_DECK = 3.2  # the centrality from which a shorter one is: it lies in the middle, beside the deck
+NEXT_CARD = 1.0  # card widths from a card's letter, in which the next one would show
+SEAT_SPREAD = 45.0  # degrees between where a player sits and where the cards lie
 
 
-def _long_side(card: FoundCard) -> float:
-    sides = [math.dist(corner, card.outline[index - 1]) for index, corner in enumerate(card.outline)]
-    return max(sides, default=LONG_SIDE_IN_LETTERS * card.size)
+@dataclass(frozen=True)
+class Group:
+    cards: tuple[FoundCard, ...]
+    bearing: float
+    is_chain: bool = False
+    at_the_edge: bool = False  # of the picture, so that it may go on beyond
+
+
+def groups_in(seen: Observation) -> list[Group]:
+    """The hands clockwise from the bottom of the picture, and then the chain."""
+    chain = chain_in(seen)
+    played = [lying for lying in seen.cards if lying.card in chain]
+    is_chain = len(chain) > LONGEST_HAND or centrality(played, seen) > BY_THE_DECK
+    others = [lying for lying in seen.cards if not (is_chain and lying in played)]
+    hands = [[lying.card for lying in hand] for hand in hands_among(others, seen)]
+    hands = sorted((hand for hand in hands if any(card.letter for card in hand)), key=len)[-MOST_GROUPS:]
+    groups = sorted((_group(hand, seen) for hand in hands), key=lambda group: (group.bearing - 150) % 360)
+    return groups + [Group(tuple(chain), 0.0, is_chain=True)] * is_chain
+
+
+def owners_of(
+    groups: Sequence[Group], players: Sequence[str], tally: Mapping[str, int], counted: Collection[str]
+) -> list[str]:
+    """For a photograph from the first player's seat. One player is out, and some may have been counted before."""
+    hands = sorted((group for group in groups if not group.is_chain), key=lambda group: -len(group.cards))
+    free = [player for player in players if player not in counted or len(hands) >= len(players) - 1]
+    hands = hands[: max(1, len(free) - 1)]
+
+    def cost(group: Group, player: str) -> float:
+        seat = 180 + 360 * players.index(player) / len(players)
+        miscount = abs(tally[player] - len(group.cards)) if player in tally else 0
+        return (apart(group.bearing, seat) / SEAT_SPREAD) ** 2 + miscount
+
+    best = min(permutations(free, len(hands)), key=lambda way: sum(map(cost, hands, way)), default=())
+    owners = dict(zip(hands, best, strict=False))
+    return [owners.get(group, "") for group in groups]
+
+
+def _group(cards: Sequence[FoundCard], seen: Observation) -> Group:
+    x, y = (sum(along) / len(cards) for along in zip(*(card.centre for card in cards), strict=True))
+    turn = math.radians(cards[0].angle)
+    as_read = sorted(cards, key=lambda card: card.x * math.cos(turn) + card.y * math.sin(turn))
+    to_edge = min(
+        min(along, side - along) for card in cards for along, side in zip(card.centre, seen.size, strict=True)
+    )
+    return Group(tuple(as_read), bearing_of((x, y), seen.size), at_the_edge=to_edge < NEXT_CARD * seen.card_width)

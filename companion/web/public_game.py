@@ -97,7 +97,8 @@ class PublicGame:
     def is_agreed(self, step: Step) -> bool:
         """Whether the step's round is scored by counts that people have agreed, so that no doubt about it matters."""
         played = self.game.rounds[step.position.round - 1] if step.position.round else None
-        by_cards = played is not None and played.position.confirmed and not self.game.rules.words_score
+        stands = played is not None and (played.position.confirmed or played.counted_by_camera)
+        by_cards = stands and not self.game.rules.words_score
         return by_cards and step not in self.game.unsettled
 
     @property

@@ -12,8 +12,6 @@ from companion.words.explaining import sentence
 from companion.words.nearest import nearest
 from vision.signs import BUTTERFLY
 
-UNKNOWN_READINGS = 5  # a long chain has dozens of starts that spell nothing
-
 
 @dataclass(frozen=True)
 class Explained:
@@ -45,7 +43,7 @@ def explain_play(judge: Judge, game: Game, play: PublicPlay) -> Explained | None
     if play.valid is None:
         return None
     guesses = [] if play.word or game.rules.words_score else possible_readings(judge, game, play.step)
-    word = play.word or next((one.word for one in guesses if _says_much(one)), "")
+    word = play.word or next((guess.word for guess in guesses if not guess.valid), "")
     explained = explain_word(judge, word) if word else None
     if explained and explained.valid == play.valid:
         return explained
@@ -57,14 +55,13 @@ def explain_play(judge: Judge, game: Game, play: PublicPlay) -> Explained | None
 
 
 def possible_readings(judge: Judge, game: Game, step: Step) -> list[Verdict]:
-    """Allowed words first, then those that a rule forbids, then the shortest of the rest."""
+    """Allowed words first, then those that a rule forbids."""
     patterns = dict.fromkeys(span.pattern for span in readings(game, step))
     words = (judge.best_match(pattern) if BUTTERFLY in pattern else pattern for pattern in patterns)
-    verdicts = [judge.verdict(word) for word in dict.fromkeys(words) if word]
-    known = sorted((one for one in verdicts if one.valid or _says_much(one)), key=lambda one: not one.valid)
-    rest = sorted((one for one in verdicts if one not in known), key=lambda one: len(one.word))
-    return known + rest[:UNKNOWN_READINGS]
+    verdicts = (judge.verdict(word) for word in dict.fromkeys(words) if word)
+    return sorted(filter(is_known, verdicts), key=lambda verdict: not verdict.valid)
 
 
-def _says_much(verdict: Verdict) -> bool:
-    return not verdict.valid and (verdict.reason is not Reason.UNKNOWN or verdict.house)
+def is_known(verdict: Verdict) -> bool:
+    """Anything else is nonsense, and is never offered."""
+    return verdict.valid or verdict.reason is not Reason.UNKNOWN or verdict.house

@@ -28,7 +28,7 @@ def misread(evening):
 def read_after(evening, command):
     evening.send(command)
     evening.frame()
-    with evening.service.calibrator() as calibrator:
+    with evening.service.pipeline.calibrator() as calibrator:
         assert calibrator.decks.shelf.profiles == {}
         cards = sorted(calibrator.reader.read(evening.image).cards, key=lambda card: (card.angle + 60) % 360)
         return "".join(card.letter for card in cards)

@@ -60,14 +60,26 @@ def reach_over(table, *, covering):
 
 def test_the_live_picture_and_the_snapshot_show_the_cards_in_play_only(table):
     play(table)
-    assert showing(table.service.picture()) == {OLD, NEW}
+    assert showing(table.service.camera.picture()) == {OLD, NEW}
     assert [card.x for card in table.service.snapshot().view.cards] == [200, 245]
+
+
+def test_the_host_sees_the_table_around_the_cards_in_play_but_nobodys_own_card(table):
+    lay(table.image, 560, 300, ARM)  # far from the play
+    table.pipeline.table = replace(table.pipeline.table, card_width=40)
+    play(table)
+    assert showing(table.service.camera.picture(for_host=True)) == {OLD, NEW, UNNOTICED}
+    *played, just_laid = table.pipeline.table.cards
+    table.pipeline.table = replace(table.pipeline.table, cards=(*played, replace(just_laid, since=1.0)))
+    table.frame()
+    assert showing(table.service.camera.picture(for_host=True)) == {OLD, NEW, UNNOTICED, SECRET}
+    assert showing(table.service.camera.picture()) == {OLD, NEW}
 
 
 def test_what_is_held_above_a_card_in_play_is_hidden(table):
     reach_over(table, covering=())
     play(table)
-    assert showing(table.service.picture()) == {OLD, NEW}
+    assert showing(table.service.camera.picture()) == {OLD, NEW}
     assert showing(table.service.archive.turn_picture(table.id, "one")) == {NEW}
 
 
@@ -76,7 +88,7 @@ def test_a_card_held_right_up_to_the_camera_cannot_be_read(table):
         table.image[:] = 255
         cv2.putText(table.image, letter, (280, 210), cv2.FONT_HERSHEY_SIMPLEX, 2.2, (0, 0, 0), 6)
         table.frame()
-        return cv2.imdecode(np.frombuffer(table.service.picture(), np.uint8), cv2.IMREAD_GRAYSCALE).astype(int)
+        return cv2.imdecode(np.frombuffer(table.service.camera.picture(), np.uint8), cv2.IMREAD_GRAYSCALE).astype(int)
 
     assert np.abs(frosted("O") - frosted("H")).max() < 16
 
@@ -87,11 +99,14 @@ def test_the_whole_picture_shows_for_aiming_but_not_once_a_game_is_on(store, ref
     evening.service.choose_source("browser")
     evening.service.feed.report(evening.service.feed.choice, Status.WATCHING)
     evening.frame()
-    assert (showing(evening.service.picture(whole=True)), showing(evening.service.picture())) == ({UNNOTICED}, set())
+    assert (showing(evening.service.camera.picture(for_host=True)), showing(evening.service.camera.picture())) == (
+        {UNNOTICED},
+        set(),
+    )
     evening.service.start(new_header("wordspiel", ["Ann", "Bob"]))
-    assert evening.service.picture(whole=True) is None
+    assert evening.service.camera.picture(for_host=True) is None
     evening.frame()
-    assert showing(evening.service.picture(whole=True)) == set()
+    assert showing(evening.service.camera.picture(for_host=True)) == set()
 
 
 def test_a_turns_picture_waits_for_its_cards_to_show_and_has_them_alone(table):

@@ -4,7 +4,9 @@ import signal
 import sys
 
 import pytest
+from click.testing import CliRunner
 
+from companion.cli import serve
 from companion.store import DATABASE, Store
 from tests.support.serving import refusal, wait_for
 from tests.support.sources import write_video
@@ -20,7 +22,7 @@ def test_a_game_starts_at_once_survives_a_crash_and_keeps_a_second_copy_out(tmp_
         assert server.request("/healthz")[0] == 200
         first = server.report()
         assert (first["game"], first["scores"]) == ("otto", {"Zoë": 0, "Bob": 0})
-        assert "already running" in refusal(monkeypatch, capsys, "serve", "--data-dir", folder)
+        assert "already running" in refusal(monkeypatch, capsys, "serve", "--data-dir", folder, "--demo")
     with Served(folder, "--source", "browser") as server:
         assert server.report() == first
     with Store(folder) as store:
@@ -35,6 +37,17 @@ def test_there_is_no_report_without_a_game_and_ctrl_c_ends_it_quietly(tmp_path, 
         assert server.report() is None
         wait_for(lambda: server.request("/picture.jpg")[0] == 200)
         server.process.send_signal(stop)
+        assert (server.process.communicate(timeout=30)[0], server.process.returncode) == ("", 0)
+
+
+def test_a_second_start_opens_the_running_dashboard_and_quit_ends_it(tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    with Served(tmp_path, "--source", "browser") as server:
+        server.wait_until_ready()
+        assert CliRunner().invoke(serve.command, ["--data-dir", str(tmp_path)]).exit_code == 0
+        assert len(opened) == 1 and f"is at {opened[0]} " in server.printed
+        assert b"has stopped" in server.request("/quit", {})[1]
         assert (server.process.communicate(timeout=30)[0], server.process.returncode) == ("", 0)
 
 

@@ -112,12 +112,12 @@ def test_an_unplugged_camera_is_reported_and_comes_back_by_itself(evening):
         until_status(evening, "watching")
         device.unplugged = True
         until_status(evening, "lost")
-        assert evening.service.picture() is None
+        assert evening.service.camera.picture() is None
         assert device.name in dict(evening.service.snapshot().camera.trouble.values).values()
         device.unplugged = False
         until_status(evening, "watching")
         until_more_looks(evening)
-        assert (evening.service.snapshot().notices, evening.service.picture()[:2]) == ((), b"\xff\xd8")
+        assert (evening.service.snapshot().notices, evening.service.camera.picture()[:2]) == ((), b"\xff\xd8")
 
     during(evening, scene)
 
@@ -235,7 +235,7 @@ def test_a_recording_waits_for_a_game_plays_at_its_own_speed_and_drops_nothing(e
     evening.pipeline.while_looking = lambda: time.sleep(0.5 if len(evening.pipeline.looks) == 2 else 0)
 
     def scene():
-        wait_for(evening.service.picture)
+        wait_for(evening.service.camera.picture)
         began = time.monotonic()
         evening.service.start(new_header("wordspiel", ["Cy", "Di"]))
         until_status(evening, "ended")

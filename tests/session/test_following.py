@@ -56,10 +56,10 @@ def test_the_first_answer_counts_and_play_goes_on_meanwhile(evening):
     evening.frame(question=QUESTION)
     evening.frame(seen(Draw("Ann")), question=QUESTION)
     with refused("session.no_such_choice"):
-        evening.service.answer("q1", "Nobody")
+        evening.service.playing.session.answer("q1", "Nobody")
     evening.referee.script.append(Call((seen(Draw("Bob")),)))
     for player in ("Bob", "Ann"):
-        evening.service.answer("q1", player)
+        evening.service.playing.session.answer("q1", player)
     assert evening.referee.calls == ["begin", "Bob"]
     assert (len(evening.turns), evening.service.snapshot().question) == (2, None)
 
@@ -77,7 +77,7 @@ def test_nothing_is_looked_at_in_a_pause_and_afterwards_the_table_is_checked(eve
     evening.frame()
     evening.service.pause()
     evening.frame()
-    assert (len(evening.pipeline.looks), evening.service.picture()) == (1, None)
+    assert (len(evening.pipeline.looks), evening.service.camera.picture()) == (1, None)
     evening.service.pause(paused=False)
     evening.frame()
     evening.frame()

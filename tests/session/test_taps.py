@@ -153,4 +153,8 @@ def test_the_revision_rises_with_what_shows_and_with_nothing_else(evening):
 def test_a_game_by_taps_loads_no_model(store):
     service = Service(store)
     service.start(new_header("wordspiel", ["Ann", "Bob"]))
-    assert (service.snapshot().status, service.picture(), service._pipeline._calibrator) == ("no-camera", None, None)
+    assert (service.snapshot().status, service.camera.picture(), service.pipeline._calibrator) == (
+        "no-camera",
+        None,
+        None,
+    )

@@ -41,13 +41,18 @@ def night(tmp_path_factory):
             night.service.use_source_once("browser")
             night.service.resume_unfinished()
 
+        due = {}
+
         def is_past(turn, seconds):
             game = night.service.snapshot().game
             turns = game.rounds[0].turns if game.rounds else ()
-            return len(turns) > turn and clock.now > turns[turn].entry.at + seconds
+            is_due = len(turns) > turn and night.service.playing.seconds() > turns[turn].entry.at + 1
+            return (
+                is_due and clock.now >= due.setdefault(turn, clock.now) + seconds - 1
+            )  # a pause stops the game's time
 
         after_turn = [
-            (0, 1, lambda: night.misread.write_bytes(night.service.prepare_misread().download().data)),
+            (0, 1, lambda: night.misread.write_bytes(night.service.playing.prepare_misread().download().data)),
             (1, 1, restart),
             (2, 1, lambda: night.service.submit(Enter(Draw("Ann")))),
             (4, 1, lambda: night.service.submit(Enter(Play("Cy", cards("ILK"))))),
@@ -62,8 +67,9 @@ def night(tmp_path_factory):
             clock.now = frame.time
             if after_turn and is_past(*after_turn[0][:2]):
                 after_turn.pop(0)[2]()
-            night.service.step(frame, night.service.feed.choice)
-            if (bluff := night.service.snapshot().game.open_play) and not bluff.valid:
+            night.service.camera.step(frame, night.service.feed.choice)
+            bluff = night.service.snapshot().game.open_play
+            if bluff and not bluff.valid and night.service.playing.seconds() > bluff.entry.at + 3:  # it is whole by now
                 night.service.submit(Enter(Challenge("Bob")))
         night.game = night.service.snapshot().game
         yield night
@@ -94,9 +100,9 @@ def test_a_photograph_enters_the_new_cards_once_and_is_kept(store):
     service.submit(Enter(Start(cards("F"))))
     service.submit(Enter(Play("Ann", cards("UNITE"))))
     for _ in range(2):
-        service.enter_photo(photo, "sent twice")
+        service.playing.enter_photo(photo, "sent twice")
     with refused("session.photo_nothing_new"):
-        service.enter_photo(photo, "taken again")
+        service.playing.enter_photo(photo, "taken again")
     game = service.snapshot().game
     assert gist(game)[1:] == [("Bob", "play", "MWZ", False)]
     assert service.archive.turn_picture(game_id, game.last_turn.id)

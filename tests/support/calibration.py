@@ -56,7 +56,7 @@ def show(service, image):
         service.choose_source("browser")
     later = service.clock() + 2 * AIMING_SECONDS
     service.clock = lambda: later
-    service.step(Frame(later, image), service.feed.choice)
+    service.camera.step(Frame(later, image), service.feed.choice)
     service.feed.report(service.feed.choice, Status.WATCHING)
 
 

@@ -54,6 +54,10 @@ class Phone:
     def upload(self, url, name, content, filename="file.txt", **fields):
         return self.send(url, {name: (io.BytesIO(content), filename), **fields})
 
+    def photograph(self, label, jpeg):
+        button = next(button for button in self.page.select("form.photo label") if said(button) == label)
+        return self.upload(button.find_parent("form")["action"], "photo", jpeg, "photo.jpg")
+
     @staticmethod
     def filled_in(form):
         fields = {}

@@ -125,4 +125,4 @@ class Evening:
         if commands or call:
             self.referee.script.append(Call(commands, **call))
         self.clock.now += after
-        self.service.step(Frame(self.clock.now, self.image), self.service.feed.choice)
+        self.service.camera.step(Frame(self.clock.now, self.image), self.service.feed.choice)

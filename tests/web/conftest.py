@@ -6,7 +6,7 @@ from tests.support.dashboard import Dashboard
 @pytest.fixture(autouse=True)
 def no_webcams(monkeypatch):
     """A test never opens the camera of the computer that runs it."""
-    for module in ("companion.camera.feed", "companion.web.pages.camera"):
+    for module in ("companion.camera.feed", "companion.web.pages.camera", "companion.web.pages.start"):
         monkeypatch.setattr(f"{module}.list_cameras", lambda: ())
 
 

@@ -74,7 +74,7 @@ def test_a_guest_who_puts_the_game_away_still_cannot_see_the_room(dashboard):
     service.feed.report(service.feed.choice, Status.WATCHING)
     service.put_away()
     room = np.kron(np.indices((45, 80)).sum(axis=0) % 2 * 255, np.ones((8, 8))).astype(np.uint8)
-    service.step(Frame(0, cv2.cvtColor(room, cv2.COLOR_GRAY2BGR)), service.feed.choice)
+    service.camera.step(Frame(0, cv2.cvtColor(room, cv2.COLOR_GRAY2BGR)), service.feed.choice)
 
     def detail(client):
         picture = cv2.imdecode(np.frombuffer(client.get("/picture.jpg").data, np.uint8), cv2.IMREAD_GRAYSCALE)

@@ -164,5 +164,5 @@ def test_a_camera_enters_nothing_at_a_table_that_keeps_only_scores(dashboard):
     service = dashboard.service
     service.choose_source("browser")
     service.start(new_header("wordspiel", FOUR, scores_only=True))
-    service.step(Frame(1.0, np.zeros((120, 160, 3), np.uint8)), service.feed.choice)
+    service.camera.step(Frame(1.0, np.zeros((120, 160, 3), np.uint8)), service.feed.choice)
     assert service.current.followed is None and Phone(dashboard).says("#status") == "By taps"

@@ -27,7 +27,12 @@ class Unread(io.BytesIO):
 
 @pytest.mark.parametrize(
     ("path", "megabytes"),
-    [("/games/import", 2), ("/words/house/import", 20), ("/photo", 200), ("/table/moves/from-photo", 200)],
+    [
+        ("/games/import", 2),
+        ("/words/house/import", 20),
+        *((path, 200) for path in ("/try", "/challenge", "/table/hands/photo")),
+        ("/table/moves/from-photo", 200),
+    ],
 )
 def test_an_upload_past_its_limit_is_refused_unread(dashboard, path, megabytes):
     size = {"CONTENT_LENGTH": str((megabytes + 1) * 10**6), "wsgi.input": Unread()}

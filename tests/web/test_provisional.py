@@ -51,11 +51,17 @@ def test_no_screen_crowns_or_ranks_until_the_counts_are_agreed(dashboard, game, 
     assert crowning() == list(screens)
 
 
-def test_the_table_names_the_hands_that_the_camera_counted_differently(dashboard):
-    dashboard.begin("C", "AT", hand=2)
-    dashboard.service.submit(Enter(Confirm((("Bob", 3), ("Cy", 2))), source=Source.CAMERA))
-    page = dashboard.read("/table")
-    assert "The camera counted the leftover cards. Bob has 3, where the turns gave 2. A Ann" in page
+@pytest.mark.parametrize("doubted", [False, True])
+def test_hands_that_the_camera_counted_need_no_tap_unless_it_doubts_them(dashboard, doubted):
+    dashboard.begin("C", "AT", hand=2, rounds=1, secret_bluffs=True)
+    dashboard.service.submit(Enter(Confirm((("Bob", 3), ("Cy", 2))), source=Source.CAMERA, doubted=doubted))
+    phone = Phone(dashboard)
+    assert "The camera counted the leftover cards. Bob has 3, where the turns gave 2." in phone.says("#prompts")
+    waiting = [bool(phone.controls(label)) for label in ("That’s right", "Challenge")]
+    assert (phone.says("h1"), waiting) == (
+        ("Time to count", [True, True]) if doubted else ("Ann wins!", [False, False])
+    )
+    assert not dashboard.game.closed  # the camera may yet see a further card
 
 
 def test_a_play_with_an_unread_card_is_not_said_not_to_count(dashboard):

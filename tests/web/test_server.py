@@ -65,7 +65,7 @@ def test_whoever_comes_in_by_the_phones_listeners_needs_the_secret(dashboard):
 def test_a_strangers_upload_is_refused_without_being_read(dashboard):
     dashboard.listen().server.invite()
     with connect(dashboard.server.phone_link) as connection:
-        connection.request("POST", "/photo", headers={"Content-Length": str(10**9)})
+        connection.request("POST", "/try", headers={"Content-Length": str(10**9)})
         assert connection.getresponse().status == 403
 
 

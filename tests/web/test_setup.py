@@ -71,5 +71,5 @@ def test_the_table_is_looked_at_after_a_photo_and_a_second_deck_is_a_second_deck
     for button in ({}, {"camera": 1}):
         lesson = Phone(dashboard, "/setup").upload("/setup/decks/new/look", "photo", jpeg(table()[0]), **button)
         dashboard.post("/setup/decks/new", **Phone.filled_in(lesson.page))
-    with dashboard.service.calibrator() as calibrator:
+    with dashboard.service.pipeline.calibrator() as calibrator:
         assert ["".join(deck.letters) for deck in calibrator.decks.shelf.profiles.values()] == ["AEFGJKPRS", "BDT"]

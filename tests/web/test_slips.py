@@ -1,7 +1,5 @@
 """Ordinary slips and changes of mind, made and mended with nothing but what the pages offer."""
 
-import numpy as np
-import PIL.Image
 import pytest
 
 from companion.rules.commands import Enter
@@ -9,8 +7,6 @@ from companion.rules.events import Source
 from companion.rules.moves import Confirm, Count
 from tests.support.dashboard import Dashboard
 from tests.support.phone import Phone
-from vision.cards import FoundCard
-from vision.layout import Arrangement
 
 
 def turns(dashboard):
@@ -175,30 +171,11 @@ def test_a_letter_is_not_corrected_in_cards_that_were_retyped_meanwhile(dashboar
     assert "The game has just changed" in behind.tap("N").refusal
 
 
-def photographed_hands(dashboard, tmp_path, *sizes):
-    """The page after a photograph in which the reader finds hands of these sizes."""
-    places = [(2000 * hand + 30 * card) for hand, size in enumerate(sizes) for card in range(size)]
-    cards = tuple(FoundCard((("A", 1.0),), x, 50, 20, 0) for x in places)
-    dashboard.service.read = lambda *_: Arrangement(cards, ())
-    PIL.Image.fromarray(np.zeros((80, 80, 3), np.uint8)).save(tmp_path / "hands.png")
-    return Phone(dashboard).upload("/photo", "photo", (tmp_path / "hands.png").read_bytes(), what="hands")
-
-
-def test_a_photo_of_the_hands_that_is_sent_again_corrects_the_round_that_the_page_names(dashboard, tmp_path):
-    ann_is_out(dashboard).tap("That’s right")
-    owners = {"owner-0": "Bob", "owner-1": "Cy"}
-    phone = photographed_hands(dashboard, tmp_path, 5, 2).tap("Correct round 1 to these counts", **owners)
-    assert (phone.numbers(".total"), len(dashboard.game.rounds)) == ([0, 5, 2], 1)
-    phone = photographed_hands(dashboard, tmp_path, 1, 1).tap("End round 2 on these counts", **owners)
-    assert phone.numbers(".total") == [0, 6, 3]
-
-
 def test_words_are_checked_by_ottos_rules_during_otto(dashboard):
     dashboard.begin("ON-KA", game="otto")
     checked = Phone(dashboard).tap("Check a word").tap("Check", word="hwy", language="en")
     assert "HWY does not count" in checked.says()
-    in_photo = dashboard.read("/photo/word", game="otto", letters="WE", marks="11", language="en")
-    assert "WE does not count: in Otto, a word has at least 3 letters." in in_photo
+    assert "WE does not count: in Otto, a word has at least 3 letters." in checked.look("/words/verdict?word=we").says()
 
 
 def test_a_sheet_that_is_left_open_stops_the_timer_in_its_own_turn_only(dashboard):
@@ -233,13 +210,6 @@ def test_counts_without_exactly_one_empty_hand_are_asked_about(dashboard, counts
 def test_the_round_goes_on_when_nobody_went_out(dashboard):
     phone = ann_is_out(dashboard).tap("That’s right", count=[1, 4, 2]).tap("Nobody: the round goes on")
     assert (phone.says("h1"), phone.numbers(".held")) == ("B Bob’s turn", [1, 4, 2])
-
-
-def test_a_photographed_hand_needs_an_owner(dashboard, tmp_path):
-    ann_is_out(dashboard)
-    phone = photographed_hands(dashboard, tmp_path, 5, 2).tap("Correct round 1 to these counts", **{"owner-0": "Bob"})
-    assert "Whose is hand 2?" in phone.refusal
-    assert dashboard.hands == [0, 4, 2]
 
 
 def test_the_rounds_cannot_be_fewer_than_have_begun(dashboard):

@@ -5,7 +5,6 @@ from companion.referee.contract import message
 from companion.rules.commands import Doubt
 from companion.rules.events import Source
 from companion.web.announcing import status_shown
-from companion.web.public_game import PublicGame
 from tests.support.phone import Phone
 
 
@@ -30,4 +29,4 @@ def test_the_game_ends_on_a_ranking_that_says_when_it_is_provisional(dashboard):
 def test_a_covered_lens_is_not_called_watching(dashboard):
     watching = replace(dashboard.begin("F").service.snapshot(), status=Status.WATCHING)
     covered = replace(watching, notices=(message("referee.cannot_see"),))
-    assert [status_shown(one, PublicGame(one.game)) for one in (watching, covered)] == ["watching", "blind"]
+    assert [status_shown(shown) for shown in (watching, covered)] == ["watching", "blind"]

@@ -44,7 +44,7 @@ def games(service: Service) -> Iterator[Image]:
                 if snapshot.status is not Status.ARM and snapshot.news != heard:
                     heard = snapshot.news
                     yield from repeat(image, THINKING_FRAMES)
-        service.prepare_misread().download()
+        service.playing.prepare_misread().download()
 
 
 def peak_megabytes() -> float:
@@ -62,7 +62,7 @@ def play(store: Store, hours: float) -> None:
     print("minutes  games  peak memory, MB  pictures, MB  share of one core")
     for number, image in zip(range(1, total + 1), games(service), strict=False):
         now = number / DECODES_A_SECOND
-        service.step(Frame(now, image), choice)
+        service.camera.step(Frame(now, image), choice)
         if number % FRAMES_BETWEEN_LOOKS == 0:
             assert screen.get("/table/live").status_code == 200
             assert screen.get("/picture.jpg").status_code < 300

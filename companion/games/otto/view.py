@@ -6,12 +6,11 @@ from string import ascii_uppercase
 
 from companion.errors import BadInput
 from companion.games.otto.row import WIDTH, Pair, Strip, showing, strip_of, touching_slots
-from companion.games.otto.scoring import spans, sum_of
+from companion.games.otto.scoring import spans
 from companion.printing import decks
-from companion.rules.header import HouseRules
 from companion.rules.moves import Card
 from companion.rules.notation import capitals
-from companion.rules.position import Hint, Sum
+from companion.rules.position import Hint
 from companion.rules.state import Game
 from companion.web import fields
 from companion.web.context import current_game
@@ -21,7 +20,6 @@ from companion.words import Judge
 from vision.signs import BUTTERFLY, UNREAD
 
 CLOSEUP_SLOTS = 12
-ON_TWO_CARDS = 8  # characters, at most
 FACTORS = (1, 2, 3)
 UNMARKED = Strip(Pair(""), Pair(""))
 PARTLY_TYPED_PAIR = re.compile(r"[A-Z?_]{0,2}")
@@ -128,17 +126,6 @@ class OttoView(GameView):
     def tips(self, game: Game) -> list[str]:
         last_turns = game.position.pile <= len(game.position.players)
         return [t("otto.take-a-card"), *[t("otto.last-turns")] * last_turns]
-
-    def photo_word(self, letters: str, marks: str, spread: bool, house: HouseRules) -> Sum:
-        """Two neighbours with the same mark are taken for one pair."""
-        counted, index = [], 0
-        while index < len(marks):
-            mark = marks[index]
-            if mark in "23":
-                counted.append(int(mark))
-            index += 2 if mark in "23" and marks[index + 1 : index + 2] == mark else 1
-        spread = spread or len(letters) > ON_TWO_CARDS
-        return sum_of(len(letters), counted, spread=spread, best_mark=house.best_mark)
 
     def layers(self, board: Board) -> list[Layer]:
         """Lowest first."""

@@ -11,12 +11,11 @@ from companion.referee.model import UNEXPLAINED, Ledger, ShownHand
 from companion.referee.seats import Seats, odds_of
 from companion.rules.moves import Confirm, Count, Play
 from vision.cards import SURE
-from vision.layout.groups import groups_of
 from vision.observation import Arm, Observation, TableCard, apart, bearing_of
 from vision.table.chain import Chain
+from vision.table.still import hands_among
 
 # In card widths
-TOGETHER = 2.0
 FROM_THE_LAST_CARD = 4.0  # nearer cards may be on their way into the chain
 ROOM = 1.0  # past a hand's end, in which another card would be seen
 
@@ -44,8 +43,7 @@ class Showdown:
         if last.key != self._after:
             self._hands, self._after = [], last.key
         others = [lying for lying in seen.cards if lying.id not in in_chain and lying.card.letter]
-        for group in groups_of([lying.card for lying in others], TOGETHER * seen.card_width):
-            cards = [others[index] for index in group]
+        for cards in hands_among(others, seen):
             x, y = (sum(along) / len(cards) for along in zip(*(lying.card.centre for lying in cards), strict=True))
             is_apart = (
                 math.dist((x, y), last.card.centre) > FROM_THE_LAST_CARD * seen.card_width

@@ -36,6 +36,7 @@ class Spiral:
 class WordSpielView(GameView):
     template = "wordspiel/view.html"
     scores_hands = True
+    judges_chain = True
 
     def typed_play(self, game: Game) -> TypedPlay:
         """Letters that begin on the chain are the word, though a table that types only cards is asked.

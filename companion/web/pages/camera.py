@@ -2,11 +2,11 @@
 
 import secrets
 
-from flask import Blueprint, Response, abort, make_response, render_template, request
+from flask import Blueprint, Response, abort, make_response, render_template, request, url_for
 
-from companion.camera.state import SourceKind
+from companion.camera.state import SourceKind, Way
 from companion.web import fields
-from companion.web.access import host_only, is_host
+from companion.web.access import host_only, is_host, server
 from companion.web.context import service
 from companion.web.replies import done, jpeg
 from vision.sources.cameras import list_cameras
@@ -20,7 +20,7 @@ NOT_WANTED, TAKEN = 409, 423  # static/js/lens.js tells these apart
 
 @pages.get("/picture.jpg")
 def picture() -> Response:
-    return jpeg(service().picture(whole=is_host()))
+    return jpeg(service().camera.picture(for_host=is_host()))
 
 
 @pages.get("/camera")
@@ -43,8 +43,8 @@ def webcams() -> str:
 @host_only
 def choose() -> Response:
     """Only a camera by its name, or none. Files and addresses are for the command line."""
-    name = fields.text("source")
-    service().choose_source(fields.choice("source", [camera.name for camera in list_cameras()]) if name else None)
+    name = fields.choice("source", [camera.name for camera in list_cameras()]) if fields.text("source") else None
+    service().choose_source(name, by_photos=fields.text("way") == Way.HAND)
     return done()
 
 
@@ -64,6 +64,19 @@ def frame() -> Response:
     content = request.get_data()
     if service().snapshot().camera.kind is not SourceKind.PHONE:
         abort(NOT_WANTED)
-    if not service().feed.push(content, request.cookies.get(LENS_COOKIE) or request.remote_addr or ""):
+    if not service().feed.push(content, _this_phone()):
         abort(TAKEN)
     return done()
+
+
+@pages.app_template_global()
+def way_back_to_filming() -> str | None:
+    """For the phone that is the camera. Browsers give a camera only to a secure page."""
+    if not service().feed.is_filming(_this_phone()):
+        return None
+    ours = server()
+    return ours.camera_link if ours and not (request.is_secure or is_host()) else url_for("camera.lens")
+
+
+def _this_phone() -> str:
+    return request.cookies.get(LENS_COOKIE) or request.remote_addr or ""

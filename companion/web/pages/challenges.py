@@ -1,15 +1,16 @@
-"""A challenge: one tap gives the judge's verdict and applies it; the table can then say otherwise."""
+"""A challenge in the log: it gives the judge's verdict and applies it; the table can then say otherwise."""
 
-from flask import Blueprint, Response, abort, render_template
+from flask import Blueprint, abort, render_template
 
 from companion.errors import BadInput
-from companion.rules.commands import Enter, NameWord, SetPlayer
+from companion.rules.commands import Enter, NameWord, SetCard, SetPlayer
 from companion.rules.moves import Challenge
-from companion.rules.state import Game, Step
+from companion.rules.state import Step
 from companion.web import fields
 from companion.web.access import is_host
 from companion.web.context import current_game, service, snapshot, submit, taps
 from companion.web.language import listed, t
+from companion.web.pages.corrections import letter_keys
 from companion.web.pages.players import owner
 from companion.web.public_game import PublicGame
 from companion.web.verdicts import explain_play, possible_readings
@@ -18,13 +19,13 @@ pages = taps(Blueprint("challenges", __name__, url_prefix="/table/challenges"))
 
 
 @pages.post("/<play>")
-def challenge(play: str) -> str | Response:
+def challenge(play: str, word: str = "", stands: bool | None = None) -> str:
     challenger = owner() or current_game().position.only_challenger
     try:
-        submit(Enter(Challenge(challenger, play=play)))
+        submit(Enter(Challenge(challenger, stands, word, play)))
     except BadInput:
         game = current_game()
-        if not game.challenge_of(_step(game, play)):  # otherwise another phone was first, and both see one verdict
+        if not game.challenge_of(game.step(play)):  # otherwise another phone was first, and both see one verdict
             raise
     return sheet(play)
 
@@ -32,7 +33,7 @@ def challenge(play: str) -> str | Response:
 @pages.get("/<play>")
 def sheet(play: str) -> str:
     game = current_game()
-    public, step, judge = PublicGame(game), _step(game, play), service().judge(game)
+    public, step, judge = PublicGame(game), game.step(play), service().judge(game)
     told = public.play(step)
     if told.challenge is None:  # no peeking at the verdict
         abort(404)
@@ -43,6 +44,7 @@ def sheet(play: str) -> str:
         explained=explain_play(judge, game, told),
         readings=possible_readings(judge, game, step),
         game_id=snapshot().game_id,
+        **letter_keys(public, step),
     )
 
 
@@ -54,6 +56,14 @@ def settle(play: str) -> str:
     submit(NameWord(play, word, verdict == "stands" if verdict else None))
     if verdict and word and fields.text("keep") and is_host():
         service().house_words.add(**{"allowed" if verdict == "stands" else "banned": [word]})
+    return sheet(play)
+
+
+@pages.post("/<play>/card")
+def correct(play: str) -> str:
+    """A misread letter is put right, and the judge is asked again."""
+    _challenge_of(play)
+    submit(SetCard(play, fields.number("card"), fields.text("face")), NameWord(play, ""))
     return sheet(play)
 
 
@@ -78,10 +88,6 @@ def what_now(public: PublicGame, step: Step) -> str:
     )
 
 
-def _step(game: Game, play: str) -> Step:
-    return game.step(play)
-
-
 def _challenge_of(play: str) -> Step:
     game = current_game()
-    return game.challenge_of(_step(game, play)) or abort(404)
+    return game.challenge_of(game.step(play)) or abort(404)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flask import Blueprint, Response, abort, render_template
+from flask import Blueprint, Response, abort, render_template, request
 
 from companion.rules.catching_up import mergeable_with
 from companion.rules.commands import (
@@ -14,10 +14,12 @@ from companion.rules.commands import (
     NameWord,
     Remove,
     Resolve,
+    Retell,
     SetCard,
     SetPlayer,
     Split,
 )
+from companion.rules.state import Step
 from companion.web import fields
 from companion.web.context import current_game, snapshot, submit, taps
 from companion.web.public_game import PublicGame
@@ -33,6 +35,7 @@ CHANGES: dict[str, Callable[[str], Command]] = {
     "resolve": lambda entry: Resolve(entry, Misfit(fields.choice("how", (Misfit.ALLOW, Misfit.SKIPPED_DREW)))),
     "right": lambda entry: Doubt(entry, doubted=False),
     "split": lambda entry: Split(entry, tuple(map(fields.as_number, fields.texts("cut")))),
+    "retell": lambda entry: Retell(entry, fields.text("player"), fields.optional_number("count"), fields.text("word")),
     "merge": Merge,
     "lift": Lift,
     "remove": Remove,
@@ -51,27 +54,35 @@ def unsettled() -> str:
 
 @pages.get("/<entry>")
 def sheet(entry: str) -> str:
-    """With a `card`, it has keys for that card's character `at`, or else for its first unread one."""
-    game, card, at = current_game(), fields.optional_number("card"), fields.optional_number("at")
+    game = current_game()
     public, step = PublicGame(game), game.step(entry)
-    keys = []
-    if card is not None:
-        characters = public.view.characters(step.cards[card]) if 0 <= card < len(step.cards) else ()
-        if at is None:
-            at = characters.index(UNREAD) if UNREAD in characters else 0
-        if not 0 <= at < len(characters):
-            abort(404)
-        keys = public.view.corrections(step.cards[card], at)
     return render_template(
         "turns/correct.html",
         public=public,
         step=step,
-        card=card,
-        at=at,
-        keys=keys,
         following=mergeable_with(game, step),
         game_id=snapshot().game_id,
+        **letter_keys(public, step),
     )
+
+
+def letter_keys(public: PublicGame, step: Step) -> dict[str, object]:
+    """A sheet that is opened for a `card` has keys for its character `at`, or else for its first unread one."""
+    card, at = fields.optional_number("card"), fields.optional_number("at")
+    if card is None or request.method == "POST":
+        return {"card": None, "at": None, "keys": []}
+    characters = public.view.characters(step.cards[card]) if 0 <= card < len(step.cards) else ()
+    if at is None:
+        at = characters.index(UNREAD) if UNREAD in characters else 0
+    if not 0 <= at < len(characters):
+        abort(404)
+    return {"card": card, "at": at, "keys": public.view.corrections(step.cards[card], at)}
+
+
+@pages.get("/<entry>/retell")
+def retell_sheet(entry: str) -> str:
+    game = current_game()
+    return render_template("turns/retell.html", public=PublicGame(game), step=game.step(entry))
 
 
 @pages.post("/<entry>/<change>")

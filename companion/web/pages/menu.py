@@ -1,9 +1,10 @@
 """The menu, with this screen's own language and colours."""
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, abort, make_response, render_template, request
 
 from companion.messages import screen_languages
 from companion.web import language
+from companion.web.access import host_only, server
 from companion.web.replies import go
 
 pages = Blueprint("menu", __name__)
@@ -38,4 +39,13 @@ def choose() -> Response:
     ):
         if request.form.get(field) in choices:
             response.set_cookie(cookie, request.form[field], max_age=A_YEAR, samesite="Lax", httponly=True)
+    return response
+
+
+@pages.post("/quit")
+@host_only
+def quit_program() -> Response:
+    """The app has no window of its own to close."""
+    response = make_response(render_template("stopped.html"))
+    response.call_on_close((server() or abort(404)).quit)
     return response

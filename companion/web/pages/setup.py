@@ -39,7 +39,7 @@ def picture_of(calibrator: Calibrator) -> Image:
 @pages.get("")
 @host_only
 def show() -> str:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         cameras, decks = calibrator.cameras, calibrator.decks
         return render_template(
             "setup/page.html",
@@ -53,7 +53,7 @@ def show() -> str:
 
 @pages.get("/advice")
 def advice() -> Response:
-    status = service().setup_status
+    status = service().pipeline.status
     parts = {
         "aiming-advice": render_template(
             "setup/advice.html", status=status, notices=status.notices if is_host() else ()
@@ -66,7 +66,7 @@ def advice() -> Response:
 @pages.get("/area")
 @host_only
 def area() -> str:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         known, has_picture = calibrator.cameras.in_use, table_picture(calibrator) is not None
     return render_template("setup/area.html", corners=(known and known.area) or FIRST_CORNERS, has_picture=has_picture)
 
@@ -75,7 +75,7 @@ def area() -> str:
 @host_only
 def picture() -> Response:
     """All that the camera sees, not straightened. During a game it is frosted, since someone's cards may be in it."""
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         image = picture_of(calibrator)
     image = aiming_picture(image, frame_corners(size_of(image)))
     return jpeg(as_jpeg(frosted(image) if game_is_on() else image))
@@ -85,7 +85,7 @@ def picture() -> Response:
 @host_only
 def mark_area() -> Response:
     corners = list(zip(request.form.getlist("x", float), request.form.getlist("y", float), strict=False))
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         calibrator.cameras.mark_area(picture_of(calibrator), None if "whole" in request.form else corners)
     return go(url_for(".show"))
 
@@ -93,7 +93,7 @@ def mark_area() -> Response:
 @pages.post("/cameras/<profile_id>/use")
 @host_only
 def use_camera(profile_id: str) -> Response:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         calibrator.cameras.use_anyway(picture_of(calibrator), profile_id)
     return go(url_for(".show"))
 
@@ -101,6 +101,6 @@ def use_camera(profile_id: str) -> Response:
 @pages.post("/cameras/<profile_id>/forget")
 @host_only
 def forget_camera(profile_id: str) -> Response:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         calibrator.cameras.delete(profile_id)
     return go(url_for(".show"))

@@ -35,7 +35,7 @@ def take_fixes(lesson: Lesson) -> None:
 @pages.get("/new")
 @host_only
 def teach() -> str:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         return with_lesson("setup/teach.html", calibrator)
 
 
@@ -47,7 +47,7 @@ def look() -> str:
     if image is None and game_is_on():
         raise BadInput("setup.teach-in-game")
     layout = catalog.find(fields.text("game") or catalog.NAMES[0]).part("camera").LAYOUT
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         take_fixes(calibrator.lesson)
         seen = survey(calibrator.reader, picture_of(calibrator) if image is None else image, layout)
         area = calibrator.cameras.area_in(seen.size) if image is None else None
@@ -60,7 +60,7 @@ def look() -> str:
 @pages.get("/new/<key>.jpg")
 @host_only
 def shown_crop(key: str) -> Response:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         shown = calibrator.lesson.cards.get(key) or abort(404)
     return jpeg(shown.example.jpeg)
 
@@ -68,7 +68,7 @@ def shown_crop(key: str) -> Response:
 @pages.post("/new")
 @host_only
 def save() -> Response:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         take_fixes(calibrator.lesson)
         calibrator.decks.teach(request.form.get("name", ""), calibrator.lesson.examples)
         calibrator.lesson = Lesson()
@@ -78,7 +78,7 @@ def save() -> Response:
 @pages.post("/new/discard")
 @host_only
 def discard() -> Response:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         calibrator.lesson = Lesson()
     return go(url_for(".teach"))
 
@@ -86,7 +86,7 @@ def discard() -> Response:
 @pages.get("/<deck_id>")
 @host_only
 def show(deck_id: str) -> str:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         deck = calibrator.decks.shelf.profiles.get(deck_id) or abort(404)
     examples = sorted(deck.examples, key=lambda example: (not example.corrected, not example.letter, example.letter))
     return render_template("setup/deck.html", deck=deck, examples=examples)
@@ -95,7 +95,7 @@ def show(deck_id: str) -> str:
 @pages.get("/<deck_id>/example.jpg")
 @host_only
 def saved_crop(deck_id: str) -> Response:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         deck = calibrator.decks.shelf.profiles.get(deck_id) or abort(404)
     return jpeg(next((one.jpeg for one in deck.examples if one.key == request.args.get("key")), None))
 
@@ -103,7 +103,7 @@ def saved_crop(deck_id: str) -> Response:
 @pages.post("/use")
 @host_only
 def use() -> Response:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         calibrator.decks.choose(request.args.get("deck_id"))
     return go(url_for("setup.show"))
 
@@ -111,7 +111,7 @@ def use() -> Response:
 @pages.post("/<deck_id>/forget")
 @host_only
 def forget_example(deck_id: str) -> Response:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         calibrator.decks.forget(request.form.get("key", ""))
         remains = deck_id in calibrator.decks.shelf.profiles
     return go(url_for(".show", deck_id=deck_id) if remains else url_for("setup.show"))
@@ -120,7 +120,7 @@ def forget_example(deck_id: str) -> Response:
 @pages.post("/<deck_id>/name")
 @host_only
 def rename(deck_id: str) -> Response:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         calibrator.decks.rename(deck_id, request.form.get("name", ""))
     return go(url_for("setup.show"))
 
@@ -128,6 +128,6 @@ def rename(deck_id: str) -> Response:
 @pages.post("/<deck_id>/delete")
 @host_only
 def delete(deck_id: str) -> Response:
-    with service().calibrator() as calibrator:
+    with service().pipeline.calibrator() as calibrator:
         calibrator.decks.delete(deck_id)
     return go(url_for("setup.show"))

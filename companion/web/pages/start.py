@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Blueprint, Response, render_template, url_for
 
+from companion.camera.state import Way
 from companion.games import catalog
 from companion.rules.commands import ChangeHouseRules
 from companion.rules.header import Header
@@ -15,6 +16,7 @@ from companion.web.access import is_host
 from companion.web.context import current_game, service, snapshot, submit, taps
 from companion.web.language import word_language
 from companion.web.replies import done, go
+from vision.sources.cameras import list_cameras
 
 pages = Blueprint("start", __name__)
 rules_pages = taps(Blueprint("rules", __name__, url_prefix="/table/rules"))
@@ -50,6 +52,7 @@ def show() -> str:
         last=last,
         again=again,
         unfinished=now.game is not None and not now.game.settled and not now.demo,
+        way=now.camera.way,
         seats=MOST_PLAYERS,
         own=archive.players.own_rules(),
     )
@@ -65,13 +68,17 @@ def begin() -> Response:
     for setting in PER_PLAYER:
         own = ((name, fields.optional_number(f"{setting}-{key}")) for key, name in names.items())
         house[setting] = tuple((name, count) for name, count in own if count is not None)
-    return _start(new_header(plugin.name, [names[key] for key in keys[first:] + keys[:first]], **house))
+    header = new_header(plugin.name, [names[key] for key in keys[first:] + keys[:first]], **house)
+    _choose_way()
+    return _start(header)
 
 
 @pages.post("/new/aim")
 def aim() -> Response:
     """The camera turns from the game on the table, or the demo, to advice about these cards."""
     service().aim_anew(fields.text("game"))
+    if fields.text("way") == Way.STAND:
+        _choose_way()
     return done()
 
 
@@ -95,6 +102,15 @@ def change_rules() -> Response:
     changed = _house_rules(game.rules, CHANGEABLE)
     submit(ChangeHouseRules(replace(game.header.house, **changed)))
     return done()
+
+
+def _choose_way() -> None:
+    """Anyone may switch the camera off, but only the host may switch one on."""
+    way, now = fields.choice("way", ("", *Way), ""), service().feed.state.way
+    if way in (Way.HAND, Way.NONE) and way != now:
+        service().choose_source(None, by_photos=way == Way.HAND)
+    elif way == Way.STAND != now and is_host():
+        service().choose_source(next((camera.name for camera in list_cameras()), None))
 
 
 def _start(header: Header) -> Response:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from flask import Blueprint, Response, current_app, jsonify, render_template, url_for
 
+from companion.camera.state import Way
 from companion.rules.commands import Redo, Undo
 from companion.rules.judging import Choice
 from companion.session.snapshot import Snapshot
@@ -100,13 +101,21 @@ def hold() -> Response:
     """A sheet holds the timer in the turn that it was opened in, and in no later one."""
     current, shown = service().current, fields.optional_number("revision")
     this_turn = current is not None and (shown is None or shown >= current.session.keeper.turn_since)
-    service().hold_timer(fields.text("holder"), held=this_turn and bool(fields.text("hold")))
+    if current:
+        current.hold_timer(fields.text("holder"), held=this_turn and bool(fields.text("hold")))
+    return done()
+
+
+@pages.post("/timer")
+def restart_timer() -> Response:
+    service().playing.restart_timer()
     return done()
 
 
 @pages.post("/check")
 def check() -> Response:
-    service().check_table()
+    """Has the camera read the whole table again and compare it with the log."""
+    service().playing.session.interrupt()
     return done()
 
 
@@ -136,6 +145,7 @@ def _parts(snapshot: Snapshot, public: PublicGame) -> dict[str, str]:
         "others": _other_words(public, judge),
         "status": status_shown(snapshot),
         "explained": play and explain_play(judge, game, play),
+        "by_photos": snapshot.camera.way is Way.HAND and public.plugin.has("photo") and not public.house.scores_only,
         "labels": _labels(snapshot, public),
     }
     return {part: render_template(f"table/{part}.html", **values).strip() for part in PARTS}

@@ -8,7 +8,6 @@ from flask import Blueprint, Response, render_template, url_for
 
 from companion.errors import BadInput
 from companion.games import Plugin, catalog
-from companion.rules.header import HouseRules
 from companion.textfiles import LIMIT, decode_text
 from companion.web import fields
 from companion.web.access import host_only
@@ -28,14 +27,15 @@ MOST_LISTED = 300  # an imported list may be a whole dictionary
 MOST_HINTS = 6
 
 
-def chosen_rules() -> tuple[Judge, Plugin, HouseRules]:
+def chosen_rules(plugin: Plugin | None = None) -> tuple[Judge, Plugin]:
     """Those of the game on the table, but for a language or a game that the form picks."""
     game = service().snapshot().game
-    plugin = catalog.find(fields.choice("game", catalog.NAMES, game.header.game if game else catalog.NAMES[0]))
+    usual = game.header.game if game else catalog.NAMES[0]
+    plugin = plugin or catalog.find(fields.choice("game", catalog.NAMES, usual))
     playing = game and game.header.game == plugin.name
     house = game.header.house if game and playing else replace(plugin.rules.defaults, languages=(word_language(),))
     languages = [fields.choice("language", LANGUAGES)] if fields.text("language") else house.languages
-    return service().house_words.judge(languages, plugin.abbreviations and not house.no_abbreviations), plugin, house
+    return service().house_words.judge(languages, plugin.abbreviations and not house.no_abbreviations), plugin
 
 
 @pages.get("")
@@ -45,7 +45,7 @@ def check() -> str:
 
 @pages.get("/verdict")
 def verdict() -> str:
-    word, (judge, plugin, _) = fields.text("word"), chosen_rules()
+    word, (judge, plugin) = fields.text("word"), chosen_rules()
     return render_template("words/verdict.html", explained=word and explain_word(judge, word, plugin))
 
 

@@ -50,6 +50,7 @@ class Server:
         self.address: str | None = None  # where we listen for phones
         self.visitors = Visitors()
         self.on_new_link: Callable[[str], None] = lambda link: None  # when it changes with nobody asking
+        self.quit: Callable[[], None] = lambda: None  # ends the program
         self._app = app
         self._folder = data_dir / "phones"
         self._wanted_port = DEFAULT_PORT if port is None else port

@@ -43,7 +43,9 @@ safari.hide = (now) => {
 // WebKit bug 298307: a call mutes the track, and asking for another after it makes Safari prompt again.
 let muted = false;
 define(navigator, "mediaDevices", () => ({
-  async getUserMedia() {
+  enumerateDevices: async () => ["Back", "Wide"].map((label) => ({ kind: "videoinput", label, deviceId: label })),
+  async getUserMedia({ video }) {
+    safari.lens = video.deviceId?.exact ?? "Back";
     safari.prompts += 1;
     muted = false;
     const canvas = document.createElement("canvas");

@@ -126,23 +126,3 @@ def test_a_game_from_start_to_winner_through_a_phone_as_the_camera(dashboard, ca
         phone.page.wait_for_function("() => document.querySelector('video').srcObject.active")
         with phone.page.expect_response(lambda response: "/camera/frame" in response.url and response.ok):
             pass
-
-
-def test_a_photo_gives_a_verdict_and_then_a_rounds_score(dashboard, short_film, screen, tmp_path):
-    *_, last = short_film.frames()
-    photo = tmp_path / "table.jpg"
-    photo.write_bytes(cv2.imencode(".jpg", last)[1].tobytes())
-    phone = screen(dashboard.listen().server.url + "photo", PHONE)
-    phone.page.set_input_files("[type=file]", photo)
-    cards = phone.page.locator("[data-letter]")
-    expect(cards).to_have_text(list("BASKETEANIMAL"))
-    cards.nth(5).click()
-    cards.nth(0).click()
-    phone.sees("BASKET counts", "#photo-verdict")
-
-    dashboard.begin("F", players=("Ann", "Bob"))
-    phone.open(dashboard.server.url + "photo?what=hands").page.set_input_files("[type=file]", photo)
-    phone.page.get_by_role("radio", name="Bob").check()
-    phone.sees("Ann 0, Bob 13", "output")
-    phone.tap("End round 1 on these counts")
-    phone.sees_totals(0, 13)

@@ -43,7 +43,7 @@ def tour(dashboard, screen):
     dashboard.post("/phones", camera="1")
     yield from sheets("/phones?camera=1")
     dashboard.service.house_words.add(allowed=["yeet"], banned=["qi"])
-    yield from pages("camera", "camera/lens", "photo", "print", "words/house", "setup", "no-such-page")
+    yield from pages("camera", "camera/lens", "print", "words/house", "setup", "no-such-page")
 
     dashboard.begin("D", "OG", "ONT", players=SIX, hints=True, challenge_penalty=True)
     play = dashboard.game.open_play.id

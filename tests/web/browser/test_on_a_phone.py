@@ -93,6 +93,20 @@ def test_the_camera_comes_back_after_a_call_without_asking_again(dashboard, ipho
     assert phone.page.evaluate("safari.prompts") == (1 if ending == "unmutes" else 2)
 
 
+def test_the_camera_keeps_the_lens_that_was_chosen_and_the_table_leads_back_to_it(dashboard, iphone):
+    dashboard.begin("F").service.choose_source("browser")
+    phone = iphone("/camera/lens")
+    phone.tap("Start the camera")
+    phone.page.get_by_label("Lens").select_option("Wide")
+    until(phone, "safari.lens === 'Wide'")
+    phone.sees("Sending the picture")
+    phone.tap("Table")
+    assert "Back to filming" not in dashboard.read("/table")
+    expect(phone.control("Back to filming")).to_have_attribute("href", dashboard.server.camera_link)
+    phone.open(phone.page.url.replace("/table", "/camera/lens")).sees("Sending the picture")
+    assert phone.page.evaluate("safari.lens") == "Wide"
+
+
 @pytest.mark.parametrize("path", ["/table", "/home", "/camera/lens"])
 def test_a_phone_that_is_shut_out_is_told_to_scan_the_code(dashboard, iphone, path):
     dashboard.begin("F", "UN")

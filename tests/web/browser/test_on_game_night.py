@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-import PIL.Image
 import pytest
 from playwright.sync_api import expect
 
@@ -139,12 +138,3 @@ def test_a_players_own_phone_signals_her_turn(dashboard, screen):
     expect(phone.page.locator("#your-turn")).to_be_hidden()
     dashboard.play("UN")
     phone.sees("Your turn, Mia!")
-
-
-def test_a_photo_is_read_again_when_the_choice_of_what_it_shows_changes(dashboard, screen, tmp_path):
-    PIL.Image.new("RGB", (320, 240), "green").save(tmp_path / "table.jpg")
-    page = screen(dashboard.listen().server.url + "photo").page
-    page.locator("[type=file]").set_input_files(tmp_path / "table.jpg")
-    expect(page.locator("#word-ends")).to_be_visible()
-    page.get_by_role("radio", name="Leftover hands").check()
-    expect(page.locator("#owners")).to_be_visible()

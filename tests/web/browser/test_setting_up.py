@@ -34,7 +34,7 @@ def test_advice_follows_the_table_and_corners_move_by_mouse_and_by_keys(dashboar
     assert_usable(page)
     page.get_by_role("button", name="Use this area").click()
     expect(page.get_by_text("play area marked")).to_be_visible()
-    with dashboard.service.calibrator() as calibrator:
+    with dashboard.service.pipeline.calibrator() as calibrator:
         first, _, third, _ = calibrator.cameras.in_use.area
     assert (*first, *third) == pytest.approx((0.12, 0, 0.88, 0.95), abs=0.005)
     page.get_by_role("button", name="Forget").click()

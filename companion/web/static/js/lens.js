@@ -3,7 +3,7 @@ import { stayAwake } from "./awake.js";
 import { ask, pause } from "./request.js";
 import { recall, remember } from "./stored.js";
 
-const WANTED = { video: { facingMode: "environment", width: 1920, height: 1080 } }; // wishes, not demands
+const WANTED = { width: 1920, height: 1080 }; // wishes, not demands
 const FRAME_MS = 100;
 const RETRY_MS = 1500;
 const PATIENCE_MS = 5000;
@@ -12,6 +12,7 @@ const TAKEN_OVER = 423;
 
 const page = document.getElementById("lens");
 const video = page.querySelector("video");
+const lenses = document.getElementById("lenses");
 const canvas = document.createElement("canvas");
 
 function show(state) {
@@ -25,7 +26,24 @@ const track = () => video.srcObject?.getVideoTracks()[0];
 
 async function openCamera() {
   track()?.stop();
-  video.srcObject = await navigator.mediaDevices.getUserMedia(WANTED);
+  const chosen = recall("localStorage", "lens");
+  try {
+    const which = chosen ? { deviceId: { exact: chosen } } : { facingMode: "environment" };
+    video.srcObject = await navigator.mediaDevices.getUserMedia({ video: { ...which, ...WANTED } });
+  } catch (error) {
+    if (["OverconstrainedError", "NotFoundError"].includes(error.name)) remember("localStorage", "lens", ""); // it has gone
+    throw error;
+  }
+  await listLenses();
+}
+
+/** They have names only once the camera is allowed. */
+async function listLenses() {
+  const found = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
+  const inUse = track().getSettings().deviceId;
+  const options = found.map(({ label, deviceId }, index) => new Option(label || index + 1, deviceId, false, deviceId === inUse));
+  lenses.querySelector("select").replaceChildren(...options);
+  lenses.hidden = found.length < 2;
 }
 
 /** A call or a locked screen mutes the track. It is kept until it is unmuted, since for a new one Safari asks again. */
@@ -68,6 +86,10 @@ page.querySelector("[data-start]").addEventListener("click", () => {
   if (page.dataset.state === "interrupted") return track().stop(); // the loop asks for a new one
   remember("sessionStorage", "streaming", "1");
   stream();
+});
+lenses.addEventListener("change", ({ target }) => {
+  remember("localStorage", "lens", target.value);
+  track().stop(); // the loop asks for a new one
 });
 stayAwake();
 if (!navigator.mediaDevices) show("insecure");

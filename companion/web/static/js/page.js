@@ -10,7 +10,10 @@ import { closeSheet, openSheet, showSheet } from "./sheet.js";
 import { edits } from "./taps.js";
 import { clearToast, toast } from "./toast.js";
 
+let photos = 0; // only the latest one's answer is shown
+
 async function send(form, submitter) {
+  const photo = form.matches(".photo") && ++photos;
   const fields = new FormData(form);
   if (submitter?.name) fields.set(submitter.name, submitter.value);
   const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
@@ -18,7 +21,7 @@ async function send(form, submitter) {
   await edits.saved;
   const response = await (posted ? attempt(url, { method: "POST", body: fields }) : attempt(`${url}?${new URLSearchParams(fields)}`));
   if (!form.dataset.into) forgetFiles(form);
-  if (!response) return;
+  if (!response || (photo && photo !== photos)) return;
   clearToast();
   if (response.headers.has("Location")) return location.assign(response.headers.get("Location"));
   if (response.status === 204) {
@@ -55,9 +58,7 @@ document.addEventListener("submit", async (event) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  const chosen = target.matches("[data-send]") && (target.value || target.matches("select"));
-  const aboutAFile = target.type === "radio" && target.form?.dataset.into && target.form.querySelector("[type=file]")?.value;
-  if (chosen || aboutAFile) target.form.requestSubmit();
+  if (target.matches("[data-send]") && (target.value || target.matches("select"))) target.form.requestSubmit();
 });
 
 document.addEventListener("click", async (event) => {

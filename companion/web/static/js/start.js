@@ -74,7 +74,12 @@ function showRules() {
   for (const rules of form.querySelectorAll("[data-game]")) {
     rules.hidden = rules.disabled = rules.dataset.game !== form.elements.game.value;
   }
-  const body = new URLSearchParams({ game: form.elements.game.value });
+  const [game, way] = [form.elements.game.value, form.elements.way.value];
+  for (const part of document.querySelectorAll("[data-way]")) {
+    part.hidden = part.dataset.way !== way;
+    if (part.hidden && part.control) part.control.checked = false;
+  }
+  const body = new URLSearchParams({ game, way });
   ask(form.dataset.aim, { method: "POST", body }).catch(() => {}); // only the aiming advice depends on it
 }
 
@@ -97,6 +102,7 @@ seats.addEventListener("keydown", (event) => {
 
 // A folded house rule that is out of range could not show its complaint.
 form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+document.querySelector(".ways").addEventListener("input", showRules);
 for (const regular of regulars) regular.addEventListener("click", seatRegular);
 for (const seat of seats.children) seat.dataset.recalled = regularNamed(nameIn(seat).value) ? "1" : "";
 addSeat.addEventListener("click", openSeat);

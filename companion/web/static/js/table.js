@@ -1,3 +1,4 @@
+import "./hands.js";
 import "./hold.js";
 import { stayAwake } from "./awake.js";
 import { keepFitted } from "./fit.js";

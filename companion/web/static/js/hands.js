@@ -1,0 +1,24 @@
+// The leftover hands in a photograph, added up by their owners as the server will.
+
+function addUp(form) {
+  const output = form.querySelector("output");
+  const players = JSON.parse(output.dataset.players);
+  const fields = new FormData(form);
+  let counts = new Map();
+  fields.getAll("count").forEach((count, hand) => {
+    const owner = fields.get(`owner-${hand}`);
+    if (owner && Number(count)) counts.set(owner, (counts.get(owner) ?? 0) + Number(count));
+  });
+  const isWhole = () => counts.size >= players.length - 1;
+  if (!isWhole()) counts = new Map([...Object.entries(JSON.parse(output.dataset.counted)), ...counts]);
+  output.textContent = players.map((player) => `${player} ${counts.get(player) ?? (isWhole() ? 0 : "?")}`).join(", ");
+}
+
+document.addEventListener("input", ({ target: { form, dataset } }) => {
+  if (form?.id !== "owners") return;
+  JSON.parse(dataset.owners ?? "[]").forEach((owner, hand) => {
+    for (const chip of form.elements[`owner-${hand}`]) chip.checked = chip.value === owner;
+  });
+  addUp(form);
+});
+document.addEventListener("sheet", ({ detail }) => detail.querySelectorAll("#owners").forEach(addUp));
