@@ -28,12 +28,15 @@ SURPRISING = 0.003  # an answer that was this unlikely may be right under an acc
 
 # Chances
 IDLE = 0.14  # of a turn in which no card is laid
-HELPED = 0.07  # that a neighbour lays or draws for the player
-CHANGES_HANDS = 0.03  # between two cards of a turn
+LAID_FOR, DRAWN_FOR = 0.06, 0.12  # that a neighbour does it for the player
+CHANGES_HANDS = 0.01  # between two cards of a turn
 PARTNER_SEEN, STRAY_PARTNER = 0.75, 0.08  # when a card is passed, and when none is
 SAME_HAND_NEW_TURN, SAME_REACH_S = 0.01, 3.0
+STRAIGHT_ON = 0.1  # that a hand which has just done something else is the next player's, and goes on to lay a card
 CHALLENGED = 0.04  # of a turn whose play falls
 FALSE_BACK = 0.04  # of seeing a card's back leave the deck when none does
+
+USUAL_S = 7.0  # from the last thing done in a turn to the first in the next
 
 # How often a second, whoever's turn it is
 IDLE_VISITS = 0.02  # a hand stops at the deck and takes nothing
@@ -42,7 +45,7 @@ FREE_LIFTS = 0.015  # a card is held over its place, or laid and thought better 
 
 def _thinking(seconds: float) -> float:
     """The density of the pause before a turn. Some people begin before the last arm has left."""
-    usual = 0.1 * pause_density(seconds, 2.0, 0.7) + 0.8 * pause_density(seconds, 7.0, 0.7)
+    usual = 0.1 * pause_density(seconds, 2.0, 0.7) + 0.8 * pause_density(seconds, USUAL_S, 0.7)
     return usual + 0.1 * pause_density(seconds, 25.0, 1.2)
 
 
@@ -68,7 +71,8 @@ class Decoder:
         for index, sighting in enumerate(sightings[same:], same):
             self._laid = sum(isinstance(earlier, CardLaid) for earlier in sightings[:index])
             before = sightings[index - 1] if index else None
-            is_news = not (before and before.hand == sighting.hand and sighting.time < before.time + SAME_REACH_S)
+            is_news = not (before and before.hand == sighting.hand != 0 and sighting.time < before.time + SAME_REACH_S)
+            self._is_new_reach = is_news
             found = [
                 after
                 for account in self._beams[-1]
@@ -138,6 +142,7 @@ class Decoder:
             longer = account.times(chance)._replace(turn=turn._replace(count=turn.count + 1))
             yield from self._done_by(longer, laid, same_reach=same_reach) if chance else ()
         chance = self._model.lays_first(laid.missed) * (SAME_HAND_NEW_TURN if same_reach else 1)
+        chance *= 1 if same_reach or self._is_new_reach else STRAIGHT_ON
         for begun in self._begun(account, laid, seconds, chance):
             if laid.by in ("", self.players[begun.seat]):
                 opened = begun._replace(turn=OpenTurn(laid.name, self._laid, 1, missed=laid.missed))
@@ -190,6 +195,8 @@ class Decoder:
 
     def _begun(self, account: Account, sighting: Sighting, seconds: float | None, chance: float) -> Iterator[Account]:
         """The accounts in which a turn begins now, after any that were not seen."""
+        if seconds and not (account.turn or account.line):
+            seconds = min(seconds, USUAL_S)  # people take any time over getting started
         for ended in self.ended(account):
             for skipped, now in enumerate(self._with_idle_turns(ended, sighting)):
                 turns = skipped + 1
@@ -223,7 +230,9 @@ class Decoder:
             return
         odds, turn = shares_of(account.seats, arm), turn._replace(hand=sighting.hand)
         is_midway = turn.count > 1
-        helped = HELPED if not is_midway else CHANGES_HANDS / 3 if turn.helper is None else 1 - CHANGES_HANDS
+        helped = DRAWN_FOR if isinstance(sighting, DeckVisit) else LAID_FOR
+        if is_midway:
+            helped = CHANGES_HANDS if turn.helper is None else 1 - CHANGES_HANDS
         own = account.times((1 - helped) * odds[seat] * _unpartnered(sighting))
         yield own._replace(seats=learned(account.seats, seat, arm), turn=turn._replace(helper=None))
         if is_midway and turn.helper is not None:

@@ -113,9 +113,12 @@ class Referee:
 
     def _heed(self, game: Game) -> None:
         """The camera never overrides a person: what they have touched, and all before it, is no longer its own."""
-        if game.revision == self._revision and not self._call.commands:
+        if game.revision == self._revision:
             return
-        self._revision, logged = game.revision, _as_logged(game)
+        is_own, self._revision, logged = game.last_tap <= self._revision, game.revision, _as_logged(game)
+        if is_own:
+            self._written = logged
+            return
         touched = logged.keys() ^ self._written.keys()
         for name in logged.keys() & self._written.keys():
             (move, pinned), (written, was_pinned) = logged[name], self._written[name]

@@ -73,6 +73,7 @@ def _apply(game: Game, event: Event) -> Game:
         sheet.header,
         sheet.steps,
         revision=game.revision + 1,
+        last_tap=game.revision + 1 if event.source is Source.PERSON else game.last_tap,
         dismissed=_dismissed(game, sheet) if removes else game.dismissed,
         undo=undo,
         redo=redo,

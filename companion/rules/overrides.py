@@ -53,7 +53,7 @@ def under_persons_counts(game: Game, index: int, seen: Confirm) -> Confirm:
             break
         if step.entry.by_person:
             hands |= {player: held[player] for player, _ in counts_of(step.move) if player in held}
-    return Confirm(tuple(hands.items()))
+    return replace(seen, hands=tuple(hands.items()))
 
 
 def seen_again(entry: Entry, seen: Move, source: Source) -> Entry:

@@ -114,6 +114,7 @@ class Game:
     header: Header
     steps: tuple[Step, ...] = ()
     revision: int = 0  # the number of events folded
+    last_tap: int = field(default=0, compare=False)  # the revision that a person last brought about
     dismissed: tuple[Entry, ...] = ()  # the latest that a person removed or undid; the camera must not bring them back
     undo: tuple[Sheet, ...] = field(default=(), repr=False)
     redo: tuple[Sheet, ...] = field(default=(), repr=False)

@@ -14,7 +14,7 @@ from vision.layout.probing import card_at, chance_of_a_card, second_look
 
 MOST_CANDIDATES = 200  # twice the longest chain; past this, the least sure cards are taken for strays
 CARD_REWARD = 4.8
-NEWCOMER_REWARD = 3.0  # beside a chain that is being followed, a card that has just come is likelier to be part of it
+FAVOUR = 3.0
 DOUBT_COST = 4.0
 CHAIN_ALONE = 4  # with so many cards in the chain for each one outside, the picture is of a game
 SEEN = 0.8  # the chance from which what fills a hole is reported as a card, and not only in the sequence
@@ -38,15 +38,18 @@ def arrange_spiral(reading: Reading, reread: Reread | None = None) -> Arrangemen
     return Arrangement(seen, tuple(order), complete=reading.complete and len(cards) == len(reading.cards))
 
 
-def chain_among(reading: Reading, known: int = 0) -> list[FoundCard]:
-    """From the first card to the last. The first `known` cards of the reading were the chain a moment ago."""
+def chain_among(reading: Reading, known: int = 0, favoured: Sequence[int] = ()) -> list[FoundCard]:
+    """From the first card to the last.
+
+    The first `known` cards of the reading were the chain a moment ago, and the `favoured` ones were laid with its last.
+    """
     cards, perspective = reading.cards, Perspective.under(reading.cards)
     points, directions = perspective.flatten(centres(cards)), perspective.directions(cards)
     if reading.mirrored:
         directions = -directions
     rewards = _rewards(cards, points)
-    rewards += NEWCOMER_REWARD * bool(known)
-    rewards[:known] = CARD_REWARD + NEWCOMER_REWARD
+    rewards[:known] = CARD_REWARD
+    rewards[list(favoured)] += FAVOUR
     path = likeliest_path(points, directions, rewards, known)
     remembered = [index for index in path if index < known]
     if len(remembered) > 1:

@@ -24,6 +24,7 @@ MOST_TAKEN_BACK = 8  # cards; when more go from the end, the round is being swep
 LEGIBLE = 0.5  # the confidence under which a last card may be a finger
 WAITING_S = 3.0  # before such a card counts, or one in line beyond a hole
 BEYOND_A_HOLE_S = 6.0  # and one beyond a hole that is round a bend
+SAME_REACH_S = 2.5
 APART_S = 25.0  # before a card counts that lies apart, since people put cards nearby and then slide them in
 LAID_TOGETHER_S = 12.0  # a card that lay there longer than this before the chain's last is somebody's own
 LAID_AGAIN_S = 8.0  # within which a letter that comes back was only being moved
@@ -70,7 +71,9 @@ class Chain:
         if self._may_be_mistaken() or not order:
             order = self._likeliest_beginning(order)
         if order:
+            latest = self.links[-1:]
             self._take(order, MOST_TAKEN_BACK if may_lift else 0)
+            self._waits |= latest != self.links[-1:]  # cards that were laid with a new last one may follow it
 
     def insert(self, index: int, letter: str) -> None:
         """People say that such a card lies there."""
@@ -129,12 +132,17 @@ class Chain:
         """Whether there is still room for a card that is not on the map."""
         if _is_near(link.card, self._on_map.values(), SAME_PLACE * self._seen.card_width):
             return False
+        alike = (lying for lying in self._on_map.values() if lying.card.letter == link.card.letter)
+        if _is_near(link.card, (lying for lying in alike if lying.since > self.links[-1].since), FARTHEST * step):
+            return False  # it has been moved there
         return link.key in self.told or math.dist(before.card.centre, after.card.centre) > ROOM * step
 
     def _ordered(self, cards: Sequence[TableCard], known: int) -> list[TableCard]:
         deck, by_card = self._seen.deck, {id(lying.card): lying for lying in cards}
         piles = (FoundPile(deck.x, deck.y, deck.width, 1.0),) if deck else ()
-        chain = chain_among(Reading(tuple(lying.card for lying in cards), piles=piles), known)
+        latest = self.links[-1].since if known else math.inf
+        favoured = [index for index, lying in enumerate(cards) if abs(lying.since - latest) < SAME_REACH_S]
+        chain = chain_among(Reading(tuple(lying.card for lying in cards), piles=piles), known, favoured)
         return [by_card.get(id(card)) or TableCard(0, card) for card in with_holes_filled(chain, [], None)]
 
     def _step(self, chain: Sequence[TableCard]) -> float:
@@ -154,7 +162,7 @@ class Chain:
                 and abs(way / abs(way) - (before := _offset(order[last - 1], order[last])) / abs(before)) < 0.75
             )
             patience = 0.0 if abs(way) < NEXT_TO * step else WAITING_S if is_in_line else APART_S
-            patience = min(patience, BEYOND_A_HOLE_S) if index > last + 1 else patience
+            patience = min(patience, BEYOND_A_HOLE_S) if index == last + 2 else patience
             if index == len(order) - 1 and (not lying.card.letter or lying.card.confidence < LEGIBLE):
                 patience = max(patience, WAITING_S if is_in_line else APART_S)
             hole_hidden = any(self._seen.is_covered(hole.card.centre) for hole in order[last + 1 : index])

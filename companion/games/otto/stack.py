@@ -29,7 +29,7 @@ NO_WORD = 0.5  # only enough to choose between orders of stacking that look the 
 BURIED = 0.7  # for each character of a new card that another new one hides
 UNEXPLAINED = 9.0  # of the row, from which no explanation is taken
 LAIN_S = 1.5  # for which a card has been in view, before it is more than a hand's hovering
-SWEEPING_S = 20.0  # from the first card that is put away until the row has gone
+REMEMBERED_S = 25.0  # for which cards that went may turn out to have been hidden, or the first to be put away
 MOST_LIFTED, MOST_LAID, MOST_ORDERED, BEAM = 3, 8, 3, 10
 RIVAL = 5.0  # explanations that cost this much more than the best have no weight
 
@@ -68,24 +68,29 @@ class Stack:
     vouched: set[int] = field(default_factory=set)  # ids of characters that people have spoken for
     _keys: Iterator[int] = field(default_factory=lambda: count(1))
     _view: object = None
-    _lifted: tuple[float, list[Stacked]] | None = None  # when cards last went with none laid, and the stack before
+    _before: "tuple[float, Stack] | None" = None  # when cards last went, and the stack as it was until then
 
     @property
     def row(self) -> Row:
         return showing((stacked.card for stacked in self.cards[self.cleared :]), self.cleared)
 
     def see(self, view: RowView, time: float, *, may_lift: bool = True) -> None:
-        if not view.slots and self._lifted and time < self._lifted[0] + SWEEPING_S:
-            self.cards, self._lifted = self._lifted[1], None  # those cards were only the first to be put away
+        before = self._before[1] if self._before and time < self._before[0] + REMEMBERED_S else None
+        if before and not view.slots and self.cards == before.cards[: len(self.cards)]:  # all are being put away
+            self.cards, self.cleared, self._before = before.cards, before.cleared, None
         look = [(slot, lying.id, lying.card.letter) for slot, lying in view.slots.items()], view.hidden
         if look != self._view and view.slots:
-            self._view, self._time = look, time
-            found = sorted(self._explanations(view, may_lift), key=lambda explanation: explanation.cost)
+            self._view = look
+            found = self._explained(view, time, may_lift)
             if not found:
                 return
+            if before and (again := before._explained(view, time, may_lift)) and before._holds(again[0], found[0]):
+                self.cards, self.cleared, self._before, found = before.cards, before.cleared, None, again
             best = found[0]
             self.misfit, self._offset = best.misfit, best.offset
             if not best.is_hidden and best.misfit < UNEXPLAINED:
+                if not before and best.kept != range(self.cleared, len(self.cards)):
+                    self._before = time, replace(self, _before=None)
                 self._take(best, found)
             self.slot_of = {lying.id: slot + self._offset for slot, lying in view.slots.items()}
         if self.cards and view.slots and self.misfit < UNEXPLAINED:
@@ -116,7 +121,7 @@ class Stack:
             replace(own.get((card.face, card.slot)) or Stacked(next(self._keys), card, time), told=True, doubt=0.0)
             for card in cards
         ]
-        self.cleared, self.fixed, self._view = cleared, len(cards), None
+        self.cleared, self.fixed, self._view, self._before = cleared, len(cards), None, None
 
     def _take(self, best: Explanation, found: Sequence[Explanation]) -> None:
         if best.kept.stop < self.fixed:
@@ -147,8 +152,6 @@ class Stack:
         if not best.kept.stop and laid:  # the first card is at slot 0
             first, self._offset = laid[0].card.slot, self._offset - laid[0].card.slot
             laid = [replace(new, card=replace(new.card, slot=new.card.slot - first)) for new in laid]
-        if laid or len(self.cards) > best.kept.stop:
-            self._lifted = None if laid else self._lifted or (self._time, self.cards)
         self.cards, self.cleared = self.cards[: best.kept.stop] + laid, best.kept.start
 
     def _reread(self, view: RowView) -> None:
@@ -178,6 +181,14 @@ class Stack:
         return tuple(left), 0.98 if votes > 0 else 0.5 if not votes else 0.001
 
     # What can have been done to the stack
+
+    def _holds(self, own: Explanation, rival: Explanation) -> bool:
+        """Whether all of this earlier stack may still lie there, so that what went was only hidden."""
+        return own.kept == range(self.cleared, len(self.cards)) and own.misfit < MISSED and own.cost <= rival.cost
+
+    def _explained(self, view: RowView, time: float, may_lift: bool) -> list[Explanation]:
+        self._time = time
+        return sorted(self._explanations(view, may_lift), key=lambda explanation: explanation.cost)
 
     def _explanations(self, view: RowView, may_lift: bool) -> Iterator[Explanation]:
         top, bottom = len(self.cards), self.cleared
