@@ -15,6 +15,7 @@ DECK_SPREAD = 0.6
 
 READ_WITHIN_S = 8.0  # after a card is laid, if the hand stays on it
 FOUND_WITHIN_S = 1.5  # after a gap, a card that was laid in it
+UNCOVERING_S = 0.8  # from a hand's leaving a card until that is read
 ONE_VISIT_S = 1.0  # between touches of the deck by one hand
 PASSING_S = 3.0  # between handing a card to a neighbour and its being laid, or taking one and handing it on
 BRIEF_S, ANOTHER_SIDE = 2.0, 15.0  # a hand that passes a card stops no longer, and comes so many degrees from the other
@@ -83,6 +84,7 @@ class Evidence:
         self.players: dict[int, str] = {}  # who laid a card, by its key, where people have said so
         self._touches: dict[int, Touch] = {}  # the recent ones
         self._laid: dict[int, CardLaid] = {}
+        self._recent: list[Observation] = []
         self._with_arms: list[bool] = []
         self._gaps: list[tuple[float, float]] = []  # from and until
         self._seen, self._visit_ended = Observation(0.0, (0, 0)), -math.inf
@@ -94,6 +96,7 @@ class Evidence:
     def see(self, seen: Observation) -> bool:
         """Whether a hand did anything that may matter."""
         self._seen, latest = seen, self.visits[-1:]
+        self._recent = [*(old for old in self._recent if old.time > seen.time - 3 * READ_WITHIN_S), seen]
         if seen.missed:
             self._gaps.append((seen.time - seen.missed, seen.time))
         recent = {key: touch for key, touch in self._touches.items() if touch.end > seen.time - 5 * READ_WITHIN_S}
@@ -137,23 +140,30 @@ class Evidence:
     def how_laid(self, laid: Laid) -> CardLaid:
         """By the touch that came nearest to it, just before it was read."""
         if laid.key not in self._laid:
-            width = self._seen.card_width
+            width, hidden_since = self._seen.card_width, self._hidden_since(laid)
 
             def misfit(touch: Touch) -> float:
                 distance = min((math.dist(touch.place, place) for place in laid.places), default=math.inf) / width
-                return distance / LAYS + max(0.0, laid.since - touch.end) / READ_WITHIN_S * touch.over
+                return distance / LAYS + max(0.0, hidden_since - touch.end) / READ_WITHIN_S * touch.over
 
-            touch = min(
-                (touch for touch in self._touches.values() if touch.start <= laid.since), key=misfit, default=None
-            )
-            name = f"c{round(10 * self._seen.time)}-{laid.key}"
-            if touch and misfit(touch) < 1:
-                seen = CardLaid(name, max(touch.start, laid.since - READ_WITHIN_S), touch.arm, touch.hand)
+            earlier = [touch for touch in self._touches.values() if touch.start <= laid.since]
+            touch, name = min(earlier, key=misfit, default=None), f"c{round(10 * self._seen.time)}-{laid.key}"
+            if touch and misfit(touch) < (2 if touch.end >= hidden_since else 1):
+                seen = CardLaid(name, max(touch.start, hidden_since - READ_WITHIN_S), touch.arm, touch.hand)
             else:
-                seen = CardLaid(name, laid.since, untimed=any(0 <= laid.since - end < FOUND_WITHIN_S for _, end in self._gaps))
+                seen = CardLaid(name, hidden_since, untimed=any(0 <= laid.since - end < FOUND_WITHIN_S for _, end in self._gaps))
             self._with_arms += [] if seen.untimed else [bool(seen.hand)]
             self._laid[laid.key] = replace(seen, missed=self.missed(seen.time))
         return self._laid[laid.key]
+
+    def _hidden_since(self, laid: Laid) -> float:
+        """A hand may have lain over a card from the moment that it was laid."""
+        since, margin = laid.since, 0.3 * self._seen.card_width
+        for seen in reversed(self._recent):
+            if seen.time < laid.since - UNCOVERING_S and not any(seen.is_covered(place, margin) for place in laid.places):
+                break
+            since = min(since, seen.time) if seen.time < laid.since - UNCOVERING_S else since
+        return since
 
     def rename(self, laid: Laid) -> None:
         """The log never takes back an entry that a person has struck, so another one for this card needs a new name."""

@@ -81,7 +81,7 @@ class Referee:
             self._evidence.hear(question.ask, answer, self._seen.time)
         self._call = Call()
         call = self._rule(game)
-        if question.ends_round and isinstance(answer, Mapping) and call.question and call.question.ends_round:
+        if question.ends_round and isinstance(answer, Mapping) and self._is_counting:
             counts = tuple((player, int(count)) for player, count in answer.items())
             self._call = replace(call, commands=(*call.commands, Recount(counts)), question=None)
         return self._call

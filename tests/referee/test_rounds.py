@@ -150,7 +150,7 @@ def test_leftover_cards_are_counted_once_the_arm_beside_them_has_gone(ended):
 def test_leftover_cards_settle_a_doubt_about_an_earlier_turn(held, turn):
     table = after_a_lap(hand=6)
     table.play("Ann", "RAY")
-    table.play("Bob", "S", at_deck=1.25)
+    table.play("Bob", "S", at_deck=1.45)
     table.play("Cy", "O")
     table.play("Ann", "N")
     assert table.game.provisional

@@ -30,7 +30,7 @@ BURIED = 0.7  # for each character of a new card that another new one hides
 UNEXPLAINED = 9.0  # of the row, from which no explanation is taken
 LAIN_S = 1.5  # for which a card has been in view, before it is more than a hand's hovering
 REMEMBERED_S = 25.0  # for which cards that went may turn out to have been hidden, or the first to be put away
-MOST_LIFTED, MOST_LAID, MOST_ORDERED, BEAM = 3, 8, 3, 10
+MOST_LIFTED, MOST_LAID, MOST_ORDERED, MOST_REMEMBERED, BEAM = 3, 8, 3, 3, 10
 RIVAL = 5.0  # explanations that cost this much more than the best have no weight
 
 
@@ -68,29 +68,33 @@ class Stack:
     vouched: set[int] = field(default_factory=set)  # ids of characters that people have spoken for
     _keys: Iterator[int] = field(default_factory=lambda: count(1))
     _view: object = None
-    _before: "tuple[float, Stack] | None" = None  # when cards last went, and the stack as it was until then
+    _earlier: "list[tuple[float, Stack]]" = field(default_factory=list)  # as it was each time before cards went
 
     @property
     def row(self) -> Row:
         return showing((stacked.card for stacked in self.cards[self.cleared :]), self.cleared)
 
     def see(self, view: RowView, time: float, *, may_lift: bool = True) -> None:
-        before = self._before[1] if self._before and time < self._before[0] + REMEMBERED_S else None
-        if before and not view.slots and self.cards == before.cards[: len(self.cards)]:  # all are being put away
-            self.cards, self.cleared, self._before = before.cards, before.cleared, None
+        self._earlier = [(until, stack) for until, stack in self._earlier[-MOST_REMEMBERED:] if time < until + REMEMBERED_S]
+        for _, earlier in self._earlier if not view.slots else ():
+            if earlier._keys_of(len(self.cards)) == self._keys_of(len(self.cards)):  # all are being put away
+                self._go_back(earlier)
+                break
         look = [(slot, lying.id, lying.card.letter) for slot, lying in view.slots.items()], view.hidden
         if look != self._view and view.slots:
-            self._view = look
-            found = self._explained(view, time, may_lift)
+            self._view, found = look, self._explained(view, time, may_lift)
             if not found:
                 return
-            if before and (again := before._explained(view, time, may_lift)) and before._holds(again[0], found[0]):
-                self.cards, self.cleared, self._before, found = before.cards, before.cleared, None, again
+            for _, earlier in self._earlier if found[0].cost > PLACE else ():
+                again = earlier._explained(view, time, may_lift=False)
+                if again and again[0].kept.start == earlier.cleared and again[0].cost < found[0].cost - PLACE:
+                    self._go_back(earlier)  # what went was only hidden
+                    found = again
             best = found[0]
             self.misfit, self._offset = best.misfit, best.offset
             if not best.is_hidden and best.misfit < UNEXPLAINED:
-                if not before and best.kept != range(self.cleared, len(self.cards)):
-                    self._before = time, replace(self, _before=None)
+                if best.kept != range(self.cleared, len(self.cards)):
+                    self._earlier = [*self._earlier, (time, replace(self))]
                 self._take(best, found)
             self.slot_of = {lying.id: slot + self._offset for slot, lying in view.slots.items()}
         if self.cards and view.slots and self.misfit < UNEXPLAINED:
@@ -121,7 +125,7 @@ class Stack:
             replace(own.get((card.face, card.slot)) or Stacked(next(self._keys), card, time), told=True, doubt=0.0)
             for card in cards
         ]
-        self.cleared, self.fixed, self._view, self._before = cleared, len(cards), None, None
+        self.cleared, self.fixed, self._view, self._earlier = cleared, len(cards), None, []
 
     def _take(self, best: Explanation, found: Sequence[Explanation]) -> None:
         if best.kept.stop < self.fixed:
@@ -182,9 +186,11 @@ class Stack:
 
     # What can have been done to the stack
 
-    def _holds(self, own: Explanation, rival: Explanation) -> bool:
-        """Whether all of this earlier stack may still lie there, so that what went was only hidden."""
-        return own.kept == range(self.cleared, len(self.cards)) and own.misfit < MISSED and own.cost <= rival.cost
+    def _keys_of(self, count: int) -> list[int]:
+        return [stacked.key for stacked in self.cards[:count]]
+
+    def _go_back(self, earlier: "Stack") -> None:
+        self.cards, self.cleared, self._earlier = earlier.cards, earlier.cleared, earlier._earlier
 
     def _explained(self, view: RowView, time: float, may_lift: bool) -> list[Explanation]:
         self._time = time

@@ -1,6 +1,7 @@
 """WordSpiel's score is the cards left in hand, so leftover cards that are laid face up give it at the source."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -32,16 +33,16 @@ TALLY_WRONG = 0.02
 
 class Showdown:
     def __init__(self) -> None:
-        self._hands: list[ShownHand] = []
-        self._after: int | None = None  # the key of the chain's last card
+        self._after: dict[int, list[ShownHand]] = defaultdict(list)  # by the key of the chain's last card
 
     def see(self, seen: Observation, chain: Chain) -> tuple[ShownHand, ...]:
         """Cards that are picked up again still count."""
-        if not chain.links or chain.swept:
-            return tuple(self._hands)
+        if not chain.links:
+            return ()
         last, in_chain = chain.links[-1], {link.id for link in chain.links}
-        if last.key != self._after:
-            self._hands, self._after = [], last.key
+        hands = self._after[last.key]
+        if chain.swept:
+            return tuple(hands)
         others = [lying for lying in seen.cards if lying.id not in in_chain and lying.card.letter]
         for cards in hands_among(others, seen):
             x, y = (sum(along) / len(cards) for along in zip(*(lying.card.centre for lying in cards), strict=True))
@@ -65,16 +66,16 @@ class Showdown:
             old = next(
                 (
                     old
-                    for old in self._hands
+                    for old in hands
                     if set(old.ids) & set(hand.ids) or abs(apart(old.arm.bearing, hand.arm.bearing)) < SAME_HAND
                 ),
                 None,
             )
             if old is None:
-                self._hands += [hand] * (hand.whole or len(cards) > 2)
+                hands += [hand] * (hand.whole or len(cards) > 2)
             elif (len(hand.ids), hand.whole) > (len(old.ids), old.whole):
-                self._hands[self._hands.index(old)] = replace(hand, new=new or old.new)
-        return tuple(self._hands)
+                hands[hands.index(old)] = replace(hand, new=new or old.new)
+        return tuple(hands)
 
 
 def _is_whole(cards: Sequence[TableCard], seen: Observation) -> bool:
