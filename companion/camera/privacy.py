@@ -70,11 +70,14 @@ def aiming_picture(image: Image, shown: Polygon) -> Image:
 
 
 def cards_alone(
-    image: Image, cards: Sequence[FoundCard], seen: Observation, in_play: Collection[int], side: int
+    image: Image, cards: Sequence[FoundCard], seen: Observation, in_play: Collection[int], side: int, upright: int = 0
 ) -> Image:
-    """These cards cut out and laid on felt, turned so that they read upright, at most `side` pixels either way."""
+    """These cards cut out and laid on felt, turned so that they read upright, at most `side` pixels either way.
+
+    With `upright`, it is the last so many that count for the turn.
+    """
     shapes = [outline_of(card) for card in cards]
-    heading = sum(cmath.exp(1j * math.radians(card.angle)) for card in cards) / len(cards)
+    heading = sum(cmath.exp(1j * math.radians(card.angle)) for card in cards[-upright:]) / len(cards[-upright:])
     turn = math.degrees(cmath.phase(heading)) if abs(heading) > UPRIGHT_AGREEMENT else 0.0
     matrix: np.ndarray = cv2.getRotationMatrix2D((0, 0), turn, 1)
     corners = np.vstack(shapes) @ matrix[:, :2].T
@@ -94,9 +97,9 @@ def cards_alone(
     return cv2.blendLinear(cut, np.full_like(cut, FELT), clear, 1 - clear)
 
 
-def cards_in(image: Image, cards: Sequence[FoundCard], seen: Observation, side: int) -> Image:
+def cards_in(image: Image, cards: Sequence[FoundCard], seen: Observation, side: int, upright: int = 0) -> Image:
     """The same, where these are all the cards that may be shown."""
-    return cards_alone(image, cards, seen, {lying.id for lying in seen.cards if lying.card in cards}, side)
+    return cards_alone(image, cards, seen, {lying.id for lying in seen.cards if lying.card in cards}, side, upright)
 
 
 def as_jpeg(image: Image) -> bytes:

@@ -8,7 +8,8 @@ from companion.camera.pipeline import Followed, SeenFrame
 from companion.camera.privacy import as_jpeg, cards_alone, cards_in
 from companion.camera.state import notice_of
 from companion.referee.contract import Message
-from companion.rules.state import Game
+from companion.rules.events import Source
+from companion.rules.state import Game, Step
 from companion.store.faults import StoreError
 from companion.store.pictures import NO_ROOM, Pictures, round_picture, turn_picture
 from vision.cards import FoundCard, Image
@@ -33,7 +34,7 @@ class TurnPictures:
         self._pictures = pictures
         self._game_id = game_id
         self._wanted: dict[str, Wanted] = {}
-        self._was_playing = False
+        self._was_playing, self._tapped = False, ""
         self._saving = threading.Lock()
         self._closed = False
 
@@ -47,6 +48,7 @@ class TurnPictures:
             self._wanted.clear()
         for evidence in followed.evidence:
             self._wanted[turn_picture(evidence.turn)] = Wanted(evidence.cards, TURN_SIDE)
+        self._want_tapped(followed, game.last_turn)
         if self._was_playing and not game.position.playing:
             self._wanted[round_picture(game.position.round)] = Wanted(followed.in_play, ROUND_SIDE)
         self._was_playing = game.position.playing
@@ -56,6 +58,14 @@ class TurnPictures:
         """A turn that was entered from a photograph keeps the chain or row in it."""
         for name, side in ((turn_picture(turn), TURN_SIDE), (round_picture(round_number), ROUND_SIDE)):
             self._save(name, cards_in(frame.image, cards, frame.observation, side))
+
+    def _want_tapped(self, followed: Followed, turn: Step | None) -> None:
+        """The referee names no cards for a turn that was tapped in, so they are known by their letters."""
+        if turn and turn.cards and turn.entry.source is Source.PERSON and turn.id != self._tapped:
+            letters = {lying.id: lying.card.letter for lying in followed.frame.observation.cards}
+            last = followed.in_play[-len(turn.cards) :]
+            if [letters.get(key) for key in last] == [card.face for card in turn.cards]:
+                self._tapped, self._wanted[turn_picture(turn.id)] = turn.id, Wanted(last, TURN_SIDE)
 
     def _take(self, name: str, wanted: Wanted, followed: Followed) -> bool:
         """Says whether a better picture may yet be had."""

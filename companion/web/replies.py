@@ -3,7 +3,6 @@
 import base64
 import unicodedata
 from io import BytesIO
-from urllib.parse import quote
 
 import cv2
 from flask import Response, request, send_file
@@ -20,8 +19,8 @@ def fetched() -> bool:
     return "X-Fetched" in request.headers
 
 
-def done(note: str = "") -> Response:
-    return Response(status=NO_CONTENT, headers={"X-Note": quote(note)} if note else {})
+def done() -> Response:
+    return Response(status=NO_CONTENT)
 
 
 def go(url: str) -> Response:

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from companion.rules.commands import Enter
+from companion.rules.commands import Enter, Recount
 from companion.rules.moves import Challenge, Draw, Play, Start
 from companion.rules.setup import new_header
 from companion.service import demo
@@ -47,9 +47,7 @@ def night(tmp_path_factory):
             game = night.service.snapshot().game
             turns = game.rounds[0].turns if game.rounds else ()
             is_due = len(turns) > turn and night.service.playing.seconds() > turns[turn].entry.at + 1
-            return (
-                is_due and clock.now >= due.setdefault(turn, clock.now) + seconds - 1
-            )  # a pause stops the game's time
+            return is_due and clock.now >= due.setdefault(turn, clock.now) + seconds - 1  # a pause stops play
 
         after_turn = [
             (0, 1, lambda: night.misread.write_bytes(night.service.playing.prepare_misread().download().data)),
@@ -71,6 +69,7 @@ def night(tmp_path_factory):
             bluff = night.service.snapshot().game.open_play
             if bluff and not bluff.valid and night.service.playing.seconds() > bluff.entry.at + 3:  # it is whole by now
                 night.service.submit(Enter(Challenge("Bob")))
+        night.service.submit(Recount(tuple(night.service.snapshot().game.position.hands.items())))  # That's right
         night.game = night.service.snapshot().game
         yield night
 

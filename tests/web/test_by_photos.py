@@ -57,7 +57,7 @@ def test_a_group_that_is_given_to_nobody_takes_no_other_count_with_it(dashboard)
 def test_a_photograph_of_each_hand_adds_up(dashboard):
     phone = in_the_hand(dashboard, rounds=1)
     for player, letters in (("Ann", "QX"), ("Bob", "BRAVO"), ("Di", "JKL")):
-        assert not dashboard.game.settled
+        assert not dashboard.game.settled and (player == "Ann" or "next hand. Ann 2" in phone.says(".prompt"))
         phone.photograph(HANDS, table_photo("", ((letters, 180),))).tap(
             "Count these for round 1", **{"owner-0": player}
         )

@@ -11,7 +11,6 @@ from companion.rules.state import Game
 from companion.web import fields
 from companion.web.context import current_game, service, submit, taps
 from companion.web.hands import groups_in, owners_of
-from companion.web.language import t
 from companion.web.pages.players import owner
 from companion.web.public_game import PublicGame
 from companion.web.replies import done, inline
@@ -73,7 +72,7 @@ def score() -> Response:
     else:
         submit(Enter(Start()), Recount(hands, agreed=False))
     service().playing.photographer = fields.text("seat")
-    return done() if is_whole else done(t("web_photo.next-hand"))
+    return done()
 
 
 def _counted(game: Game) -> dict[str, int]:

@@ -29,6 +29,7 @@ from vision.sources.pictures import decode_picture
 
 pages = Blueprint("table_challenge", __name__, url_prefix="/challenge")
 
+UPRIGHT = 5  # the last cards in the picture, so that an M looks like one
 KEPT = 8  # open sheets, in memory only
 
 
@@ -111,7 +112,7 @@ def _judge() -> Judge:
 
 def _end_in(frame: SeenFrame, game: Game | None) -> ChainEnd:
     def end_of(cards: Sequence[FoundCard]) -> ChainEnd:
-        picture = as_jpeg(cards_in(frame.image, cards, frame.observation, TURN_SIDE))
+        picture = as_jpeg(cards_in(frame.image, cards, frame.observation, TURN_SIDE, UPRIGHT))
         return ChainEnd([EndCard.read_as(card.letter, card.ranked) for card in cards], picture)
 
     if not (chain := _plugin().part("photo").chain_of(game and game.position, frame.observation)):
