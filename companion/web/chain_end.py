@@ -40,8 +40,8 @@ class ChainEnd:
     def words(self, judge: Judge, cards: Sequence[EndCard] | None = None) -> list[Verdict]:
         """Those that count and then those that a rule forbids, the longest first."""
         faces = [card.face for card in (self.cards if cards is None else cards)]
-        spellings = ("".join(faces[start:]) for start in range(len(faces) - self.new))
-        verdicts = (judge.verdict(text) for text in dict.fromkeys(spellings) if UNREAD not in text and text[1:])
+        spellings = ("".join(faces[start:]) for start in range(len(faces) - 1))
+        verdicts = (judge.verdict(text) for text in dict.fromkeys(spellings) if UNREAD not in text)
         return sorted(filter(is_known, verdicts), key=lambda verdict: not verdict.valid)
 
     def doubted(self, judge: Judge) -> int | None:

@@ -45,3 +45,7 @@ def test_the_same_row_again_has_no_move():
 def test_a_photograph_of_no_such_row_says_why(seen, code):
     with refused(f"session.photo_{code}"):
         turn_in(after("BL-AS")[0], seen)
+
+
+def test_a_mark_that_two_photographs_disagree_on_makes_the_turn_doubted():
+    assert after("AN2-ED", "AN-ED PL-ET@-2")[1].doubted

@@ -30,16 +30,29 @@ def test_a_look_alike_is_asked_about_before_a_word_falls_on_it(dashboard):
     phone = read_by_camera(dashboard, "T", "IT", "AX", "IOW").tap("Challenge")
     assert (phone.says("#sheet-title"), phone.says("a.lit")) == ("Which letter is the marked card?", "W")
     assert (offered(phone), dashboard.hands) == ([], [8, 8, 7])
-    assert offered(phone.tap("M")) == ["AXIOM"]
+    assert offered(phone.tap("M")) == ["AXIOM", "OM"]
     assert phone.tap("AXIOM").says("#sheet-title") == "The word stands"
     assert (dashboard.sequence, dashboard.hands) == ("TITAXIOM", [8, 8, 7])
 
 
 def test_a_bluff_falls_only_after_its_cards_were_shown_and_no_nonsense_is_offered(dashboard):
     phone = read_by_camera(dashboard, "T", "IT", "AX", "IOW").tap("Challenge").tap("W", -1)
-    assert (offered(phone), dashboard.hands) == ([], [8, 8, 7])
-    assert "Cy takes back I, O and W" in phone.tap("These cards spell no word: it falls").says()
+    assert (offered(phone), dashboard.hands) == (["OW"], [8, 8, 7])
+    assert "Cy takes back I, O and W" in phone.tap("None of these: it falls").says()
     assert (offered(phone), dashboard.hands) == ([], [8, 8, 11])
+
+
+def test_a_word_is_judged_although_the_log_has_run_two_turns_together(dashboard):
+    phone, before = read_by_camera(dashboard, "K", "ITEA").tap("Challenge"), dashboard.game
+    assert phone.tap("TEA").says("#sheet-title") == "The word stands"
+    assert "only if its first card lay there" in phone.says() and dashboard.game == before
+
+
+def test_who_played_which_word_is_said_on_one_sheet(dashboard):
+    read_by_camera(dashboard, "F", "UNI", "TE").tap("Who played which word?").tap("Enter", word="unite")
+    assert dashboard.hands == [8, 7, 10]
+    Phone(dashboard).tap("Who played which word?").tap("T", player="Cy")
+    assert (dashboard.hands, dashboard.game.position.turn) == ([8, 9, 8], "Ann")
 
 
 def test_any_letter_can_be_tapped_before_the_verdict_and_after_it(dashboard):
@@ -57,7 +70,7 @@ def test_a_letter_that_a_person_gave_is_not_asked_again(dashboard):
 
 
 def test_two_phones_that_challenge_at_once_see_one_verdict(dashboard):
-    first, second = read_by_camera(dashboard, "T", "QQ").tap("Challenge"), Phone(dashboard).tap("Challenge")
+    first, second = read_by_camera(dashboard, "J", "QQ").tap("Challenge"), Phone(dashboard).tap("Challenge")
     for phone in (first, second):
         assert "Ann takes back Q and Q" in phone.tap("These cards spell no word: it falls").says()
     assert dashboard.hands == [11, 10, 10]

@@ -88,7 +88,8 @@ def settle(key: str) -> str:
     word = fields.choice("word", ["", *(verdict.word for verdict in end.words(judge))], "")
     if game and (play := game.find(end.play)) and game.challenge_of(play):  # another phone was first
         return challenges.sheet(end.play)
-    if game and game.position.can_challenge(end.play) and end.is_end_of(game.position.table):
+    is_that_play = not 0 < len(word) <= end.new  # or else the log has two turns as one, or the word begins too late
+    if game and is_that_play and game.position.can_challenge(end.play) and end.is_end_of(game.position.table):
         _mend_log(game, end)
         return challenges.challenge(end.play, word, None if word else False)
     return render_template("challenge/verdict.html", key=key, end=end, explained=word and explain_word(judge, word))
