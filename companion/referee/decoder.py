@@ -156,7 +156,7 @@ class Decoder:
         idly = IDLE_VISITS * shows_back(visit, FALSE_BACK)
         yield account.times((idly + self._model.takes_out_of_turn * drawing * others) * _unpartnered(visit))
         # How likely a back is to show depends on what is done with the card, so that is left to the turn's ending.
-        if turn and (chance := self._model.draws_late(turn)):
+        if turn and (chance := self._model.draws_late(turn, visit.time - account.time)):
             yield from self._done_by(account.times(chance * visit.on_deck)._replace(turn=turn._replace(draw=visit)), visit)
         for begun in self._begun(account, visit, visit.time - account.time, self._model.draws_first * visit.on_deck):
             yield from self._done_by(begun._replace(turn=OpenTurn(visit.name, self._laid, draw=visit)), visit)

@@ -110,8 +110,8 @@ class Model(ABC):
         """The chance that the turn's next step is to lay a card, times the density of that pause."""
 
     @abstractmethod
-    def draws_late(self, turn: OpenTurn) -> float:
-        """The chance that the turn's next step is to take a card, times the density of a usual pause."""
+    def draws_late(self, turn: OpenTurn, seconds: float) -> float:
+        """The chance that the turn's next step is to take a card, times the density of that pause."""
 
     @abstractmethod
     def endings(self, turn: OpenTurn, before: tuple[Card, ...], cards: tuple[Card, ...]) -> Sequence[Ending]:

@@ -23,6 +23,7 @@ SURELY_OVER = 0.9  # with less of a chance, nobody is crowned until the table ha
 QUIET_S = 0.8  # after the last thing that was done, before the table is asked
 LAST_TURN_S = 30.0  # for which a round's last turn may yet go on, or be challenged
 PUT_AWAY_S = 25.0  # after a round's end, from when cards that go are being put away
+LOOK_AGAIN_S, SETTLING_S = 0.45, 7.0  # some things count once they have lasted, though nothing more is read
 BLIND_S = 1.0  # before the table is told
 
 
@@ -40,6 +41,7 @@ class Referee:
         self._pictured: dict[str, tuple[int, ...]] = {}
         self._call, self._revision, self._answers = Call(), game.revision, 0
         self._due = 0.0  # when the log may have to change with no further evidence
+        self._last_read = self._last_look = -math.inf
         self._blind_since, self._finished = math.inf, False
 
     @property
@@ -58,7 +60,9 @@ class Referee:
         self._heed(game)
         if seen.has_news and self._evidence.see(seen):
             self._due = 0.0
-        if seen.read:
+        self._last_read = seen.time if seen.read else self._last_read
+        if seen.read or self._last_read + SETTLING_S > seen.time > self._last_look + LOOK_AGAIN_S:
+            self._last_look = seen.time
             self._read_table(game)
         if seen.time >= self._due:
             return self._rule(game)

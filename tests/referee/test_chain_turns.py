@@ -171,7 +171,7 @@ def test_a_card_that_was_overlooked_joins_its_play(table):
     table.play("Ann", "O E")
     table.play("Bob", "W")
     table.lying("N", table.place(9))
-    table.wait(1, read=True)
+    table.wait(2, read=True)
     assert (table.turns[3:], table.hands[0]) == (["Ann play ONE", "Bob play W"], 5)
 
 

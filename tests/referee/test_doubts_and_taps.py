@@ -75,7 +75,7 @@ def test_a_round_that_a_person_started_is_found_on_the_table():
     table.tap(Start(cards(table, "F")))
     table.flip("Cy", "F")
     table.play("Ann", "UN")
-    assert (table.game.position.round, table.sequence, table.asked) == (1, "FUN", [])
+    assert (table.game.position.round, table.sequence, table.turns) == (1, "FUN", ["Ann play UN"])
 
 
 def test_a_corrected_letter_stays_and_is_no_mismatch(table):

@@ -36,7 +36,7 @@ class WatchedTable:
     def game(self):
         return self.keeper.game
 
-    def reach(self, player, laid=(), at_deck=None, carried=None, seconds=6.0, partner=None, colours=()):
+    def reach(self, player, laid=(), at_deck=None, carried=None, seconds=5.0, partner=None, colours=()):
         """`at_deck` is how many card widths from the deck's middle the fingers stop first."""
         self.time += seconds
         waiting = {key: self.cards.pop(key) for key in laid}
@@ -51,6 +51,7 @@ class WatchedTable:
             self._touch(next(self.ids), (600, 300), Arm(self.bearings[partner]))
         self.cards |= {key: replace(lying, since=self.time) for key, lying in waiting.items()}
         self.see(read=True)
+        self.wait(1)
 
     def _touch(self, hand, place, arm, carried=None):
         touch = Touch(next(self.ids), hand, *place, self.time, self.time + 0.5, arm, reaching=True, carried=carried)

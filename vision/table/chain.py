@@ -24,6 +24,7 @@ MOST_TAKEN_BACK = 8  # cards; when more go from the end, the round is being swep
 LEGIBLE = 0.5  # the confidence under which a last card may be a finger
 WAITING_S = 3.0  # before such a card counts, or one in line beyond a hole
 BEYOND_A_HOLE_S = 6.0  # and one beyond a hole that is round a bend
+STEADY_S = 0.9
 SAME_REACH_S = 2.5
 APART_S = 25.0  # before a card counts that lies apart, since people put cards nearby and then slide them in
 LAID_TOGETHER_S = 12.0  # a card that lay there longer than this before the chain's last is somebody's own
@@ -54,6 +55,7 @@ class Chain:
         self._keys = count(1)
         self._layout: list[tuple[int, str]] = []
         self._waits = False
+        self._proposed: tuple[list[int], float] = [], 0.0  # the latest order that was found, and since when
 
     def see(self, seen: Observation, *, may_lift: bool = True) -> None:
         if seen.shift:
@@ -68,12 +70,27 @@ class Chain:
         order = self._found_elsewhere() if 2 * len(present) < len(self.links) - self.cleared + 1 else []
         if not order and present:
             order = self._in_order(present)
-        if self._may_be_mistaken() or not order:
-            order = self._likeliest_beginning(order)
-        if order:
-            latest = self.links[-1:]
-            self._take(order, MOST_TAKEN_BACK if may_lift else 0)
-            self._waits |= latest != self.links[-1:]  # cards that were laid with a new last one may follow it
+        if not order and not self.swept:
+            self._put_back()
+        beginning = self._new_beginning(order) if self._may_be_mistaken() or not order else []
+        if not (order := beginning or order) or self._is_unsteady(order):
+            return
+        if beginning:
+            self.round += not self.round or not self._may_be_mistaken()
+            self.links, self.cleared, self.taken_back = [], 0, [[]]
+        latest = self.links[-1:]
+        self._take(order, MOST_TAKEN_BACK if may_lift else 0)
+        self._waits |= latest != self.links[-1:]  # cards that were laid with a new last one may follow it
+
+    def _is_unsteady(self, order: Sequence[TableCard]) -> bool:
+        """Cards come and go at the end at once. Any other change has to last, since cards are often slid about."""
+        ids, known = [lying.id for lying in order], [link.id or -link.key for link in self.links[self.cleared :]]
+        if ids != self._proposed[0]:
+            self._proposed = ids, self._seen.time
+        is_at_the_end = all(new == old for new, old in zip(ids, known, strict=False))
+        is_unsteady = not is_at_the_end and self._seen.time < self._proposed[1] + STEADY_S
+        self._waits |= is_unsteady
+        return is_unsteady
 
     def insert(self, index: int, letter: str) -> None:
         """People say that such a card lies there."""
@@ -199,25 +216,16 @@ class Chain:
     def _may_be_mistaken(self) -> bool:
         return len({round(link.since / WAITING_S) for link in self.links}) < 3
 
-    def _likeliest_beginning(self, order: list[TableCard]) -> list[TableCard]:
+    def _new_beginning(self, order: list[TableCard]) -> list[TableCard]:
         """Play begins in the middle of the table. Until it has gone on, that may have been a box or a child's hand."""
         ids = {lying.id for lying in order}
         others = [group for group in self._groups() if not ids & {lying.id for lying in group}]
         best = max(others, key=lambda group: centrality(group, self._seen), default=[])
         least = centrality([lying for lying in order if lying.id > 0], self._seen) + LOYALTY if order else 0.0
-        if not order and not self.swept:
-            self._put_back()
         if not best or centrality(best, self._seen) <= max(least, 0.0):
-            return order
-        if (
-            not order
-            and self.links
-            and min(lying.since for lying in best) <= self.links[-1].since
-            and not self._may_be_mistaken()
-        ):
-            return order  # leftover cards of the round that is being swept away
-        self.round += not self.links and not self.round or not self._may_be_mistaken()
-        self.links, self.cleared, self.taken_back = [], 0, [[]]
+            return []
+        if not self._may_be_mistaken() and min(lying.since for lying in best) <= self.links[-1].since:
+            return []  # leftover cards of the round that is being swept away
         cards = self._ordered(best, 0)
         real = [lying for lying in cards if lying.id]
         return cards[::-1] if real[0].since > real[-1].since + WAITING_S / 2 else cards
@@ -244,6 +252,7 @@ class Chain:
             if kind != "equal" and number == len(changes) - 1:
                 gone, come = was, list(now)
             elif kind == "delete" and not number:
+                was = [link for link in was if link.since <= old[first + stop].since]  # later ones never were its start
                 links, cleared = links + was, cleared + len(was)
             else:
                 since = (was or old[first + stop :] or old)[-1 if was else 0].since

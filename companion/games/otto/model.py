@@ -24,6 +24,7 @@ from vision.table.row import RowFinder, RowView
 
 PASSES = 0.12  # the share of turns
 DRAWS_OUT_OF_ORDER = 0.08  # after laying, or before the last player has laid
+DRAWS_LATE = 0.4  # of those who were not seen to draw first
 ANOTHER_CARD = 0.22  # the chance of one, after any
 WORD_ODDS = 6.0  # against cards that are laid anywhere making a word
 DOUBTFUL, DOUBTFUL_S = 0.1, 2.0  # the row is asked for when a card has been in so much doubt for so long
@@ -49,9 +50,9 @@ class OttoModel(Model):
         return Stack(deck, lambda before, cards: bool(self.word(before, cards)[1]))
 
     def see(self, seen: Observation, *, is_settled: bool) -> Ledger:
-        stack, self._now, before = self._stack, seen.time, self._view
+        stack, self._now = self._stack, seen.time
         self._view = self._rows.see(seen, stack.slot_of if len(stack.cards) > 1 else ())
-        if len(stack.cards) == 1 and not stack.fixed and not seen.shift and _are_apart(before, self._view, seen):
+        if len(stack.cards) == 1 and not stack.fixed and not seen.shift and _are_apart(stack.cards[0], self._view, seen):
             stack = self._stack = self.new_stack()  # what was taken for the first card was something else
         if not (seen.deck and seen.deck.empty):
             self._pile_seen = seen.time
@@ -145,8 +146,8 @@ class OttoModel(Model):
             return (1 - PASSES) * (pause_density(seconds, 5.0, 1.0) + 1e-4)
         return ANOTHER_CARD * (0.5 * pause_density(seconds, 0.8, 0.7) + 0.5 * pause_density(seconds, 5.0, 0.7) + 1e-4)
 
-    def draws_late(self, turn: OpenTurn) -> float:
-        return 0.0 if turn.draw else 0.06
+    def draws_late(self, turn: OpenTurn, seconds: float) -> float:
+        return 0.0 if turn.draw else DRAWS_LATE * pause_density(seconds, 2.0, 0.7)
 
     def endings(self, turn: OpenTurn, before: tuple[Card, ...], cards: tuple[Card, ...]) -> Sequence[Ending]:
         drawn = shows_back(turn.draw) if turn.draw else 1.0
@@ -172,6 +173,7 @@ class OttoModel(Model):
         yield gone.times(OTHER_DECK_SIZE)._replace(pile=0, unexplained=True)
 
 
-def _are_apart(view: RowView, other: RowView, seen: Observation) -> bool:
-    gaps = [math.dist(a.card.centre, b.card.centre) for a in view.slots.values() for b in other.slots.values()]
+def _are_apart(card: Stacked, view: RowView, seen: Observation) -> bool:
+    places = [known.lying.card.centre for known in card.prints if known.lying]
+    gaps = [math.dist(place, lying.card.centre) for place in places for lying in view.slots.values()]
     return min(gaps, default=0.0) > 2 * seen.card_width

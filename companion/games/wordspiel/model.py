@@ -19,7 +19,7 @@ from vision.signs import UNREAD
 from vision.table.chain import Chain, Link
 
 FLIPS = 0.4  # the share of the cards taken on one's own turn that are turned up
-BACK_SHOWS_IN_FLIP = 0.25
+BACK_SHOWS_IN_FLIP = 0.35
 ANOTHER_CARD = (0.68, 0.6, 0.5, 0.3, 0.25)  # the chance of one, after so many
 WORD_ODDS = (1.0, 2.0, 7.0, 35.0, 150.0)  # against so many random letters making a word
 DOUBTFUL, DOUBTFUL_S = 0.6, 2.0  # a letter is asked for when its confidence has stayed under this
@@ -110,8 +110,8 @@ class WordSpielModel(Model):
         pause = 0.65 * pause_density(seconds, 0.8, 0.7) + 0.35 * pause_density(seconds, 4.5, 0.75) + 1e-4
         return ANOTHER_CARD[min(turn.count, len(ANOTHER_CARD)) - 1] * pause
 
-    def draws_late(self, turn: OpenTurn) -> float:
-        return 0.15 if turn.fallen and not turn.draw else 0.0
+    def draws_late(self, turn: OpenTurn, seconds: float) -> float:
+        return pause_density(seconds, 3.0, 1.0) if turn.fallen and not turn.draw else 0.0
 
     def endings(self, turn: OpenTurn, before: tuple[Card, ...], cards: tuple[Card, ...]) -> Sequence[Ending]:
         if turn.fallen:
