@@ -16,6 +16,7 @@ from tools.simulator.films.film import Film
 from vision.observation import Colour, Observation, Touch, apart
 
 FILE = Path(__file__).parent / "faults.json.xz"
+IN_PLAY = 0.8  # of the way to the picture's edge
 SAME_TOUCH = 1.2  # card widths
 LONG_ENOUGH_S = 4.0  # for a card to lie, so that it could have been read
 
@@ -72,7 +73,8 @@ def faults_of(film: Film, recording: Recording) -> Faults:
         if deck and math.dist(touch.place, deck[1].centre) < 6 * width
         if not any(_meets(stop, touch, width) for stop in stops)
     ]
-    cards = (_card_fault(card, seen) for card in true_cards(film) if card.until - card.since > LONG_ENOUGH_S)
+    lasting = (card for card in true_cards(film) if card.until - card.since > LONG_ENOUGH_S)
+    cards = (_card_fault(card, seen) for card in lasting if seen[0].off_centre(card.card.centre) < IN_PLAY)
     found = round(deck[0], 1) if deck else seen[-1].time
     return Faults(film.game.header.game, tuple(cards), tuple(_touch_faults(pairs, width)), tuple(strays), seen[-1].time, found)
 

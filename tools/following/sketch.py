@@ -15,7 +15,8 @@ from tools.following.recording import Recording
 from tools.following.truth import TrueCard, TrueTouch, true_cards, true_touches
 from tools.simulator.films.film import Film
 from vision.arms.touches import CARRYING_S, REACH
-from vision.observation import Arm, Deck, Observation, TableCard, Touch
+from vision.cards import Point
+from vision.observation import Arm, Deck, Observation, Polygon, TableCard, Touch
 from vision.table.map import width_of
 
 Sample = TypeVar("Sample")
@@ -42,9 +43,12 @@ class Sketch:
     def recording(self) -> Recording:
         """Its steps are numbered, and each has the cards that came or went and the touches that were reported."""
         come, go, touches = (defaultdict[int, list](list) for _ in range(3))
+        delays, under_a_hand = dict[float, float](), defaultdict[int, list[Polygon]](list)
         for card in self._cards:
             fault = self._any(self._faults.cards)
-            since = card.since and card.since + fault.delay
+            since = card.since and card.since + delays.setdefault(card.since, fault.delay)
+            for step in range(math.floor(card.since / STEP_S), math.ceil(since / STEP_S)):
+                under_a_hand[step].append(_square(card.card.centre, self._width / 2))
             if since < card.until:
                 lying = self._as_read(card, fault, since)
                 come[math.ceil(since / STEP_S)].append(lying)
@@ -60,7 +64,7 @@ class Sketch:
                 cards = {key: replace(lying, seen=time) for key, lying in cards.items()}
             if read or touches[step] or step % IDLE_STEPS == 0:
                 lying, reported = tuple(cards.values()), tuple(touches[step])
-                observations.append(Observation(time, self._size, lying, self._width, self._deck(time), reported, read))
+                observations.append(Observation(time, self._size, lying, self._width, self._deck(time), reported, read, covered=tuple(under_a_hand[step])))
         return Recording(self._film.labels(), tuple(observations))
 
     def _any(self, samples: Sequence[Sample]) -> Sample:
@@ -113,6 +117,10 @@ class Sketch:
     def _twice(self, touch: Touch) -> Iterator[tuple[float, Touch]]:
         yield touch.start + 0.2, replace(touch, end=touch.start, over=False, carried=None)
         yield touch.end + 0.2 + CARRYING_S * (touch.carried is not None), touch
+
+
+def _square(middle: Point, half: float) -> Polygon:
+    return tuple((middle[0] + across * half, middle[1] + down * half) for across, down in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
 
 
 def _beneath(cards: dict[int, TableCard], new: Sequence[TableCard]) -> list[int]:

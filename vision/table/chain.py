@@ -25,6 +25,7 @@ LEGIBLE = 0.5  # the confidence under which a last card may be a finger
 WAITING_S = 3.0  # before such a card counts, or one in line beyond a hole
 BEYOND_A_HOLE_S = 6.0  # and one beyond a hole that is round a bend
 STEADY_S = 0.9
+PLAYED_ON_S = 7.0  # a card counts wherever it lies once another is laid after it, this much later
 SAME_REACH_S = 2.5
 APART_S = 25.0  # before a card counts that lies apart, since people put cards nearby and then slide them in
 LAID_TOGETHER_S = 12.0  # a card that lay there longer than this before the chain's last is somebody's own
@@ -182,6 +183,8 @@ class Chain:
             patience = min(patience, BEYOND_A_HOLE_S) if index == last + 2 else patience
             if index == len(order) - 1 and (not lying.card.letter or lying.card.confidence < LEGIBLE):
                 patience = max(patience, WAITING_S if is_in_line else APART_S)
+            if max(later.since for later in order[index:]) > lying.since + PLAYED_ON_S:
+                patience = 0.0
             hole_hidden = any(self._seen.is_covered(hole.card.centre) for hole in order[last + 1 : index])
             if now - lying.since < patience or hole_hidden:
                 self._waits = True
