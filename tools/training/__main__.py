@@ -51,7 +51,7 @@ def main(folder: Path, seed: int, share: float) -> None:
         fit(finder, finds, _steps(FINDER_STEPS, k, share), fading, folder / "finder.pt", seed)
         export(finder, 2 * BLOCK, {2: "height", 3: "width"}, folder / "finder.onnx")
         mistakes = np.concatenate([mistakes, _mistakes(dataset, folder, k)])
-        names = naming.Lessons(dataset, mistakes)
+        names = naming.Lessons(dataset, mistakes, practised=fading)
         fit(namer, names, _steps(NAMER_STEPS, k, share), fading, folder / "namer.pt", seed)
         export(namer, SIDE, {0: "crops"}, folder / "namer.onnx")
     (target := MODELS if share == 1 else folder / "8-bit").mkdir(exist_ok=True)

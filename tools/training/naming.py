@@ -22,6 +22,7 @@ NONE_SHARE = 0.27
 BESIDE = 5  # of a batch, places that are taken near a letter
 SMALLEST = {Role.MAIN: 10, Role.INDEX: 9.5, Role.MARK: 5}  # pixels
 EASY, HARDEST = 0.12, 1.0  # a glyph comes up as often as its last loss is large, between these
+ILLEGIBLE = 2.5  # a practised namer has a larger loss mostly on letters that nobody could read
 WARP, WARPS = 0.022, 200  # letter heights by which a crop is bent, so that no letter comes twice in one shape
 GHOST = 0.35  # at most so much of a crop of nothing is laid over every third letter
 ZOOMS = (0.7, 0.4, 0.55, 0.25)
@@ -51,18 +52,20 @@ def _is_on(glyphs: np.ndarray, centre: np.ndarray, size: float) -> bool:
 class Pool:
     """Glyphs to draw from, those more often that the namer got wrong when it last saw them."""
 
-    def __init__(self, glyphs: np.ndarray, weights: np.ndarray) -> None:
-        self.glyphs, self._cumulative = glyphs, np.cumsum(weights) / weights.sum()
+    def __init__(self, glyphs: np.ndarray, weights: np.ndarray, hopeless: float = np.inf) -> None:
+        """One whose loss was past `hopeless` comes up no more often than an easy one."""
+        self.glyphs, self._cumulative, self._hopeless = glyphs, np.cumsum(weights) / weights.sum(), hopeless
         self.losses = np.full(len(glyphs), HARDEST / 2, np.float32)
 
     def draw(self, rng: np.random.Generator, count: int) -> np.ndarray:
         offered = np.searchsorted(self._cumulative[:-1], rng.random(20 * count))
-        odds = np.clip(self.losses[offered], EASY, HARDEST).astype(float)
+        losses = self.losses[offered].astype(float)
+        odds = np.where(losses > self._hopeless, EASY, losses.clip(EASY, HARDEST))
         return rng.choice(offered, count, replace=False, p=odds / odds.sum())
 
 
 class Lessons:
-    def __init__(self, dataset: Dataset, mistakes: np.ndarray) -> None:
+    def __init__(self, dataset: Dataset, mistakes: np.ndarray, *, practised: bool) -> None:
         self._dataset, glyphs = dataset, dataset.glyphs
         smallest = np.array([SMALLEST.get(role, np.inf) for role in Role])[glyphs["role"]]
         letters = glyphs[(glyphs["showing"] > CLEAR) & (glyphs["size"] >= smallest)]
@@ -71,7 +74,10 @@ class Lessons:
         decoys = glyphs[np.isin(glyphs["role"], (Role.PILE, Role.DECOY)) & (glyphs["showing"] > CLEAR)]
         kinds = (decoys[decoys["size"] > 22], decoys[(decoys["size"] > 8) & (decoys["size"] <= 22)], mistakes)
         shares = [np.full(len(kind), share / max(len(kind), 1)) for kind, share in zip(kinds, (1.5, 1, 5), strict=True)]
-        self._pools = Pool(letters, weights), Pool(np.concatenate(kinds), np.concatenate(shares))
+        self._pools = (
+            Pool(letters, weights, ILLEGIBLE if practised else np.inf),
+            Pool(np.concatenate(kinds), np.concatenate(shares)),
+        )
         self._drawn: list[np.ndarray] = []
         rng, side = np.random.default_rng(0), len(GRID)
         bends = (np.dstack([noise(rng, side, side, 8, 8) for _ in range(2)]) for _ in range(WARPS))
