@@ -23,7 +23,7 @@ class OpenTurn(NamedTuple):
 
     name: str
     first: int  # its first card's index among the round's
-    count: int = 0
+    laid: int = 0  # how many cards
     draw: DeckVisit | None = None
     fallen: TakenBack | None = None
     helper: int | None = None  # the seat of a neighbour who is laying it
@@ -66,7 +66,7 @@ class Account(NamedTuple):
     @property
     def sides(self) -> tuple[int | None, ...]:
         """Where each player sits, to the hour of a clock."""
-        return tuple(seat and round(seat.arm.bearing / 30) for seat in self.seats)
+        return tuple(round(seat.arm.bearing / 30) if seat else None for seat in self.seats)
 
     @property
     def lines(self) -> list[Line]:

@@ -119,8 +119,8 @@ class Decoder:
         )
 
     def _endings_of(self, turn: OpenTurn) -> Sequence[Ending]:
-        cards = tuple(laid.card for laid in self._cards[: turn.first + turn.count])
-        cleared = self._cards[turn.first].cleared if turn.count else 0
+        cards = tuple(laid.card for laid in self._cards[: turn.first + turn.laid])
+        cleared = self._cards[turn.first].cleared if turn.laid else 0
         return self._model.endings(turn, (self._table + cards[: turn.first])[cleared:], cards[turn.first :])
 
     def _after(self, account: Account, sighting: Sighting) -> Iterable[Account]:
@@ -139,7 +139,7 @@ class Decoder:
         same_reach = turn is not None and laid.hand == turn.hand != 0 and laid.time < account.time + SAME_REACH_S
         if turn and laid.by in ("", self.players[account.seat]):
             chance = self._model.goes_on(turn, seconds)
-            longer = account.times(chance)._replace(turn=turn._replace(count=turn.count + 1))
+            longer = account.times(chance)._replace(turn=turn._replace(laid=turn.laid + 1))
             yield from self._done_by(longer, laid, same_reach=same_reach) if chance else ()
         chance = self._model.lays_first(laid.missed) * (SAME_HAND_NEW_TURN if same_reach else 1)
         chance *= 1 if same_reach or self._is_new_reach else STRAIGHT_ON
@@ -157,7 +157,9 @@ class Decoder:
         yield account.times((idly + self._model.takes_out_of_turn * drawing * others) * _unpartnered(visit))
         # How likely a back is to show depends on what is done with the card, so that is left to the turn's ending.
         if turn and (chance := self._model.draws_late(turn, visit.time - account.time)):
-            yield from self._done_by(account.times(chance * visit.on_deck)._replace(turn=turn._replace(draw=visit)), visit)
+            yield from self._done_by(
+                account.times(chance * visit.on_deck)._replace(turn=turn._replace(draw=visit)), visit
+            )
         for begun in self._begun(account, visit, visit.time - account.time, self._model.draws_first * visit.on_deck):
             yield from self._done_by(begun._replace(turn=OpenTurn(visit.name, self._laid, draw=visit)), visit)
 
@@ -212,7 +214,9 @@ class Decoder:
         yield account
         idle = self._model.rules.idle_turn()
         for number in range(len(self.players) - 1):
-            if self._model.is_over(account) or (account.weight < self._beam.faintest and not getattr(sighting, "by", "")):
+            if self._model.is_over(account) or (
+                account.weight < self._beam.faintest and not getattr(sighting, "by", "")
+            ):
                 return
             held = account.hands[account.seat] + 1
             account = self._taken(
@@ -229,7 +233,7 @@ class Decoder:
             yield account
             return
         odds, turn = shares_of(account.seats, arm), turn._replace(hand=sighting.hand)
-        is_midway = turn.count > 1
+        is_midway = turn.laid > 1
         helped = DRAWN_FOR if isinstance(sighting, DeckVisit) else LAID_FOR
         if is_midway:
             helped = CHANGES_HANDS if turn.helper is None else 1 - CHANGES_HANDS
@@ -264,7 +268,7 @@ class Decoder:
 
 def _present(account: Account) -> Hashable:
     turn = account.turn
-    return account.seat, turn and (turn.count, bool(turn.draw), bool(turn.fallen), turn.helper)
+    return account.seat, turn and (turn.laid, bool(turn.draw), bool(turn.fallen), turn.helper)
 
 
 def _unpartnered(sighting: Sighting) -> float:

@@ -105,7 +105,9 @@ class Evidence:
             recent = {key: replace(touch, x=places[key][0], y=places[key][1]) for key, touch in recent.items()}
         self._touches = recent
         for touch in seen.touches:
-            earlier = (other for other in reversed(recent.values()) if other.hand == touch.hand and other.id != touch.id)
+            earlier = (
+                other for other in reversed(recent.values()) if other.hand == touch.hand and other.id != touch.id
+            )
             before = next(earlier, None)
             if before and not touch.arm and touch.start - before.end < ONE_VISIT_S:
                 touch = replace(touch, arm=before.arm)
@@ -151,7 +153,9 @@ class Evidence:
             if touch and misfit(touch) < (2 if touch.end >= hidden_since else 1):
                 seen = CardLaid(name, max(touch.start, hidden_since - READ_WITHIN_S), touch.arm, touch.hand)
             else:
-                seen = CardLaid(name, hidden_since, untimed=any(0 <= laid.since - end < FOUND_WITHIN_S for _, end in self._gaps))
+                seen = CardLaid(
+                    name, hidden_since, untimed=any(0 <= laid.since - end < FOUND_WITHIN_S for _, end in self._gaps)
+                )
             self._with_arms += [] if seen.untimed else [bool(seen.hand)]
             self._laid[laid.key] = replace(seen, missed=self.missed(seen.time))
         return self._laid[laid.key]
@@ -160,7 +164,9 @@ class Evidence:
         """A hand may have lain over a card from the moment that it was laid."""
         since, margin = laid.since, 0.3 * self._seen.card_width
         for seen in reversed(self._recent):
-            if seen.time < laid.since - UNCOVERING_S and not any(seen.is_covered(place, margin) for place in laid.places):
+            if seen.time < laid.since - UNCOVERING_S and not any(
+                seen.is_covered(place, margin) for place in laid.places
+            ):
                 break
             since = min(since, seen.time) if seen.time < laid.since - UNCOVERING_S else since
         return since
@@ -192,7 +198,9 @@ class Evidence:
 
         def partner(seen: Sighting, start: float) -> Arm | None:
             arms = [touch.arm for touch in idle if touch.arm and start < touch.start < start + PASSING_S]
-            return next((arm for arm in arms if seen.arm and abs(apart(arm.bearing, seen.arm.bearing)) > ANOTHER_SIDE), None)
+            return next(
+                (arm for arm in arms if seen.arm and abs(apart(arm.bearing, seen.arm.bearing)) > ANOTHER_SIDE), None
+            )
 
         self._laid |= {key: replace(seen, partner=partner(seen, seen.time - PASSING_S)) for key, seen in cards.items()}
         self.visits = [
@@ -212,7 +220,10 @@ class Evidence:
             on_deck = 0.2
         else:
             return
-        name, carried = f"d{round(10 * touch.start)}-{touch.id}", None if touch.carried is None else touch.carried > CARRIED
+        name, carried = (
+            f"d{round(10 * touch.start)}-{touch.id}",
+            None if touch.carried is None else touch.carried > CARRIED,
+        )
         visit = DeckVisit(name, touch.start, touch.arm, touch.hand, self.missed(touch.start), None, on_deck, carried)
         shown = sum(bool(earlier.carried) for earlier in self.visits[-CARDS_JUDGED:])
         visit = replace(visit, back_shows=BACK_SHOWS[min(shown, len(BACK_SHOWS) - 1)])

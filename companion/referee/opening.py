@@ -40,7 +40,15 @@ class Opening:
         hands, points = (tuple(counts.get(name, 0) for name in players) for counts in (position.hands, position.points))
         turn = players.index(position.turn) if position.turn in players else 0
         return [
-            Account(weight * (1 if seat == turn else others_turn), seat, hands, points, position.pile, tuple(map(seats.get, players)), time)
+            Account(
+                weight * (1 if seat == turn else others_turn),
+                seat,
+                hands,
+                points,
+                position.pile,
+                tuple(map(seats.get, players)),
+                time,
+            )
             for seats, weight in self.seatings
             for seat in (range(len(players)) if others_turn else [turn])
         ]

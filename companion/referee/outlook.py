@@ -13,7 +13,7 @@ PROVISIONAL = 0.06  # the doubt from which a score is marked
 
 class Outlook:
     def __init__(self, accounts: Sequence[Account], *, knows_seats: bool) -> None:
-        """Unless people have said something that shows who sits where, even cards in plain view may be a neighbour's."""
+        """Until an answer has shown who sits where, even cards in plain view may be a neighbour's."""
         total = sum(account.weight for account in accounts)
         self.accounts = sorted((account.times(1 / total) for account in accounts), key=lambda account: -account.weight)
         tallies = self._weights(lambda account: account.tally)

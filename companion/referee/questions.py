@@ -68,6 +68,6 @@ class Questions:
 def last_player(account: Account) -> str:
     """Who laid the latest cards that still lie there."""
     line = account.line
-    while line and not (isinstance(line.move, Play | Flip) and line.turn and line.turn.count):
+    while line and not (isinstance(line.move, Play | Flip) and line.turn and line.turn.laid):
         line = line.before
     return line.move.player if line and isinstance(line.move, Play | Flip) else ""

@@ -98,7 +98,9 @@ class Referee:
 
     def _read_table(self, game: Game) -> None:
         position, silence = game.position, self._seen.time - self._transcript.active
-        ledger = self._model.see(self._seen, is_settled=position.confirmed or (position.round_over and silence > PUT_AWAY_S))
+        ledger = self._model.see(
+            self._seen, is_settled=position.confirmed or (position.round_over and silence > PUT_AWAY_S)
+        )
         if ledger.round != self._ledger.round and self._transcript.laid:
             self._close_round(game)
         if ledger != self._ledger:
@@ -160,7 +162,11 @@ class Referee:
         if transcript.outlook:
             players, now = transcript.start.players, game.position.players
             moves = ((game.find(line.name), player_of(line.move)) for line in reversed(transcript.outlook.best.lines))
-            moved = (now.index(step.player) - now.index(old) for step, old in moves if step and {step.player, old} <= set(now))
+            moved = (
+                now.index(step.player) - now.index(old)
+                for step, old in moves
+                if step and {step.player, old} <= set(now)
+            )
             seatings = seatings_of(transcript.outlook.accounts, players, next(filter(None, moved), 0) % len(players))
         self._opening = Opening.after(tuple(entries), game, time, self._ledger.round or None, seatings)
         self._transcript, self._questions = Transcript(entries, self._opening.position), None
@@ -178,15 +184,18 @@ class Referee:
             if may_go_on or outlook.chance(self._model.is_over) < SURELY_OVER:
                 note = Entry(f"counting-{start.round}", Pile(max(0, outlook.best.pile)), Source.INFERRED, doubted=True)
                 transcript = replace(transcript, entries=[*transcript.entries, note])
-        self._transcript, self._questions = transcript, outlook and Questions(outlook, self._model, start.players, transcript.may_settle)
+        self._transcript = transcript
+        self._questions = Questions(outlook, self._model, start.players, transcript.may_settle) if outlook else None
         pinned = {step.id: step.entry.pinned for step in game.steps}
         self._written = {entry.id: (gist(entry.move), pinned.get(entry.id, ())) for entry in transcript.entries}
-        in_play = (*self._ledger.laid[self._ledger.cleared :], *self._ledger.shown * self._is_counting)
+        in_play = [key for laid in self._ledger.laid[self._ledger.cleared :] for key in laid.ids]
+        if self._is_counting:
+            in_play += [key for hand in self._ledger.shown for key in hand.ids]
         self._call = Call(
             (*rewriting([step.entry for step in game.steps], transcript.entries), *self._marks(game)),
             self._question(),
             self._warnings(game),
-            tuple(key for cards in in_play for key in cards.ids),
+            tuple(in_play),
             tuple(self._pictures()),
         )
         return self._call
@@ -216,7 +225,11 @@ class Referee:
         question = Question("", Ask.TABLE, table) if table else self._questions.after(silence, is_final=self._finished)
         if not question:
             return None
-        about = transcript.entry_of(transcript.laid[-1]) if transcript.laid and question.ask in (Ask.PLAYER, Ask.TABLE) else ""
+        about = (
+            transcript.entry_of(transcript.laid[-1])
+            if transcript.laid and question.ask in (Ask.PLAYER, Ask.TABLE)
+            else ""
+        )
         whose = question.shown if question.ask is Ask.HANDS and isinstance(question.shown, Mapping) else ()
         name = "-".join((question.ask, str(self._answers), about, *whose))
         is_open = self._call.question is not None and self._call.question.id == name

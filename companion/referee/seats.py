@@ -80,7 +80,9 @@ def _unseen(seats: Seats, index: int, arm: Arm) -> float:
     expected = right.arm.bearing + between * behind / (ahead + behind)
     is_between = 8 < (arm.bearing - right.arm.bearing) % 360 < between - 8
     evenly = _bell(apart(arm.bearing, expected), UNEVEN_SEATS)
-    return ((1 - ANYWHERE_BETWEEN) * evenly + ANYWHERE_BETWEEN * 360 / max(between, 30)) * (1 if is_between else 0.05) + 0.01
+    return ((1 - ANYWHERE_BETWEEN) * evenly + ANYWHERE_BETWEEN * 360 / max(between, 30)) * (
+        1 if is_between else 0.05
+    ) + 0.01
 
 
 def _bell(degrees: float, spread: float) -> float:

@@ -24,7 +24,7 @@ def entries_of(lines: Sequence[Line], laid: Sequence[Laid], start: Position, cle
     gone = start.cleared
     for line in lines:
         turn = line.turn
-        if turn and turn.count and laid[turn.first].cleared > gone:
+        if turn and turn.laid and laid[turn.first].cleared > gone:
             gone = laid[turn.first].cleared
             yield _clearing(start, turn.first, gone)
         yield Entry(line.name, line.move, Source.CAMERA if turn or isinstance(line.move, Confirm) else Source.INFERRED)

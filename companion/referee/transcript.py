@@ -89,7 +89,11 @@ class Transcriber:
         while laid and laid[-1].key in self._dismissed:
             laid.pop()
         if self._decoder is None or self._decoder_for != (opening, position, after, model.judge):
-            accounts = opening.accounts(position, max(after, 0.0), others_turn=1 if is_joined else OTHER_STARTER * bool(start and position.round > 1))
+            accounts = opening.accounts(
+                position,
+                max(after, 0.0),
+                others_turn=1 if is_joined else OTHER_STARTER * bool(start and position.round > 1),
+            )
             self._decoder = Decoder(model, position.players, position.cards, accounts)
         self._decoder_for = opening, position, after, model.judge
         sightings = self._evidence.sightings(laid, ledger.taken_back, after)
@@ -105,7 +109,7 @@ class Transcriber:
             player = next(filter(None, (player_of(line.move) for line in lines)), position.turn)
             entries.append(replace(start, move=replace(move, first=player)) if player != position.turn else start)
             cards_of[start.id] = ledger.laid[:first]
-        cards_of |= {line.name: laid[turn.first : turn.first + turn.count] for line in lines if (turn := line.turn)}
+        cards_of |= {line.name: laid[turn.first : turn.first + turn.laid] for line in lines if (turn := line.turn)}
         entries += entries_of(lines, laid, position, 0 if model.is_over(outlook.best) else ledger.cleared + offset)
         if outlook.doubt > PROVISIONAL and isinstance(counts := entries[-1].move, Confirm) and lines:
             entries[-1] = replace(entries[-1], move=replace(counts, agreed=False))

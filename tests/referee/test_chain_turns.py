@@ -162,7 +162,11 @@ def test_a_childs_open_hand_is_not_taken_for_a_round_under_way():
 def test_a_card_that_cannot_be_read_or_is_not_found_still_counts(table, middle):
     table.play("Ann", f"O{middle}M")
     table.wait(7, read=True)
-    assert (table.turns[3:], table.hands[0], table.question) == (["Ann play O_M"], 5, ("table", {"sequence": "ITESTO_M"}))
+    assert (table.turns[3:], table.hands[0], table.question) == (
+        ["Ann play O_M"],
+        5,
+        ("table", {"sequence": "ITESTO_M"}),
+    )
     table.answer({"sequence": "ITESTORM"})
     assert (table.turns[3:], table.question) == (["Ann play ORM"], None)
 
@@ -186,7 +190,9 @@ def test_a_letter_that_later_looks_make_out_is_put_right(table):
 def test_a_knocked_camera_makes_no_turn_and_a_warning_comes_near_the_edge(table):
     assert table.warnings == []
     down = 40 - table.cards[table.chain[-1]].card.y
-    table.cards = {key: replace(lying, card=replace(lying.card, y=lying.card.y + down)) for key, lying in table.cards.items()}
+    table.cards = {
+        key: replace(lying, card=replace(lying.card, y=lying.card.y + down)) for key, lying in table.cards.items()
+    }
     table.wait(1, shift=(1, 0, 0, 0, 1, down, 0, 0, 1), read=True)
     assert (table.turns[3:], table.warnings) == ([], ["wordspiel.near_the_edge"])
 

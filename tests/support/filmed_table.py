@@ -37,7 +37,9 @@ class FilmedTable:
         """Returns the letters on the map at the end, in the order of the alphabet."""
         self.stage.wait(1.5)
         watcher = Watcher(Reader(), SPIRAL)
-        self.observations = [watcher.step(alter(time, image), time) for time, image in Projector(self.stage, rate=rate).frames()]
+        self.observations = [
+            watcher.step(alter(time, image), time) for time, image in Projector(self.stage, rate=rate).frames()
+        ]
         self.touches = [touch for seen in self.observations for touch in seen.touches if touch.over]
         return "".join(sorted(lying.card.letter for lying in self.observations[-1].cards))
 

@@ -75,7 +75,9 @@ class WatchedTable:
             seen = Observation(self.time, SIZE, cards, CARD_WIDTH, self.deck, covered=self.covered, **news)
             self.carry_out(self.referee.observe(self.game, seen, self.judge))
             if self.call.commands:
-                self.carry_out(self.referee.observe(self.game, replace(seen, touches=(), read=False, missed=0), self.judge))
+                self.carry_out(
+                    self.referee.observe(self.game, replace(seen, touches=(), read=False, missed=0), self.judge)
+                )
 
     def look_away(self):
         self.watching, self.away_since = False, self.time

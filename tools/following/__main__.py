@@ -70,7 +70,10 @@ def sketches(game: str, first: int, games: int, short: bool, keep: Path | None) 
     samples = [sample for sample in faults.load_faults() if sample.game == game]
 
     def sketched(seed: int) -> tuple[str, Recording]:
-        film, rng = random_film(game, seed, rounds=1 if short else 5, turns=10 if short else 53, camera=()), np.random.default_rng(seed)
+        film, rng = (
+            random_film(game, seed, rounds=1 if short else 5, turns=10 if short else 53, camera=()),
+            np.random.default_rng(seed),
+        )
         recording = Sketch(film, samples[rng.integers(len(samples))], rng).recording()
         if keep:
             keep.mkdir(parents=True, exist_ok=True)
@@ -102,7 +105,9 @@ def _report(recordings: Iterable[tuple[str, Recording]]) -> None:
             total.update(figures)
     for game, (alone, helped) in totals.items():
         print(f"{game + ', ' + str(alone['games']) + ' games':30} {_described(alone, helped)}")
-        print(f"{'':30} with a doubt under 1%, the tally was wrong after {alone['sure_wrong']} of {alone['sure']} turns")
+        print(
+            f"{'':30} with a doubt under 1%, the tally was wrong after {alone['sure_wrong']} of {alone['sure']} turns"
+        )
 
 
 def _described(alone: Figures, helped: Figures) -> str:

@@ -68,7 +68,9 @@ def faults_of(film: Film, recording: Recording) -> Faults:
     pairs = [(stop, _nearest(stop, reported, width)) for stop in stops]
     deck = next(((observation.time, observation.deck) for observation in seen if observation.deck), None)
     strays = [
-        TouchFault("stray", True, _off(touch, deck[1].centre, width), touch.arm and touch.arm.bearing, (), touch.carried)
+        TouchFault(
+            "stray", True, _off(touch, deck[1].centre, width), touch.arm.bearing if touch.arm else None, (), touch.carried
+        )
         for touch in reported
         if deck and math.dist(touch.place, deck[1].centre) < 6 * width
         if not any(_meets(stop, touch, width) for stop in stops)
@@ -76,7 +78,9 @@ def faults_of(film: Film, recording: Recording) -> Faults:
     lasting = (card for card in true_cards(film) if card.until - card.since > LONG_ENOUGH_S)
     cards = (_card_fault(card, seen) for card in lasting if seen[0].off_centre(card.card.centre) < IN_PLAY)
     found = round(deck[0], 1) if deck else seen[-1].time
-    return Faults(film.game.header.game, tuple(cards), tuple(_touch_faults(pairs, width)), tuple(strays), seen[-1].time, found)
+    return Faults(
+        film.game.header.game, tuple(cards), tuple(_touch_faults(pairs, width)), tuple(strays), seen[-1].time, found
+    )
 
 
 def _card_fault(card: TrueCard, seen: tuple[Observation, ...]) -> CardFault:
@@ -93,7 +97,9 @@ def _card_fault(card: TrueCard, seen: tuple[Observation, ...]) -> CardFault:
     first = next(time for time, lying in looks if lying.id == last.id)
     factors = [factor for _, factor in last.marks]
     mark_missed = card.mark > 1 and 2 * factors.count(card.mark) < len(factors)
-    return CardFault(round(first - card.since, 1), round(last.card.confidence, 2), last.card.letter != card.card.letter, mark_missed)
+    return CardFault(
+        round(first - card.since, 1), round(last.card.confidence, 2), last.card.letter != card.card.letter, mark_missed
+    )
 
 
 def _touch_faults(pairs: list[tuple[TrueTouch, Touch | None]], width: float) -> Iterator[TouchFault]:
@@ -107,9 +113,11 @@ def _touch_faults(pairs: list[tuple[TrueTouch, Touch | None]], width: float) -> 
         for part, colour in enumerate(touch.arm.colours if touch.arm else ()):
             usual = [own for seat, arm in arms if seat == stop.seat and (own := arm.colours[part])]
             tints.append(colour and tuple((colour - np.median(usual, axis=0)).round(2).tolist()))
-        turned = touch.arm and round(apart(touch.arm.bearing, stop.bearing))
+        turned = round(apart(touch.arm.bearing, stop.bearing)) if touch.arm else None
         same_hand, hands[stop.hand] = hands.get(stop.hand, touch.hand) == touch.hand, touch.hand
-        yield TouchFault(stop.kind, True, _off(touch, stop.place, width), turned, tuple(tints), touch.carried, same_hand)
+        yield TouchFault(
+            stop.kind, True, _off(touch, stop.place, width), turned, tuple(tints), touch.carried, same_hand
+        )
 
 
 def _meets(stop: TrueTouch, touch: Touch, width: float) -> bool:

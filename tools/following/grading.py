@@ -64,7 +64,9 @@ def answered(recording: Recording, screens: list[Line] | None = None) -> Figures
     spans = list(zip(shown, [*(line["at"] for line in shown[1:]), math.inf], strict=True))
     for turn in truth["turns"]:
         after, done = turn["after"], turn["done"]
-        reports = [line["report"] for line, until in spans if line["at"] <= done + IN_STEP_S and until > done - IN_STEP_S]
+        reports = [
+            line["report"] for line, until in spans if line["at"] <= done + IN_STEP_S and until > done - IN_STEP_S
+        ]
         tables = [told for told in reports if told["rounds"] and told["rounds"][-1]["sequence"] == after["sequence"]]
         tallies = [_tally(told, after) for told in tables]
         figures.update(turns=1, table=int(bool(tables)), tally=int(_tally(after, after) in tallies))

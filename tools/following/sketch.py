@@ -60,15 +60,30 @@ class Sketch:
             time, read = step * STEP_S, bool(come[step] or go[step] or step % (4 * IDLE_STEPS) == 0)
             if read:
                 gone = [lying.id for lying in go[step]] + _beneath(cards, come[step])
-                cards = {key: lying for key, lying in (cards | {lying.id: lying for lying in come[step]}).items() if key not in gone}
+                cards = {
+                    key: lying
+                    for key, lying in (cards | {lying.id: lying for lying in come[step]}).items()
+                    if key not in gone
+                }
                 cards = {key: replace(lying, seen=time) for key, lying in cards.items()}
             if read or touches[step] or step % IDLE_STEPS == 0:
-                lying, reported = tuple(cards.values()), tuple(touches[step])
-                observations.append(Observation(time, self._size, lying, self._width, self._deck(time), reported, read, covered=tuple(under_a_hand[step])))
+                on_map, reported = tuple(cards.values()), tuple(touches[step])
+                observations.append(
+                    Observation(
+                        time,
+                        self._size,
+                        on_map,
+                        self._width,
+                        self._deck(time),
+                        reported,
+                        read,
+                        covered=tuple(under_a_hand[step]),
+                    )
+                )
         return Recording(self._film.labels(), tuple(observations))
 
     def _any(self, samples: Sequence[Sample]) -> Sample:
-        return samples[self._rng.integers(len(samples))]
+        return samples[int(self._rng.integers(len(samples)))]
 
     def _deck(self, time: float) -> Deck | None:
         piles = [lying for lying in self._film.overview.table(time) if lying.kind == "deck"]
@@ -86,9 +101,11 @@ class Sketch:
 
     def _reports(self) -> Iterator[tuple[float, Touch]]:
         stops, rng = true_touches(self._film), self._rng
-        skins = rng.normal(0, 0.25, (len(self._film.stage.seats), 1)) * all(name != "one-skin" for _, name in self._film.habits)
+        skins = rng.normal(0, 0.25, (len(self._film.stage.seats), 1)) * all(
+            name != "one-skin" for _, name in self._film.habits
+        )
         sleeves = rng.normal(0, 0.45, skins.shape) + rng.normal(0, 0.2, (len(skins), 3))
-        colours = np.stack([skins + (0, 0.1, 0.3), sleeves, sleeves], axis=1)
+        colours = np.stack([np.add(skins, (0, 0.1, 0.3)), sleeves, sleeves], axis=1)
         hands, middle = dict[int, tuple[int, float]](), (self._size[0] / 2, self._size[1] / 2)
         for stop in stops:
             alike = [fault for fault in self._faults.touches if fault.kind == stop.kind]
@@ -120,11 +137,18 @@ class Sketch:
 
 
 def _square(middle: Point, half: float) -> Polygon:
-    return tuple((middle[0] + across * half, middle[1] + down * half) for across, down in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
+    return tuple(
+        (middle[0] + across * half, middle[1] + down * half) for across, down in ((-1, -1), (1, -1), (1, 1), (-1, 1))
+    )
 
 
 def _beneath(cards: dict[int, TableCard], new: Sequence[TableCard]) -> list[int]:
-    return [key for key, old in cards.items() for lying in new if math.dist(old.card.centre, lying.card.centre) < 0.6 * old.card.size]
+    return [
+        key
+        for key, old in cards.items()
+        for lying in new
+        if math.dist(old.card.centre, lying.card.centre) < 0.6 * old.card.size
+    ]
 
 
 def combined(cards: Recording, arms: Recording) -> Recording:

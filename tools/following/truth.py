@@ -41,7 +41,7 @@ def true_cards(film: Film) -> list[TrueCard]:
     scale = film.letter_height / film.stage.camera.zoom
     letters: dict[object, list[TrueCard]] = {}
     for time in sorted(set(overview.times)):
-        table, now = overview.table(time), {}
+        table, now = overview.table(time), dict[tuple[object, int], TrueCard]()
         for index, lying in enumerate(table):
             if lying.kind == "face-up" and lying.thing not in letters:
                 letters[lying.thing] = _letters(lying, scale * lying.zoom)
@@ -61,7 +61,9 @@ def true_touches(film: Film) -> list[TrueTouch]:
         hand = before.hand if before and stop.start < before.until + ONE_REACH_S else index + 1
         onward = next((later for later in stops[index + 1 :] if later.seat == stop.seat), None)
         flips = stop.draws and onward and onward.lays and onward.start < stop.until + ONE_REACH_S
-        kind = "flip" if flips else "draw" if stop.draws else "lay" if stop.lays else "linger" if stop.lingers else "other"
+        kind = (
+            "flip" if flips else "draw" if stop.draws else "lay" if stop.lays else "linger" if stop.lingers else "other"
+        )
         bearing = bearing_of(_at_edge((stop.x, stop.y), stop.shoulder, size), size)
         touches.append(TrueTouch(kind, stop.seat, hand, (stop.x, stop.y), stop.start, stop.until, bearing))
         latest[stop.seat, stop.shoulder] = touches[-1]
@@ -90,5 +92,7 @@ def _covers(lying: Lying, place: Point) -> bool:
 
 def _at_edge(inside: Point, towards: Point, size: tuple[int, int]) -> Point:
     way = np.subtract(towards, inside)
-    share = min(((side if step > 0 else 0) - start) / step for start, step, side in zip(inside, way, size, strict=True) if step)
+    share = min(
+        ((side if step > 0 else 0) - start) / step for start, step, side in zip(inside, way, size, strict=True) if step
+    )
     return inside[0] + share * way[0], inside[1] + share * way[1]

@@ -135,8 +135,8 @@ class Scenes:
         body = np.zeros((side, side, 4), np.uint8)
         hair = rng.choice([15, 40, 90, 190]) * np.array([0.6, 0.85, 1.1]) * rng.uniform(0.8, 1.2, 3)
         for colour, down, radii in ((cloth, 25, (24, 28)), (cloth, 8, (28, 13)), (hair, -6, (10, 12))):
-            shape, fineness = np.zeros((side, side), np.uint8), rng.integers(4, 90)
-            middle = (side / 2 + (rng.normal(0, 4, 2) + (0, down)) * SPRITE_PX_A_CM).astype(int).tolist()
+            shape, fineness = np.zeros((side, side), np.uint8), int(rng.integers(4, 90))
+            middle = (side / 2 + np.add(rng.normal(0, 4, 2), (0, down)) * SPRITE_PX_A_CM).astype(int).tolist()
             axes = (rng.uniform(0.8, 1.3, 2) * radii * SPRITE_PX_A_CM).astype(int).tolist()
             cv2.ellipse(shape, middle, axes, rng.normal(0, 15), 0, 360, 255, cv2.FILLED)
             rounded = 0.45 + 0.55 * cv2.blur(shape, (31, 31)) / 255
@@ -156,7 +156,7 @@ class Scenes:
         surface = tables.ALL[rng.integers(len(tables.ALL))](rng, 256)
         table = cv2.resize(surface[: int(rng.uniform(110, 256))], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
         if rng.random() < 0.2:  # a saturated cloth
-            table[:] = cv2.subtract(table, (*(rng.uniform(0, 220, 3) * (rng.random(3) < 0.7)).tolist(), 0))
+            table[:] = (table - rng.uniform(0, 220, 3) * (rng.random(3) < 0.7)).clip(0).round()
         if rng.random() < 0.4:  # the floor beyond the table's edge
             edge, way = self._anywhere(), self._heading()
             edge += way * 45
@@ -239,7 +239,7 @@ class Scenes:
         frame, remembered = (cv2.transform(picture, np.diag(lamp)) for picture in (frame, remembered))
         frame = cv2.transform(frame, self._exposure(rng.choice([0.1, 0.5, 1])))
         if rng.random() < 0.3:  # flicker, or somebody's wide shadow
-            uneven = 1 + noise(rng, WIDTH, HEIGHT, 3, rng.integers(2, 8)) * np.float32(rng.uniform(0, 0.15))
+            uneven = 1 + noise(rng, WIDTH, HEIGHT, 3, int(rng.integers(2, 8))) * np.float32(rng.uniform(0, 0.15))
             frame = cv2.multiply(frame, cv2.merge([uneven] * 3), dtype=cv2.CV_8U)
         if rng.random() < 0.5:  # what an arm has covered is remembered in an older light
             stale = np.zeros((HEIGHT, WIDTH), np.uint8)
@@ -251,7 +251,7 @@ class Scenes:
         moved = np.array([[1, 0, wobble.real], [0, 1, wobble.imag]])
         remembered = cv2.warpAffine(remembered, moved, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
         if rng.random() < 0.3:  # a quick hand is blurred, and the focus hunts
-            frame = cv2.blur(frame, (rng.integers(1, 4) | 1, rng.integers(1, 4) | 1))
+            frame = cv2.blur(frame, (int(rng.integers(1, 4)) | 1, int(rng.integers(1, 4)) | 1))
         grain = rng.uniform(0, 0.2) ** 2
         return [
             cv2.addWeighted(picture, 1, rng.integers(-128, 128, picture.shape, np.int8), grain, 0, dtype=cv2.CV_8U)

@@ -83,7 +83,7 @@ class CraftedDeck(Deck):
             if self._is_reversed:
                 panel = np.zeros_like(shape)
                 artwork.patch(panel, frame, _WHITE)
-                shape = cv2.subtract(panel, shape)
+                shape[:] = cv2.subtract(panel, shape)
             else:
                 artwork.line(shape, frame, _WHITE, pen, closed=True)
         if self._values:

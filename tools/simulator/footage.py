@@ -13,7 +13,7 @@ def shadowed(rng: np.random.Generator, picture: np.ndarray) -> np.ndarray:
     """Under the deep shadow of fingers or a head, in which only the room's light of another colour is left."""
     height, width = picture.shape[:2]
     if rng.random() < 0.5:
-        mask = cv2.compare(noise(rng, width, height, 4, 4), rng.uniform(-0.3, 0.6), cv2.CMP_GT)
+        mask = (noise(rng, width, height, 4, 4) > rng.uniform(-0.3, 0.6)).astype(np.uint8) * 255
     else:
         mask, palm = np.zeros((height, width), np.uint8), rng.random(2) * (width, height)
         finger = width * rng.uniform(0.03, 0.14)
@@ -29,7 +29,7 @@ def shadowed(rng: np.random.Generator, picture: np.ndarray) -> np.ndarray:
 def flared(rng: np.random.Generator, picture: np.ndarray) -> np.ndarray:
     """Bright things bleed into dark ones, which thins a letter; and a lamp's colour veils a part of the picture."""
     height, width = picture.shape[:2]
-    glow = cv2.blur(cv2.subtract(picture, (140, 140, 140, 0)), (int(rng.choice([3, 5, 9, 21])),) * 2)
+    glow = cv2.blur(np.maximum(picture, 140) - 140, (int(rng.choice([3, 5, 9, 21])),) * 2)
     veil = np.clip(noise(rng, width, height, 3, 3) * 25 + 15, 0, 90)
     veil = cv2.merge([cv2.convertScaleAbs(veil, alpha=share) for share in rng.uniform(0.3, 1, 3)])
     return cv2.add(cv2.addWeighted(picture, 0.9, glow, rng.uniform(0.2, 0.9), 0), veil)

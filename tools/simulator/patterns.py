@@ -98,7 +98,7 @@ def wallpaper(rng: np.random.Generator, paper: np.ndarray, colour: Colour) -> No
         else:
             artwork.line(figure, outline, (255, 255, 255), rng.uniform(2, 8), closed=True)
     step = max(4, round(min(width, height) / rng.uniform(3, 13)))
-    figure = cv2.resize(figure, (step, step), interpolation=cv2.INTER_AREA)
+    figure = cv2.resize(figure, (step, step), interpolation=cv2.INTER_AREA).astype(np.uint8)
     lattice = cv2.getRotationMatrix2D((0, 0), rng.choice([0, 45, rng.uniform(0, 90)]), 1)
     lattice[0] += lattice[1] * rng.choice([0, 0, rng.uniform(-0.4, 0.4)])
     mask = cv2.warpAffine(figure, lattice, (width, height), borderMode=cv2.BORDER_WRAP)

@@ -101,10 +101,10 @@ def blocks(number: int, families: Families = PORTABLE) -> Trial:
 def no_cards(number: int, families: Families = PORTABLE) -> Trial:
     """Box lids, leaflets, an empty board, the pieces of other games, knitwear and hair."""
     rng = np.random.default_rng([12, number])
-    kinds = (printed_matter.lid, printed_matter.leaflet, printed_matter.slogan, boards.empty_board, boards.pieces)
-    kinds += (props.other_card, textiles.knitwear, textiles.hair)
+    kinds = [printed_matter.lid, printed_matter.leaflet, printed_matter.slogan, boards.empty_board, boards.pieces]
+    kinds += [props.other_card, textiles.knitwear, textiles.hair]
     sprites = [kinds[k](rng, families) for k in rng.permutation(len(kinds))]
-    things = [(sprite, k % 4 * 170 - 255, k // 4 * 190 - 95, rng.uniform(0, 360)) for k, sprite in enumerate(sprites)]
+    things = [(sprite, k % 4 * 170.0 - 255, k // 4 * 190.0 - 95, rng.uniform(0, 360)) for k, sprite in enumerate(sprites)]
     return _photographed(rng, things, (1280, 720))
 
 

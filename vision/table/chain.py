@@ -198,7 +198,7 @@ class Chain:
         return [[cards[index] for index in group] for group in groups]
 
     def _found_elsewhere(self) -> list[TableCard]:
-        """The chain, or the end of it that a reshuffle keeps, after it was moved in a way that the map did not follow."""
+        """The chain, or the end of it that a reshuffle keeps, after a move that the map did not follow."""
         lying, best = self.links[self.cleared :], list[TableCard]()
         letters, most = [link.card.letter for link in lying], sum(link.id in self._on_map for link in lying)
         for group in self._groups() if lying else ():

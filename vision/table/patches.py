@@ -1,4 +1,4 @@
-"""Whether a place still shows the very same print. That is cheaper than reading it, and works through blur and shade."""
+"""Whether a place still shows the very same print. That is cheaper than reading, and survives blur and shade."""
 
 import cmath
 import math

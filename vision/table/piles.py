@@ -64,4 +64,4 @@ class Piles:
         best = max(self.piles, key=merit, default=None)
         if best and merit(best) > 2 * FAINTEST:
             self.deck = best
-        return self.deck and Deck(*self.deck.place, self.deck.width, self.deck.misses >= MISSES)
+        return Deck(*self.deck.place, self.deck.width, self.deck.misses >= MISSES) if self.deck else None

@@ -1,4 +1,4 @@
-"""Finds how a reading lies against the map, by its cards. A knock, a slid cloth and a phone in the hand are one case."""
+"""How a reading lies against the map, by its cards. A knock, a slid cloth and a phone in the hand are one case."""
 
 import cmath
 import math

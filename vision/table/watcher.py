@@ -43,6 +43,7 @@ class Watcher:
         self._last = Observation(-math.inf, (0, 0))
         self._in_play: list[FoundCard] = []
         self._seen: float | None = None  # when the table last showed
+        self._grey = np.zeros(0, np.float32)  # the previous frame, at one pixel a cell
         self._interrupted, self._whole_looks = True, 0
 
     def interrupt(self) -> None:
@@ -74,7 +75,10 @@ class Watcher:
         touches = self._hands.step(cover, time, interval, self._width / self._scale, self._deck_place)
         for touch in touches:
             cell, radius = (int(touch.x / STRIDE), int(touch.y / STRIDE)), self._in_cells(TOUCHED)
-            if touch.over and abs(complex(*touch.place) - (self._deck_place or math.inf)) > self._width / self._scale / 2:
+            if (
+                touch.over
+                and abs(complex(*touch.place) - (self._deck_place or math.inf)) > self._width / self._scale / 2
+            ):
                 cv2.circle(self._changes.touched, cell, radius, 1, cv2.FILLED)
         seen = replace(seen, touches=tuple(map(self._in_frame, touches)), missed=missed, covered=self._outlines())
         if time - self._looked[NEAR_S] >= NEAR_S:
@@ -90,7 +94,7 @@ class Watcher:
 
     @property
     def _deck_place(self) -> complex | None:
-        return self._piles.deck and complex(*self._piles.deck.place) / self._scale
+        return complex(*self._piles.deck.place) / self._scale if self._piles.deck else None
 
     def _in_cells(self, card_widths: float) -> int:
         return max(1, round(card_widths * self._width / self._scale / STRIDE))
@@ -129,7 +133,9 @@ class Watcher:
             near = self._around([card.centre for card in self._in_play], self._in_cells(NEAR_THE_CARDS))
             changed |= self._around(self._map.doubtful(self._is_covered), 0)
             changed = (changed if anywhere else changed & near) | (self._changes.touched & settled & near)
-            changed |= self._around(self._map.unsettled, 0) & (near if self._layout.lettering.in_line and not anywhere else 1)
+            changed |= self._around(self._map.unsettled, 0) & (
+                near if self._layout.lettering.in_line and not anywhere else 1
+            )
             for box in self._boxes(changed, in_view):
                 seen = self._read(image, seen, box, self._map.letter_size)
         if not seen.read:
@@ -164,7 +170,9 @@ class Watcher:
         reading = self._reader.read(image, lettering, region=region, letter_size=letter_size)
         look = Look(image, seen.time, reading.cards, box or (0, 0, *seen.size), self._is_covered, afresh=afresh)
         if lettering.marks:
-            row = self._layout.arrange(reading, None if box else partial(self._reader.reread, image, lettering=lettering))
+            row = self._layout.arrange(
+                reading, None if box else partial(self._reader.reread, image, lettering=lettering)
+            )
             factors = {card: factor for card, factor in zip(row.order, row.factors or (), strict=True) if card}
             look = replace(look, cards=tuple({*reading.cards, *row.cards}), factors=factors)
         if shift := self._map.shift_in(look):

@@ -66,7 +66,9 @@ def best_face(prints: Sequence[Print], deck: tuple[Sequence[str], float]) -> tup
     home_made = (1 - printed) * math.exp(-ANY_CHARACTER * len(cards)) * sure
     chances: dict[Face, float] = defaultdict(float)
     for first, second in product(*(MARK_SHARES if any(pair) else [1] for pair in (prints[:2], prints[2:]))):
-        chances[read, first, second] = home_made * MARK_SHARES[first] * left[first] * MARK_SHARES[second] * right[second]
+        chances[read, first, second] = (
+            home_made * MARK_SHARES[first] * left[first] * MARK_SHARES[second] * right[second]
+        )
     misread = sum(chances.values()) * (1 / sure - 1) * ERRS_FOR_A_DOUBT
     for characters, first, second in map(_parts, faces):
         if sum(characters[at] != read[at] for at in cards) <= MOST_MISREAD:

@@ -52,7 +52,12 @@ class OttoModel(Model):
     def see(self, seen: Observation, *, is_settled: bool) -> Ledger:
         stack, self._now = self._stack, seen.time
         self._view = self._rows.see(seen, stack.slot_of if len(stack.cards) > 1 else ())
-        if len(stack.cards) == 1 and not stack.fixed and not seen.shift and _are_apart(stack.cards[0], self._view, seen):
+        if (
+            len(stack.cards) == 1
+            and not stack.fixed
+            and not seen.shift
+            and _are_apart(stack.cards[0], self._view, seen)
+        ):
             stack = self._stack = self.new_stack()  # what was taken for the first card was something else
         if not (seen.deck and seen.deck.empty):
             self._pile_seen = seen.time
@@ -135,14 +140,14 @@ class OttoModel(Model):
         return min(1.0, DRAWS_OUT_OF_ORDER + missed) * (1 - PASSES)
 
     def is_undecided(self, turn: OpenTurn) -> bool:
-        return not turn.count
+        return not turn.laid
 
     def is_guess(self, game: Game, step: Step) -> bool:
         is_void = isinstance(step.move, Play) and not step.valid and step.move.accepted is None
         return not game.is_secret(step) and (is_void or bool(rare_word_choices(game, step)))
 
     def goes_on(self, turn: OpenTurn, seconds: float | None) -> float:
-        if not turn.count:
+        if not turn.laid:
             return (1 - PASSES) * (pause_density(seconds, 5.0, 1.0) + 1e-4)
         return ANOTHER_CARD * (0.5 * pause_density(seconds, 0.8, 0.7) + 0.5 * pause_density(seconds, 5.0, 0.7) + 1e-4)
 

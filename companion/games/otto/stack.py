@@ -75,7 +75,9 @@ class Stack:
         return showing((stacked.card for stacked in self.cards[self.cleared :]), self.cleared)
 
     def see(self, view: RowView, time: float, *, may_lift: bool = True) -> None:
-        self._earlier = [(until, stack) for until, stack in self._earlier[-MOST_REMEMBERED:] if time < until + REMEMBERED_S]
+        self._earlier = [
+            (until, stack) for until, stack in self._earlier[-MOST_REMEMBERED:] if time < until + REMEMBERED_S
+        ]
         for _, earlier in self._earlier if not view.slots else ():
             if earlier._keys_of(len(self.cards)) == self._keys_of(len(self.cards)):  # all are being put away
                 self._go_back(earlier)
@@ -289,7 +291,7 @@ class Stack:
 
 
 def _places(old: dict[int, float], seen: set[int], hidden: set[int]) -> list[tuple[float, tuple[int, ...]]]:
-    """The likely sets of places for new cards, each with less than it will cost, given what each slot costs uncovered."""
+    """Likely sets of places for new cards, each with a lower bound of its cost. `old` is each slot's with none."""
     beam: list[tuple[float, tuple[int, ...]]] = [(sum(old.values()), ())]
     found = list(beam)
     for _ in range(MOST_LAID):

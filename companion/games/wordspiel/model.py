@@ -103,19 +103,23 @@ class WordSpielModel(Model):
         return 1 - self.draws_first
 
     def goes_on(self, turn: OpenTurn, seconds: float | None) -> float:
-        if turn.fallen or (turn.draw and turn.count):
+        if turn.fallen or (turn.draw and turn.laid):
             return 0.0
         if turn.draw:
             return FLIPS * (0.9 * pause_density(seconds, 1.4, 0.5) + 0.1 * pause_density(seconds, 4.0, 0.7))
         pause = 0.65 * pause_density(seconds, 0.8, 0.7) + 0.35 * pause_density(seconds, 4.5, 0.75) + 1e-4
-        return ANOTHER_CARD[min(turn.count, len(ANOTHER_CARD)) - 1] * pause
+        return ANOTHER_CARD[min(turn.laid, len(ANOTHER_CARD)) - 1] * pause
 
     def draws_late(self, turn: OpenTurn, seconds: float) -> float:
         return pause_density(seconds, 3.0, 1.0) if turn.fallen and not turn.draw else 0.0
 
     def endings(self, turn: OpenTurn, before: tuple[Card, ...], cards: tuple[Card, ...]) -> Sequence[Ending]:
         if turn.fallen:
-            return [Ending(Play("", turn.fallen.cards), shows_back(turn.draw) if turn.draw else min(1.0, 2 * turn.missed), 1)]
+            return [
+                Ending(
+                    Play("", turn.fallen.cards), shows_back(turn.draw) if turn.draw else min(1.0, 2 * turn.missed), 1
+                )
+            ]
         if turn.draw and cards:
             return [Ending(Flip("", cards), shows_back(turn.draw, BACK_SHOWS_IN_FLIP), 0)]
         if turn.draw:

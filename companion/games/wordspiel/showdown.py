@@ -99,11 +99,10 @@ def counted(account: Account, ledger: Ledger, players: Sequence[str]) -> Iterato
         line = account.line
         if odds == 1 or not (line and isinstance(line.move, Play)):
             return
-        seat = players.index(line.move.player)
-        account = account.times(10 * UNEXPLAINED * 0.5 ** account.hands[seat]).with_line(
-            f"{line.name}-out", Count(((players[seat], 0),))
-        )
-        account = account._replace(hands=with_value(account.hands, seat, 0), unexplained=True)
+        last = players.index(line.move.player)
+        account = account.times(10 * UNEXPLAINED * 0.5 ** account.hands[last])
+        account = account.with_line(f"{line.name}-out", Count(((players[last], 0),)))
+        account = account._replace(hands=with_value(account.hands, last, 0), unexplained=True)
     if not shown or not account.line:
         yield account
         return

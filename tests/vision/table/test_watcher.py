@@ -23,7 +23,9 @@ def test_cards_come_on_the_map_and_each_reach_has_its_side(surface):
     assert table.watch() == "EFINSTU"
     for letter, seat in zip("TES", table.stage.seats, strict=True):
         lying = next(lying for lying in table.observations[-1].cards if lying.card.letter == letter)
-        touch = min((touch for touch in table.touches if touch.arm), key=lambda touch: math.dist(touch.place, lying.card.centre))
+        touch = min(
+            (touch for touch in table.touches if touch.arm), key=lambda touch: math.dist(touch.place, lying.card.centre)
+        )
         assert abs(apart(touch.arm.bearing, math.degrees(math.atan2(seat.shoulder[0], -seat.shoulder[1])))) < 30
 
 
@@ -113,5 +115,7 @@ def test_one_player_has_the_same_colours_in_each_reach_and_the_next_has_others()
         ends.append(table.stage.reach(seat, [table.drawing]))
         table.stage.wait(1)
     table.watch()
-    first, again, other = (replace([touch.arm for touch in table.at_the_deck if touch.start < end][-1], bearing=0) for end in ends)
+    first, again, other = (
+        replace([touch.arm for touch in table.at_the_deck if touch.start < end][-1], bearing=0) for end in ends
+    )
     assert likeness(Seat(first), again) > 3 * likeness(Seat(first), other)
