@@ -56,11 +56,9 @@ def _question(position: Position, entry: Entry, header: Header, rules: Rules) ->
     match entry.move:
         case Challenge(player="", stands=True) if header.house.challenge_penalty:
             return Fault.question("games.who_challenged")
-        case Play(player, accepted=True) if rules.words_score and not entry.ruling.word:
-            return Fault.question("games.which_word", player=player)
         case Join(player) as join if position.playing and rules.round_ends(reseated(position, join, header)):
             return Fault.question("games.pile_too_small", player=player)
-    return None
+    return rules.question(entry)
 
 
 def _span_of(position: Position, entry: Entry, header: Header, rules: Rules) -> Span | None:

@@ -10,26 +10,27 @@ from companion.rules.corrections import fill_skipped_turns
 from companion.rules.draft import Draft
 from companion.rules.errors import IllegalMove
 from companion.rules.events import Amended, Entered, Entry, Removed, Source
-from companion.rules.moves import Card, Confirm, Count, Counts, Earn, Missed, Move, Pile, Play, Start, Turn, faces
+from companion.rules.moves import Card, Count, Counts, Earn, Missed, Move, Play, Start, Turn, faces
 from companion.rules.state import Game, Step
 
 
 def catch_up(draft: Draft, command: CatchUp) -> None:
-    """Where words score, a missed turn whose points nobody gave is entered as a doubted one."""
+    """A missed turn that may have scored, and whose points nobody gave, is entered as a doubted one."""
     game, rules = draft.game, draft.game.rules
     count = completed(Count(command.hands, command.turn or game.position.turn), game, game.position)
     assert isinstance(count, Count)
     if game.position.confirmed or game.position.stopped:
         raise IllegalMove("games.round_over")
     for earned in command.points:
-        _earn(draft, draft.game.position.turn, earned)
+        player = draft.game.position.turn
+        _append(draft, Earn(player, earned) if earned else rules.idle_turn(player))
     known = len(draft.game.steps)
-    if rules.words_score:
-        fill_skipped_turns(draft, known, rules.idle_turn(count.turn))
+    if stand_in := rules.missed_turn(count.turn):
+        fill_skipped_turns(draft, known, stand_in)
     _append(draft, replace(count, hands=command.hands), Misfit.FLAG)
     if command.cards:
         _append(draft, Missed(command.cards))
-    if rules.words_score:
+    if stand_in:
         whole_lap = () if command.points else draft.game.steps[-1:]
         for step in draft.game.steps[known:-1] or whole_lap:
             draft.emit(Amended(replace(step.entry, doubted=True)))
@@ -73,22 +74,12 @@ def mergeable_with(game: Game, play: Step) -> Step | None:
 
 
 def tally(draft: Draft, points: Counts) -> None:
-    rules, position = draft.game.rules, draft.game.position
     if not points:
         raise BadInput("games.no_counts")
-    if not position.playing:
+    if deals := not draft.game.position.playing:
         _append(draft, Start())
-        if rules.words_score:  # a card was turned up, though nobody says which
-            _append(draft, Pile(draft.game.position.pile - 1))
-    if not rules.words_score:
-        _append(draft, Confirm(points))
-        return
-    for player, earned in points:
-        _earn(draft, player, earned)
-
-
-def _earn(draft: Draft, player: str, points: int) -> None:
-    _append(draft, Earn(player, points) if points else draft.game.rules.idle_turn(player))
+    for move in draft.game.rules.tallied(draft.game.position, points, just_dealt=deals):
+        _append(draft, move)
 
 
 def _append(draft: Draft, move: Move, misfit: Misfit = Misfit.REFUSE) -> None:

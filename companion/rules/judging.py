@@ -84,7 +84,7 @@ def rare_word_choices(game: Game, play: Step) -> list[Choice]:
     """What to ask the table when points hang on a rare word: the best common word first. Empty if nothing is to ask."""
     move, word = play.move, play.word
     undecided = isinstance(move, Play) and not move.named and move.accepted is None
-    if not (undecided and word and word.rare and game.rules.words_score):
+    if not (undecided and word and word.rare and play.is_scored):
         return []
     best, *others = choices(game, play)
     common = next((choice for choice in others if not choice.word.rare), None)

@@ -15,7 +15,7 @@ def report(game: Game, *, secrets: bool = False) -> Json:
     secret = play if secrets and play and game.is_secret(play) else None
     if secret:
         scores[secret.player] -= secret.points
-    undecided = secret is not None and game.rules.words_score
+    undecided = secret is not None and secret.is_scored
     return {
         "game": game.header.game,
         "finished": game.finished,
@@ -49,7 +49,7 @@ def _turn(game: Game, step: Step, secret: bool) -> Json:
         turn["cards"] = game.rules.write_cards(step.cards)
     if isinstance(step.move, Play):
         verdict: Json = {"word": step.word.text if step.word else None, "valid": step.valid}
-        if game.rules.words_score:
+        if step.is_scored:
             verdict["points"] = step.points
         turn |= dict.fromkeys(verdict) if secret else verdict
         challenge = game.challenge_of(step)

@@ -1,15 +1,20 @@
 """What a game has to say about itself. Seats, turn order, rounds, verdicts and corrections are shared."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from companion.errors import BadInput
 from companion.rules.errors import Fault
+from companion.rules.events import Entry
 from companion.rules.header import HouseRules
-from companion.rules.moves import Card, Draw, Move, Pass
+from companion.rules.moves import Card, Confirm, Counts, Draw, Move, Pass
 from companion.rules.position import Hints, Position, Span
 from companion.words import Judge
+
+if TYPE_CHECKING:
+    from companion.rules.state import Game, Step
 
 LONGEST_WORD = 32  # characters
 
@@ -21,7 +26,6 @@ class Rules(ABC):
     idle_turn: type[Draw] | type[Pass]  # the turn of someone who lays nothing
     shortest_word = 2
     lowest_wins: bool
-    words_score: bool  # points come from words, and count before the round is over
     fallen_play_leaves = False  # its cards are taken back after a challenge
     clear_word = "clear"  # what a record calls `Clear`
     not_spelled: str  # the message for a named word that lies in none of the spans
@@ -60,9 +64,28 @@ class Rules(ABC):
     def fault(self, position: Position, move: Move) -> Fault | None:
         """The rule of this game that the move breaks."""
 
+    def question(self, entry: Entry) -> Fault | None:
+        """What the table has to say, in this game, before a score can follow from the entry."""
+        return None
+
     @abstractmethod
     def apply(self, position: Position, move: Move, span: Span | None, points: int, house: HouseRules) -> Position:
-        """Changes hands, pile and points, also for a move that breaks a rule. Laying the cards is shared."""
+        """Changes hands, pile and points, also for a move that breaks a rule. Laying the cards is shared.
+
+        A turn that is scored leaves its player in `Position.points`, even with none.
+        """
+
+    def tallied(self, position: Position, numbers: Counts, *, just_dealt: bool) -> list[Move]:
+        """What the bare numbers mean that a table types in place of cards."""
+        return [Confirm(numbers)]
+
+    def missed_turn(self, player: str) -> Move | None:
+        """What stands in for a turn that nobody entered. None if counting the hands makes up for it."""
+        return self.idle_turn(player)
+
+    def unsettled(self, game: "Game") -> Iterator["Step"]:
+        """The entries that a score or a hand count rests on, and that nobody is sure of."""
+        return (step for step in game.steps if step.fault or step.entry.doubted or step.unread)
 
     def hints(self, position: Position, hand: str, house: HouseRules, judge: Judge) -> Hints:
         """The best plays for a hand as people type it, never with an offensive word."""
@@ -70,6 +93,10 @@ class Rules(ABC):
 
     @abstractmethod
     def round_ends(self, position: Position) -> bool: ...
+
+    def round_counts(self, position: Position) -> bool:
+        """Whether the round is scored as it stands."""
+        return position.round_over
 
     @abstractmethod
     def round_scores(self, position: Position) -> Mapping[str, int]:

@@ -21,7 +21,6 @@ from companion.rules.moves import (
     Turn,
     action_of,
     cards_of,
-    counts_all,
     player_of,
 )
 from companion.rules.position import Position, RoundResult, Span
@@ -71,6 +70,11 @@ class Step:
         """A play with a character that nobody has read, and that no person has called right."""
         blank = isinstance(self.move, Play) and any(UNREAD in card.face for card in self.cards)
         return blank and CHECKED not in self.entry.pinned
+
+    @property
+    def is_scored(self) -> bool:
+        """A turn for which the rules give points, if only none."""
+        return isinstance(self.move, Turn) and self.player in self.position.points
 
     @property
     def points(self) -> int:
@@ -183,23 +187,7 @@ class Game:
 
     @cached_property
     def unsettled(self) -> tuple[Step, ...]:
-        """The entries that a score or a hand count rests on, and that nobody is sure of."""
-        words_score, found, earlier = self.rules.words_score, list[Step](), 0
-        unlogged_cards = False  # of a turn that has only its points: a camera may take them for the next play's
-        for step in self.steps:
-            if isinstance(step.move, Start):
-                earlier = len(found) + bool(step.fault)  # a flagged start is about the round before
-            elif counts_all(step.move) and not words_score:
-                del found[earlier:]  # counted hands no longer rest on that round's turns
-            seen = isinstance(step.move, Play) and step.entry.source is not Source.PERSON
-            twice = unlogged_cards and seen and not step.entry.by_person
-            doubted = step.entry.doubted and (words_score or not step.position.confirmed)
-            if step.fault or doubted or (words_score and step.unread) or twice:
-                found.append(step)
-            unlogged_cards = isinstance(step.move, Earn) or (unlogged_cards and not seen)
-        if self.over and not self.position.confirmed:  # bare points do not say how many cards were laid
-            found += [step for step in self.steps if isinstance(step.move, Earn)][-1:]
-        return tuple(found)
+        return tuple(self.rules.unsettled(self))
 
     @property
     def provisional(self) -> bool:
@@ -242,7 +230,7 @@ class Game:
     def results(self) -> tuple[RoundResult, ...]:
         """The rounds that count."""
         position = self.position
-        counts = position.round_over or (position.stopped and position.round > 0 and self.rules.words_score)
+        counts = self.rules.round_counts(position)
         return (*position.earlier, round_result(position, self.rules)) if counts else position.earlier
 
     @cached_property

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from companion.web.public_game import PublicGame, PublicPlay
 
-CHART_WIDTH, CHART_HEIGHT = 480, 250
-LEFT, RIGHT, TOP, BOTTOM = 40, 430, 16, 220
+LEFT, RIGHT, TOP, BOTTOM = 40, 430, 16, 220  # of the plot, in past/chart.html
 LABEL_HEIGHT = 26
 MOST_TICKS = 5
 BEST_WORDS = 5
@@ -28,14 +27,14 @@ class Chart:
 
 
 def running_scores(public: PublicGame) -> list[dict[str, int]]:
-    """Everyone's total at the start and after each round; where words score, after each turn."""
+    """Everyone's total at the start and after each round; where turns are scored, after each turn."""
     game = public.game
     totals = [dict.fromkeys(public.scores, 0)]
-    if game.rules.words_score:
-        for step in (step for played in game.rounds for step in played.turns):
+    if scored := [step for step in game.steps if step.is_scored]:
+        for step in scored:
             points = 0 if game.is_secret(step) else step.points
             totals.append({**totals[-1], step.player: totals[-1][step.player] + points})
-        return [*totals[:-1], public.scores] if len(totals) > 1 else totals
+        return [*totals[:-1], public.scores]
     for result in game.results:
         totals.append({player: total + result.scores.get(player, 0) for player, total in totals[-1].items()})
     return totals
@@ -64,7 +63,7 @@ def chart_of(public: PublicGame) -> Chart | None:
         ],
         [(score, y(score)) for score in range(low, high + 1, step)],
         [(stage, x(stage)) for stage in range(0, len(totals), _round_step(len(totals) - 1))],
-        public.game.rules.words_score,
+        any(step.is_scored for step in public.game.steps),
     )
 
 

@@ -58,7 +58,8 @@ class GameView:
     slides = False  # a card that is typed in is then dragged to its place
     scores_hands = False  # a round can be scored from a photograph of the leftover hands
     judges_chain = False  # a challenge is settled by the end of the chain that its `photo.chain_of` finds
-    usual_points: tuple[int, ...] = ()  # where words score, those that are offered with one tap
+    usual_points: tuple[int, ...] = ()  # for a missed turn, offered with one tap
+    hint_label, finish_note = "web_words.hint", "web_turns.finish-rounds"  # messages
 
     def glyphs(self, board: Board) -> list[DrawnCharacter]:
         """First to last."""

@@ -97,9 +97,8 @@ class PublicGame:
     def is_agreed(self, step: Step) -> bool:
         """Whether the step's round is scored by counts that people have agreed, so that no doubt about it matters."""
         played = self.game.rounds[step.position.round - 1] if step.position.round else None
-        stands = played is not None and (played.position.confirmed or played.counted_by_camera)
-        by_cards = stands and not self.game.rules.words_score
-        return by_cards and step not in self.game.unsettled
+        by_cards = played and not played.position.points and (played.position.confirmed or played.counted_by_camera)
+        return bool(by_cards) and step not in self.game.unsettled
 
     @property
     def ranking(self) -> list[tuple[int | None, str, int]]:

@@ -42,7 +42,7 @@ def explain_play(judge: Judge, game: Game, play: PublicPlay) -> Explained | None
     """Why a play counts or not, going by the verdict in the log, which the table may have given itself."""
     if play.valid is None:
         return None
-    guesses = [] if play.word or game.rules.words_score else possible_readings(judge, game, play.step)
+    guesses = [] if play.word or play.step.is_scored else possible_readings(judge, game, play.step)
     word = play.word or next((guess.word for guess in guesses if not guess.valid), "")
     explained = explain_word(judge, word) if word else None
     if explained and explained.valid == play.valid:

@@ -1,15 +1,17 @@
 """Otto's turns: each takes a card from the pile, then lays a word or passes, until the pile is empty."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from companion.games.otto import row, scoring
 from companion.games.otto.best_play import best_plays
 from companion.rules.errors import Fault
+from companion.rules.events import Entry, Source
 from companion.rules.header import HouseRules
-from companion.rules.moves import Card, Clear, Earn, Move, Pass, Play, Turn, cards_of
+from companion.rules.moves import Card, Clear, Counts, Earn, Move, Pass, Pile, Play, Turn, cards_of
 from companion.rules.position import Hints, Position, Span, added
 from companion.rules.rules import LONGEST_WORD, Rules
+from companion.rules.state import Game, Step
 from companion.words import Judge
 
 PRINTED_DECK = 60
@@ -25,7 +27,6 @@ class Otto(Rules):
     idle_turn = Pass
     shortest_word = scoring.SHORTEST_WORD
     lowest_wins = False
-    words_score = True
     not_spelled = "otto.not_in_row"
 
     def parse_cards(self, text: str, *, placed: bool = False) -> tuple[Card, ...]:
@@ -61,6 +62,11 @@ class Otto(Rules):
         apart = row.first_apart(position.table, move.cards)
         return Fault.of("otto.apart", card=row.strip_of(apart.face).letters) if apart else None
 
+    def question(self, entry: Entry) -> Fault | None:
+        if isinstance(entry.move, Play) and entry.move.accepted and not entry.ruling.word:
+            return Fault.question("games.which_word", player=entry.move.player)
+        return None
+
     def apply(self, position: Position, move: Move, span: Span | None, points: int, house: HouseRules) -> Position:
         if isinstance(move, Turn):
             laid = 1 if isinstance(move, Earn) else len(cards_of(move))  # a guess, until the hands are counted
@@ -74,11 +80,33 @@ class Otto(Rules):
             return replace(position, cleared=max(position.cleared, position.laid - (move.keep or 1)))
         return position
 
+    def tallied(self, position: Position, numbers: Counts, *, just_dealt: bool) -> list[Move]:
+        turns = [Earn(player, points) if points else Pass(player) for player, points in numbers]
+        return [Pile(position.pile - 1), *turns] if just_dealt else [*turns]  # a first card was turned up
+
+    def unsettled(self, game: Game) -> Iterator[Step]:
+        unlogged_cards = False  # of a turn that has only its points: a camera may take them for the next play's
+        for step in game.steps:
+            seen = isinstance(step.move, Play) and step.entry.source is not Source.PERSON
+            if (
+                step.fault
+                or step.entry.doubted
+                or step.unread
+                or (unlogged_cards and seen and not step.entry.by_person)
+            ):
+                yield step
+            unlogged_cards = isinstance(step.move, Earn) or (unlogged_cards and not seen)
+        if game.over and not game.position.confirmed:  # bare points do not say how many cards were laid
+            yield from [step for step in game.steps if isinstance(step.move, Earn)][-1:]
+
     def hints(self, position: Position, hand: str, house: HouseRules, judge: Judge) -> Hints:
         return best_plays(position.table, self.parse_cards(hand), judge, best_mark=house.best_mark)
 
     def round_ends(self, position: Position) -> bool:
         return position.pile <= 0
+
+    def round_counts(self, position: Position) -> bool:
+        return position.round_over or (position.stopped and position.round > 0)
 
     def round_scores(self, position: Position) -> Mapping[str, int]:
         return {player: position.points.get(player, 0) - position.hands.get(player, 0) for player in position.seats}

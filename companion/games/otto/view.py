@@ -48,6 +48,7 @@ class OttoView(GameView):
     template = "otto/view.html"
     counts_pile = True
     slides = True
+    hint_label, finish_note = "web_words.best-play", "web_turns.finish-points"
     usual_points = tuple(sorted({letters * factor for letters in range(3, 9) for factor in (1, 2, 3, 4, 6)}))
 
     def glyphs(self, board: Board) -> list[DrawnCharacter]:

@@ -1,7 +1,7 @@
 """WordSpiel: words are added to one chain of letter cards, and every card left in a hand is a point against."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from companion.errors import BadInput
@@ -20,12 +20,15 @@ from companion.rules.moves import (
     Move,
     Out,
     Play,
+    Start,
     Trade,
+    counts_all,
     counts_of,
 )
 from companion.rules.notation import capitals
 from companion.rules.position import Hint, Hints, Position, Span, added
 from companion.rules.rules import LONGEST_WORD, Rules
+from companion.rules.state import Game, Step
 from companion.words import Judge
 
 TRADES_A_ROUND = 3
@@ -42,7 +45,6 @@ class WordSpiel(Rules):
     moves = (Draw, Flip, Missed, Trade, Out)
     idle_turn = Draw
     lowest_wins = True
-    words_score = False
     fallen_play_leaves = True
     clear_word = "reshuffle"
     not_spelled = "wordspiel.not_in_chain"
@@ -117,6 +119,20 @@ class WordSpiel(Rules):
             case Clear(keep):
                 return _reshuffled(position, keep)
         return position
+
+    def missed_turn(self, player: str) -> None:
+        return None
+
+    def unsettled(self, game: Game) -> Iterator[Step]:
+        found, earlier = list[Step](), 0
+        for step in game.steps:
+            if isinstance(step.move, Start):
+                earlier = len(found) + bool(step.fault)  # a flagged start is about the round before
+            elif counts_all(step.move):
+                del found[earlier:]  # counted hands no longer rest on that round's turns
+            if step.fault or (step.entry.doubted and not step.position.confirmed):
+                found.append(step)
+        return iter(found)
 
     def hints(self, position: Position, hand: str, house: HouseRules, judge: Judge) -> Hints:
         found = []

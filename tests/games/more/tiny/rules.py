@@ -13,7 +13,6 @@ class Tiny(Rules):
     moves = (Pass,)
     idle_turn = Pass
     lowest_wins = False
-    words_score = True
     not_spelled = "tiny.not-spelled"
 
     def parse_cards(self, text, *, placed=False):
