@@ -88,12 +88,8 @@ class Otto(Rules):
         unlogged_cards = False  # of a turn that has only its points: a camera may take them for the next play's
         for step in game.steps:
             seen = isinstance(step.move, Play) and step.entry.source is not Source.PERSON
-            if (
-                step.fault
-                or step.entry.doubted
-                or step.unread
-                or (unlogged_cards and seen and not step.entry.by_person)
-            ):
+            may_count_twice = unlogged_cards and seen and not step.entry.by_person
+            if step.fault or step.entry.doubted or step.unread or may_count_twice:
                 yield step
             unlogged_cards = isinstance(step.move, Earn) or (unlogged_cards and not seen)
         if game.over and not game.position.confirmed:  # bare points do not say how many cards were laid
