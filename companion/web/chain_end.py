@@ -36,6 +36,7 @@ class ChainEnd:
     play: str = ""  # the entry that laid the last of them, if the log is in step
     new: int = 1  # how many it laid
     other: "ChainEnd | None" = None  # where nothing tells for sure which end is the last one
+    language: str = ""  # of its words, if somebody has picked one between games
 
     def words(self, judge: Judge, cards: Sequence[EndCard] | None = None) -> list[Verdict]:
         """Those that count and then those that a rule forbids, the longest first."""

@@ -91,6 +91,12 @@ def test_a_challenge_is_one_photograph_and_the_word_that_was_meant(dashboard, be
     assert phone.tap("Another word was meant").tap("SKA").says("#sheet-title") == "The word stands"
 
 
+def test_between_games_a_challenge_can_be_judged_in_another_language(dashboard):
+    phone = Phone(dashboard, "/home").photograph("Settle a challenge", table_photo("FUNITEATAFEL"))
+    assert not phone.controls("TAFEL")
+    assert phone.tap("Nederlands").tap("TAFEL").says("#sheet-title") == "The word stands"
+
+
 def test_otto_turns_are_one_photograph_each_from_any_side_and_one_tap_gives_one_away(dashboard):
     phone, row = in_the_hand(dashboard, "otto", FOUR[:3]), []
     for card, pan, tilt in (("AN-OR", 0, 10), ("CH-CE@-2", 180, 30), ("SH-TE@2", 75, 20)):

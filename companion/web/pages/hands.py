@@ -71,7 +71,7 @@ def score() -> Response:
         submit(Tally(hands))
     else:
         submit(Enter(Start()), Recount(hands, agreed=False))
-    service().playing.photographer = fields.text("seat")
+    service().playing.photographer = fields.text("seat") or service().playing.photographer
     return done()
 
 

@@ -19,11 +19,11 @@ from companion.web.chain_end import LENGTH, NO_CARD, ChainEnd, EndCard
 from companion.web.context import service, snapshot
 from companion.web.game_view import view_of
 from companion.web.pages import challenges
-from companion.web.pages.words import chosen_rules
+from companion.web.pages.words import judge_of
 from companion.web.public_game import PublicGame
 from companion.web.replies import jpeg
 from companion.web.verdicts import explain_word
-from companion.words import Judge
+from companion.words import LANGUAGES
 from vision.cards import FoundCard
 from vision.sources.pictures import decode_picture
 
@@ -56,9 +56,26 @@ def begin() -> str:
 @pages.get("/<key>")
 def sheet(key: str) -> str:
     """With `at`, it has the keys for that card."""
-    end, judge, at = _kept(key), _judge(), fields.optional_number("at")
-    asked = end.doubted(judge) if at is None else None
-    return render_template("challenge/cards.html", key=key, end=end, at=at, asked=asked, words=end.words(judge))
+    end, at = _kept(key), fields.optional_number("at")
+    judge = judge_of(_plugin(), end.language)
+    return render_template(
+        "challenge/cards.html",
+        key=key,
+        end=end,
+        at=at,
+        asked=end.doubted(judge) if at is None else None,
+        words=end.words(judge),
+        spoken=None if _game() else judge.languages[0],
+    )
+
+
+@pages.post("/<key>/language")
+def choose_language(key: str) -> str:
+    """Between games, nothing else says which language the table plays in."""
+    end = _kept(key)
+    for either in filter(None, (end, end.other)):
+        either.language = fields.choice("language", LANGUAGES)
+    return sheet(key)
 
 
 @pages.get("/<key>/picture")
@@ -82,7 +99,8 @@ def turn_round(key: str) -> str:
 @pages.post("/<key>/word")
 def settle(key: str) -> str:
     """With no word, none of those offered was meant."""
-    end, game, judge = _kept(key), _game(), _judge()
+    end, game = _kept(key), _game()
+    judge = judge_of(_plugin(), end.language)
     if end.doubted(judge) is not None:
         return sheet(key)
     word = fields.choice("word", ["", *(verdict.word for verdict in end.words(judge))], "")
@@ -105,10 +123,6 @@ def _plugin() -> Plugin:
     if game := _game():
         return catalog.find(game.header.game)
     return next(plugin for plugin in catalog.GAMES if view_of(plugin.name).judges_chain)
-
-
-def _judge() -> Judge:
-    return chosen_rules(_plugin())[0]
 
 
 def _end_in(frame: SeenFrame, game: Game | None) -> ChainEnd:

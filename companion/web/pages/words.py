@@ -27,15 +27,13 @@ MOST_LISTED = 300  # an imported list may be a whole dictionary
 MOST_HINTS = 6
 
 
-def chosen_rules(plugin: Plugin | None = None) -> tuple[Judge, Plugin]:
-    """Those of the game on the table, but for a language or a game that the form picks."""
+def judge_of(plugin: Plugin, language: str = "") -> Judge:
+    """Under the house rules of the game on the table, if it is that game."""
     game = service().snapshot().game
-    usual = game.header.game if game else catalog.NAMES[0]
-    plugin = plugin or catalog.find(fields.choice("game", catalog.NAMES, usual))
     playing = game and game.header.game == plugin.name
     house = game.header.house if game and playing else replace(plugin.rules.defaults, languages=(word_language(),))
-    languages = [fields.choice("language", LANGUAGES)] if fields.text("language") else house.languages
-    return service().house_words.judge(languages, plugin.abbreviations and not house.no_abbreviations), plugin
+    languages = [language] if language else house.languages
+    return service().house_words.judge(languages, plugin.abbreviations and not house.no_abbreviations)
 
 
 @pages.get("")
@@ -45,7 +43,9 @@ def check() -> str:
 
 @pages.get("/verdict")
 def verdict() -> str:
-    word, (judge, plugin) = fields.text("word"), chosen_rules()
+    word, game = fields.text("word"), service().snapshot().game
+    plugin = catalog.find(fields.choice("game", catalog.NAMES, game.header.game if game else catalog.NAMES[0]))
+    judge = judge_of(plugin, fields.choice("language", ("", *LANGUAGES), ""))
     return render_template("words/verdict.html", explained=word and explain_word(judge, word, plugin))
 
 

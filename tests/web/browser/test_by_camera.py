@@ -101,6 +101,7 @@ def test_a_game_from_start_to_winner_through_a_phone_as_the_camera(dashboard, ca
         computer = screen(dashboard.server.url + "new")
         computer.seat("Ann", "Bob")
         computer.house_rule("Rounds", 1)
+        computer.page.get_by_role("radio", name="A camera on a stand").check()
         computer.open_sheet("A phone Scan a code, prop it up")
         computer.tap("Show the code")
         link = computer.page.locator("#link").text_content()

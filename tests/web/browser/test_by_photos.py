@@ -26,10 +26,10 @@ def photograph(phone, label, jpeg):
     camera.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
 
 
-def started(dashboard, screen, game, language):
+def started(dashboard, screen, game, language, players=("Ann", "Bob", "Cy")):
     phone = screen(dashboard.listen().server.url + "new", PHONE, locale=language)
     phone.page.locator(f"[name=game][value={game}]").check()
-    for field, name in zip(phone.page.locator("[name=name]").all(), ("Ann", "Bob", "Cy"), strict=False):
+    for field, name in zip(phone.page.locator("[name=name]").all(), players, strict=False):
         field.fill(name)
     phone.page.get_by_role("radio", name=say("web_camera.hand", language)).check()
     phone.tap(say("web_start.play", language))
@@ -77,6 +77,16 @@ def test_another_seat_turns_the_names_and_is_remembered(dashboard, screen):
     phone.sees_totals(0, 2, 5)
     photograph(phone, "Photograph the hands", TWO_HANDS)
     phone.sees("Ann 0, Bob 2, Cy 5", "output")
+
+
+def test_of_two_players_the_owner_that_was_tapped_tells_the_seat(dashboard, screen):
+    phone, hand = started(dashboard, screen, "wordspiel", "en", ("Ann", "Bob")), table_photo("FUNITE", (("QX", 180),))
+    photograph(phone, "Photograph the hands", hand)
+    phone.sheet.get_by_role("radiogroup", name="Hand 1").get_by_role("radio", name="Bob").check()
+    phone.finish_sheet("Count these for round 1")
+    phone.sees_totals(0, 2)
+    photograph(phone, "Photograph the hands", hand)
+    phone.sees("Ann 0, Bob 2", "output")
 
 
 def test_a_photograph_that_is_overtaken_by_one_of_another_kind_shows_nothing(dashboard, screen):
