@@ -13,7 +13,6 @@ from companion.rules.moves import (
     Finish,
     Join,
     Missed,
-    Move,
     Out,
     Pile,
     Play,
@@ -33,7 +32,7 @@ def advance(position: Position, entry: Entry, header: Header) -> Step:
     """An entry that breaks a rule takes effect as far as it can, and its step carries the fault."""
     rules, move = catalog.find(header.game).rules, entry.move
     span = _span_of(position, entry, header, rules)
-    fault = _shared_fault(position, move, header) or rules.fault(position, move)
+    fault = _shared_fault(position, entry, header) or rules.fault(position, move)
     if not fault and isinstance(move, Play) and move.named and not span:
         fault = Fault.of(rules.not_spelled, word=move.named)
     fault = fault or _question(position, entry, header, rules)
@@ -69,8 +68,13 @@ def _span_of(position: Position, entry: Entry, header: Header, rules: Rules) -> 
     return next((span for span in spans if span.spells(word.text)), None)
 
 
-def _shared_fault(position: Position, move: Move, header: Header) -> Fault | None:
-    player = player_of(move)
+def _is_made_up(position: Position, entry: Entry) -> bool:
+    """Whether a late turn still follows the one that overtook it."""
+    return entry.late and position.turn == position.after(position.after(player_of(entry.move)))
+
+
+def _shared_fault(position: Position, entry: Entry, header: Header) -> Fault | None:
+    move, player = entry.move, player_of(entry.move)
     if isinstance(move, Turn | Start | Trade | Join | Finish) and is_over(position, header):
         return Fault.of("games.game_over")
     if isinstance(move, Seating):
@@ -81,7 +85,7 @@ def _shared_fault(position: Position, move: Move, header: Header) -> Fault | Non
         return Fault.of("games.round_unfinished")
     if isinstance(move, Turn) and position.round_over:
         return Fault.of("games.round_over")
-    if isinstance(move, Turn) and player != position.turn:
+    if isinstance(move, Turn) and player != position.turn and not _is_made_up(position, entry):
         return Fault.of("games.out_of_turn", player=player, expected=position.turn)
     if isinstance(move, Challenge):
         if position.open_play is None or position.open_play.id != move.play:
@@ -100,7 +104,7 @@ def _apply_shared(position: Position, step: Step, header: Header, rules: Rules) 
     if isinstance(move, Turn):
         return replace(
             position,
-            turn=position.after(move.player),
+            turn=position.turn if _is_made_up(position, step.entry) else position.after(move.player),
             turns_taken=position.turns_taken + 1,
             open_play=OpenPlay(step.id, move.player, len(move.cards)) if isinstance(move, Play) else None,
         )

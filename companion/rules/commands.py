@@ -40,6 +40,7 @@ class Enter(Command):
     inferred: bool = False  # an exported record says that nobody saw it
     doubted: bool = False
     checked: bool = False  # an exported record says that a person called it right
+    late: bool = False  # an exported record says that it came after the next player's turn
 
 
 @dataclass(frozen=True)

@@ -215,18 +215,23 @@ def renaming(game: Game, names: Mapping[str, str]) -> list[Event]:
 
 
 def _mend_order(draft: Draft, entry_id: str) -> None:
-    """Two neighbouring turns that now have each other's player were entered the wrong way round."""
+    """Two neighbouring turns that now have each other's player leave the later ones as they were."""
     game = draft.game
     turns = [step for step in game.steps if isinstance(step.move, Turn | Start)]
     for first, second in pairwise(turns):
         if entry_id not in (first.id, second.id) or not (first.player and second.player):
             continue
         due = game.position_before(game.index(first.id))
-        if (second.player, first.player) == (due.turn, due.after(due.turn)) and not (first.cards and second.cards):
+        if (second.player, first.player) != (due.turn, due.after(due.turn)):
+            continue
+        if first.cards and second.cards:  # the cards lie in this order, so the players did go the other way round
+            draft.amend(replace(first.entry, allowed=True))
+            draft.amend(replace(second.entry, late=True))
+        else:
             idle, before = (first, turns[turns.index(second) + 1 :]) if second.cards else (second, [first])
             draft.emit(Removed(idle.id))
             draft.emit(Entered(idle.entry, before[0].id if before else ""))
-            return
+        return
 
 
 def _keep_from_camera(draft: Draft, entry_id: str, part: str) -> None:

@@ -140,7 +140,7 @@ def _enter(draft: Draft, command: Enter) -> None:
     if isinstance(move, Confirm) and command.source is not Source.PERSON:
         move = overrides.under_persons_counts(game, index, move)
     source = Source.INFERRED if command.inferred else command.source
-    entry = Entry(command.id or draft.new_id(), move, source, command.at, doubted=command.doubted)
+    entry = Entry(command.id or draft.new_id(), move, source, command.at, doubted=command.doubted, late=command.late)
     if command.checked:
         entry = overrides.called_right(entry)
     if isinstance(move, Challenge):

@@ -48,6 +48,7 @@ class Entry:
     allowed: bool = False  # the table let it stand although it breaks a rule
     pinned: tuple[str, ...] = ()  # the parts that a person set: "action", "player", "word", "cards", or "card 2"
     doubted: bool = False  # the camera is unsure of this entry, or of what happened just after it
+    late: bool = False  # a turn that was taken just after the next player's, so that it does not pass the turn on
 
     def with_pinned(self, *parts: str) -> "Entry":
         """The camera may no longer change these parts."""

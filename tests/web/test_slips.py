@@ -5,6 +5,8 @@ import pytest
 from companion.rules.commands import Enter
 from companion.rules.events import Source
 from companion.rules.moves import Confirm, Count
+from companion.rules.record.reading import read_record
+from companion.rules.record.writing import write_record
 from tests.support.dashboard import Dashboard
 from tests.support.phone import Phone
 
@@ -76,6 +78,22 @@ def test_two_turns_that_were_the_other_way_round_leave_the_later_ones_alone(dash
     assert [(turn.player, turn.action) for turn in turns(dashboard)[1:3]] == [("Bob", "draw"), ("Cy", "play")]
     assert [turn.player for turn in turns(dashboard)[3:]] == [turn.player for turn in later]
     assert not dashboard.game.flagged
+
+
+@pytest.mark.parametrize("players", [("Ann", "Bob"), ("Ann", "Bob", "Cy"), ("Ann", "Bob", "Cy", "Di")])
+@pytest.mark.parametrize("later_plays", [(), ("ET", "EA", "NT")])
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_so_do_two_turns_that_both_laid_cards(dashboard, players, later_plays, order):
+    phone = Phone(dashboard.begin("C", "AT", "OP", "ENS", *later_plays, players=players))
+    due, (_, *pair), later = dashboard.game.position.turn, turns(dashboard)[:3], turns(dashboard)[3:]
+    for index in order:
+        phone.pen(pair[index].id).tap(pair[1 - index].player)
+    game = dashboard.game
+    assert [turn.player for turn in turns(dashboard)[1:]] == [turn.player for turn in (*pair[::-1], *later)]
+    assert (game.position.turn, game.flagged) == (due, ())
+    assert game.rules.sequence(game.position).startswith("CATOPENS")
+    exported = read_record(write_record(game)).game
+    assert (exported.position.turn, exported.position.hands, exported.flagged) == (due, game.position.hands, ())
 
 
 def test_someone_who_stepped_out_as_the_round_ended_can_still_be_counted_and_win(dashboard):

@@ -33,7 +33,7 @@ MOVE_KEYWORDS = (
     "finish",
     "challenge",
 )
-FLAGS = ("!flagged", "!allowed", "!inferred", "!accepted", "!rejected", "!doubted", "!checked")
+FLAGS = ("!flagged", "!allowed", "!inferred", "!accepted", "!rejected", "!doubted", "!checked", "!late")
 _VERDICT = re.compile(r"(?P<text>[a-z]+)(?P<invalid> invalid)?(?: (?!rare)(?P<reason>[a-z-]+))?(?P<rare> rare)?")
 
 
@@ -48,8 +48,8 @@ def command_of(line: Line, names: Names, rules: Rules) -> Enter:
             raise BadInput("games.not_a_play")
         move = replace(move, accepted="!accepted" in flags)
     misfit = Misfit.ALLOW if "!allowed" in flags else Misfit.FLAG if "!flagged" in flags else Misfit.REFUSE
-    inferred, doubted, checked = (flag in flags for flag in ("!inferred", "!doubted", "!checked"))
-    return Enter(move, misfit=misfit, ruling=ruling, inferred=inferred, doubted=doubted, checked=checked)
+    inferred, doubted, checked, late = (flag in flags for flag in ("!inferred", "!doubted", "!checked", "!late"))
+    return Enter(move, misfit=misfit, ruling=ruling, inferred=inferred, doubted=doubted, checked=checked, late=late)
 
 
 def actor_of(line: Line, names: Names) -> tuple[str, str, Words] | None:

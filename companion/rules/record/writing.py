@@ -94,6 +94,8 @@ def _flags(game: Game, step: Step) -> Iterator[str]:
         yield "!checked"
     if step.entry.allowed:
         yield "!allowed"
+    if step.entry.late:
+        yield "!late"
     if step.fault:
         yield "!flagged"
 
