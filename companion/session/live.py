@@ -13,7 +13,7 @@ Line = dict[str, Any]
 
 
 class LiveScreen:
-    """`show` gets each new report, and `ask` each open question. That gives the answer, or None if there is none yet."""
+    """`show` gets each new report. `ask` gets each open question, and gives its answer or None."""
 
     def __init__(self, show: Callable[[Line], None], ask: Callable[[Line], Any]) -> None:
         self._show, self._ask = show, ask

@@ -60,7 +60,10 @@ PEOPLE_TABLES = (
 )
 MIGRATIONS = (FIRST_TABLES, (PLAYERS_TABLE,), PEOPLE_TABLES)  # from an empty file to format 1, from 1 to 2, and so on
 DATABASE_FORMAT = len(MIGRATIONS)
-# Only saves time, so it is no part of the format: it may be dropped, or filled by one release and ignored by another.
+# These two are no part of the format: they may be dropped, or filled by one release and ignored by another.
+LAST_IMPORT_TABLE = """CREATE TABLE IF NOT EXISTS last_import (
+        spelling TEXT PRIMARY KEY,
+        allowed_before INTEGER) WITHOUT ROWID"""
 SUMMARIES_TABLE = """CREATE TABLE IF NOT EXISTS summaries (
         game TEXT PRIMARY KEY REFERENCES games (id) ON DELETE CASCADE,
         length INTEGER NOT NULL,
@@ -121,7 +124,7 @@ class Database:
                 connection.execute(f"PRAGMA {pragma}")
         # An old file is written to as well, so that a read-only one is found now and not at the first turn.
         with self.writing() as connection:
-            for statement in chain(*MIGRATIONS[version:], [SUMMARIES_TABLE]):
+            for statement in chain(*MIGRATIONS[version:], [LAST_IMPORT_TABLE, SUMMARIES_TABLE]):
                 connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {DATABASE_FORMAT}")

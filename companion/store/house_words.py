@@ -1,7 +1,9 @@
 """The words that this household allows or bans, whatever the word lists say."""
 
+import sqlite3
 import threading
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from companion.errors import BadInput
@@ -21,49 +23,46 @@ class HouseList:
     banned: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class LastImport:
-    allowed: int  # words
-    banned: int
-    before: dict[str, bool | None]  # each word's earlier verdict, or None if it had none
-
-
 class HouseWords:
     def __init__(self, database: Database) -> None:
-        self.last_import: LastImport | None = None
         self._database = database
         self._lock = threading.RLock()
         self._judges: dict[tuple[tuple[str, ...], bool], Judge] = {}
 
     def all(self) -> HouseList:
-        with self._database.reading() as connection:
-            rows = connection.execute("SELECT spelling, allowed FROM house_words ORDER BY spelling").fetchall()
-        return HouseList(
-            allowed=tuple(word for word, allowed in rows if allowed),
-            banned=tuple(word for word, allowed in rows if not allowed),
-        )
+        return self._listed("house_words")
+
+    def last_import(self) -> HouseList:
+        """The words of the latest import that nobody has changed by hand since."""
+        return self._listed("house_words JOIN last_import USING (spelling)")
 
     def add(self, allowed: Iterable[str] = (), banned: Iterable[str] = ()) -> None:
         """A word that is already listed takes its new verdict."""
-        self._set(dict.fromkeys(map(checked_word, allowed), True) | dict.fromkeys(map(checked_word, banned), False))
+        with self._changing() as connection:
+            rows = _rows(allowed, banned)
+            connection.executemany("DELETE FROM last_import WHERE spelling = ?", (row[:1] for row in rows))
+            connection.executemany("REPLACE INTO house_words VALUES (?, ?)", rows)
 
     def remove(self, words: Iterable[str]) -> None:
-        self._set(dict.fromkeys(map(checked_word, words)))
+        with self._changing() as connection:
+            rows = [(checked_word(word),) for word in words]
+            for table in ("house_words", "last_import"):
+                connection.executemany(f"DELETE FROM {table} WHERE spelling = ?", rows)
 
-    def import_list(self, allowed: Collection[str], banned: Collection[str]) -> None:
-        with self._lock:
-            house = self.all()
-            earlier = dict.fromkeys(house.allowed, True) | dict.fromkeys(house.banned, False)
-            self.add(allowed, banned)
-            before = {word: earlier.get(word) for word in (*allowed, *banned)}
-            self.last_import = LastImport(len(allowed), len(banned), before)
+    def import_list(self, allowed: Iterable[str], banned: Iterable[str]) -> None:
+        with self._changing() as connection:
+            rows, before = _rows(allowed, banned), dict(connection.execute("SELECT * FROM house_words"))
+            connection.execute("DELETE FROM last_import")
+            connection.executemany(
+                "REPLACE INTO last_import VALUES (?, ?)", ((word, before.get(word)) for word, _ in rows)
+            )
+            connection.executemany("REPLACE INTO house_words VALUES (?, ?)", rows)
 
     def undo_import(self) -> None:
-        """Words that were changed by hand since then stay as they are."""
-        with self._lock:
-            if self.last_import:
-                self._set(dict(self.last_import.before))
-            self.last_import = None
+        with self._changing() as connection:
+            connection.execute("DELETE FROM house_words WHERE spelling IN (SELECT spelling FROM last_import)")
+            connection.execute("INSERT INTO house_words SELECT * FROM last_import WHERE allowed_before IS NOT NULL")
+            connection.execute("DELETE FROM last_import")
 
     def judge(self, languages: Sequence[str] = ("en",), abbreviations: bool = True) -> Judge:
         """A judge that knows the house words. It is the same object until they change."""
@@ -81,17 +80,23 @@ class HouseWords:
     def judge_for(self, header: Header) -> Judge:
         return self.judge(header.house.languages, abbreviations_count(header))
 
-    def _set(self, verdicts: Mapping[str, bool | None]) -> None:
-        """None takes a word off the list."""
-        with self._lock:
-            with self._database.writing() as connection:
-                connection.executemany("DELETE FROM house_words WHERE spelling = ?", zip(verdicts))
-                kept = (row for row in verdicts.items() if row[1] is not None)
-                connection.executemany("INSERT INTO house_words VALUES (?, ?)", kept)
+    def _listed(self, table: str) -> HouseList:
+        with self._database.reading() as connection:
+            rows = connection.execute(f"SELECT spelling, allowed FROM {table} ORDER BY spelling").fetchall()
+        return HouseList(
+            allowed=tuple(word for word, allowed in rows if allowed),
+            banned=tuple(word for word, allowed in rows if not allowed),
+        )
+
+    @contextmanager
+    def _changing(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._database.writing() as connection:
+            yield connection
             self._judges.clear()
-            if self.last_import:
-                for word in verdicts:
-                    self.last_import.before.pop(word, None)
+
+
+def _rows(allowed: Iterable[str], banned: Iterable[str]) -> list[tuple[str, bool]]:
+    return [(checked_word(word), True) for word in allowed] + [(checked_word(word), False) for word in banned]
 
 
 def checked_word(word: str) -> str:

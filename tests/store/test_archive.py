@@ -211,6 +211,21 @@ def test_house_words_and_settings_outlast_a_restart(tmp_path):
         assert (store.settings.get("name"), store.settings.get("other", "usual")) == ("Zoë'; DROP TABLE games", "usual")
 
 
+def test_an_import_is_undone_after_a_restart_but_for_words_that_were_changed_by_hand(tmp_path):
+    with Store(tmp_path) as store:
+        store.house_words.add(allowed=["zq", "blerg"], banned=["fun"])
+        store.house_words.import_list(allowed=["FUN", "QAZ", "YEET"], banned=["ZQ", "BLERG", "CAT"])
+        store.house_words.add(banned=["yeet"])
+        store.house_words.remove(["blerg"])
+    with Store(tmp_path) as store:
+        assert vars(store.house_words.last_import()) == {"allowed": ("FUN", "QAZ"), "banned": ("CAT", "ZQ")}
+        assert store.house_words.judge().allows("FUN")
+        store.house_words.undo_import()
+        assert vars(store.house_words.all()) == {"allowed": ("ZQ",), "banned": ("FUN", "YEET")}
+        assert not store.house_words.judge().allows("FUN")
+        assert vars(store.house_words.last_import()) == {"allowed": (), "banned": ()}
+
+
 @pytest.mark.parametrize("word", ["", "r2d2", "two words", "A" * 200])
 def test_a_house_word_has_to_fit_on_cards(store, word):
     with refused("store.not_a_word"):

@@ -57,7 +57,7 @@ def house() -> str:
     return render_template(
         "words/house.html",
         words=words,
-        imported=service().house_words.last_import,
+        imported=service().house_words.last_import(),
         lists=lists,
         first=first,
         most=MOST_LISTED,
