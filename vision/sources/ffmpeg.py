@@ -26,6 +26,7 @@ class FFmpegSource:
         self._grabbed: av.VideoFrame | None = None
         self._converter = av.video.reformatter.VideoReformatter()  # setting one up costs more than a frame does
         self._time = 0.0
+        self._sound_reached = 0.0  # seconds
 
     def decode(self) -> Frame:
         """An HDR frame is not tone-mapped, which would cost ten times as much: letters show as well without."""
@@ -56,7 +57,7 @@ class FFmpegSource:
             limit = MOST_FRAME_PIXELS // 10**6
             raise VisionError("sources.too_many_pixels", name=self.name, width=width, height=height, limit=limit)
         video.codec_context.thread_count = 1  # each thread holds a frame back, and they cost more in all
-        self._frames = _frames_of(container, video)
+        self._frames = self._frames_of(container, video)
         return video
 
     def _advance(self) -> av.VideoFrame | None:
@@ -64,17 +65,19 @@ class FFmpegSource:
         self._grabbed = frame or self._grabbed
         return frame
 
-
-def _frames_of(container: av.container.InputContainer, video: av.VideoStream) -> Iterator[av.VideoFrame]:
-    """Goes on past damage, and ends where nothing more can be read."""
-    damaged = 0
-    try:
-        for packet in container.demux(video):
-            try:
-                yield from packet.decode()
-                damaged = 0
-            except av.FFmpegError:
-                if (damaged := damaged + 1) > DAMAGED_PACKETS_SKIPPED:
-                    return
-    except (av.FFmpegError, OSError):
-        return
+    def _frames_of(self, container: av.container.InputContainer, video: av.VideoStream) -> Iterator[av.VideoFrame]:
+        """Goes on past damage, and ends where nothing more can be read."""
+        damaged, self._sound_reached = 0, 0.0
+        try:
+            for packet in container.demux([video, *container.streams.audio]):
+                if packet.stream is not video:
+                    self._sound_reached = max(self._sound_reached, float((packet.pts or 0) * (packet.time_base or 0)))
+                    continue
+                try:
+                    yield from packet.decode()
+                    damaged = 0
+                except av.FFmpegError:
+                    if (damaged := damaged + 1) > DAMAGED_PACKETS_SKIPPED:
+                        return
+        except (av.FFmpegError, OSError):
+            return

@@ -31,7 +31,7 @@ class VideoFile(FFmpegSource):
     @property
     def cut_short(self) -> bool:
         """It ended well before the length that it claims."""
-        return self.ended and self._time + self._interval < 0.95 * self.seconds - 1
+        return self.ended and max(self._time + self._interval, self._sound_reached) < 0.95 * self.seconds - 1
 
     def open(self) -> None:
         self.close()
@@ -74,7 +74,7 @@ class VideoFile(FFmpegSource):
         elif video.duration and video.time_base:
             self.seconds = float(video.duration * video.time_base)
         else:
-            self.seconds = 0.0 if container.streams.audio else (container.duration or 0) / av.time_base
+            self.seconds = (container.duration or 0) / av.time_base
         if video.width * video.height / self._interval > PIXELS_FOR_ONE_CORE:
             video.codec_context.thread_type, video.codec_context.thread_count = "AUTO", 0
         return video

@@ -86,23 +86,39 @@ def test_a_video_that_was_cut_short_plays_as_far_as_it_goes_and_says_so(tmp_path
     assert video.cut_short
 
 
-@pytest.mark.parametrize(("name", "kind"), [("game.mp4", "mp4"), ("game.mkv", "matroska")])
-@pytest.mark.parametrize(("trimmed", "sound"), [(30, 0), (0, 9)])
-def test_a_trimmed_film_or_a_longer_sound_is_not_taken_for_one_cut_short(tmp_path, name, kind, trimmed, sound):
-    with av.open(str(tmp_path / name), "w", kind) as container:
-        video, audio = container.add_stream("mpeg4", 10), container.add_stream("aac", 8000) if sound else None
+def write_with_sound(path, seconds_of_sound, trimmed=0):
+    """Five seconds of pictures, less the first `trimmed` frames."""
+    with av.open(str(path), "w") as container:
+        video, audio = (
+            container.add_stream("mpeg4", 10),
+            container.add_stream("aac", 8000) if seconds_of_sound else None,
+        )
         video.height, video.width = numbered(0).shape[:2]
+        if audio:
+            silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000 * seconds_of_sound), np.float32), "fltp", "mono")
+            silence.sample_rate, silence.pts = 8000, 0
+            container.mux([*audio.encode(silence), *audio.encode()])
         for number in range(50):
             frame = av.VideoFrame.from_ndarray(numbered(number), format="bgr24")
             frame.pts = number - trimmed
             container.mux(video.encode(frame))
         container.mux(video.encode())
-        if audio:
-            silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000 * sound), np.float32), "fltp", "mono")
-            silence.sample_rate, silence.pts = 8000, 0
-            container.mux([*audio.encode(silence), *audio.encode()])
-    video, played = play(tmp_path / name)
+    return path
+
+
+@pytest.mark.parametrize("name", ["game.mp4", "game.mkv"])
+@pytest.mark.parametrize(("trimmed", "sound"), [(30, 0), (0, 9)])
+def test_a_trimmed_film_or_a_longer_sound_is_not_taken_for_one_cut_short(tmp_path, name, trimmed, sound):
+    video, played = play(write_with_sound(tmp_path / name, sound, trimmed))
     assert played and not video.cut_short
+
+
+@pytest.mark.parametrize("sound", [0, 5, 9])
+def test_a_matroska_film_that_was_cut_short_says_so_with_or_without_sound(tmp_path, sound):
+    path = write_with_sound(tmp_path / "game.mkv", sound)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    video, played = play(path)
+    assert 0 < len(played) < 40 and video.cut_short
 
 
 def test_a_film_with_a_logarithmic_curve_is_decoded(tmp_path):
