@@ -44,6 +44,7 @@ class Sketch:
         """Its steps are numbered, and each has the cards that came or went and the touches that were reported."""
         come, go, touches = (defaultdict[int, list](list) for _ in range(3))
         delays, under_a_hand = dict[float, float](), defaultdict[int, list[Polygon]](list)
+        last_seen = dict[int, float]()
         for card in self._cards:
             fault = self._any(self._faults.cards)
             since = card.since and card.since + delays.setdefault(card.since, fault.delay)
@@ -51,6 +52,7 @@ class Sketch:
                 under_a_hand[step].append(_square(card.card.centre, self._width / 2))
             if since < card.until:
                 lying = self._as_read(card, fault, since)
+                last_seen[lying.id] = card.until
                 come[math.ceil(since / STEP_S)].append(lying)
                 go[math.ceil(min(card.until + GOING_S, 1e9) / STEP_S)].append(lying)
         for time, touch in self._reports():
@@ -65,7 +67,7 @@ class Sketch:
                     for key, lying in (cards | {lying.id: lying for lying in come[step]}).items()
                     if key not in gone
                 }
-                cards = {key: replace(lying, seen=time) for key, lying in cards.items()}
+                cards = {key: replace(lying, seen=min(time, last_seen[key])) for key, lying in cards.items()}
             if read or touches[step] or step % IDLE_STEPS == 0:
                 on_map, reported = tuple(cards.values()), tuple(touches[step])
                 observations.append(
