@@ -21,8 +21,8 @@ def shadowed(rng: np.random.Generator, picture: np.ndarray) -> np.ndarray:
             artwork.line(mask, palm + np.outer((-3, rng.uniform(5, 9)), way) * finger, (255, 255, 255), finger)
     softness = int(rng.choice([2, 3, 5, 9, 17]))
     depth = 1 - np.minimum(rng.uniform(0.25, 0.65) * np.exp(rng.normal(0, 0.22, 3)), 0.95)
-    mask = cv2.blur(mask, (softness, softness))
-    left = cv2.merge([255 - cv2.convertScaleAbs(mask, alpha=share) for share in depth])
+    soft = cv2.blur(mask, (softness, softness))
+    left = cv2.merge([255 - cv2.convertScaleAbs(soft, alpha=share) for share in depth])
     return cv2.multiply(picture, left, scale=1 / 255)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
+from operator import eq
 
 from companion.games.otto.row import Pair, Strip, strip_of
 from vision.cards import FoundCard
@@ -44,7 +45,8 @@ class Print:
             return self
         latest = max((time for time, *_ in self.marks), default=since - 0.01)
         marks = self.marks + tuple((time, factor, is_whole) for time, factor in lying.marks if time > latest)
-        return Print(lying, marks[:LOOKS_KEPT])
+        is_same = old and (old.id, old.card) == (lying.id, lying.card) and marks[:LOOKS_KEPT] == self.marks
+        return self if is_same else Print(lying, marks[:LOOKS_KEPT])
 
 
 def misread_cost(card: FoundCard, character: str) -> float:
@@ -71,7 +73,7 @@ def best_face(prints: Sequence[Print], deck: tuple[Sequence[str], float]) -> tup
         )
     misread = sum(chances.values()) * (1 / sure - 1) * ERRS_FOR_A_DOUBT
     for characters, first, second in map(_parts, faces):
-        if sum(characters[at] != read[at] for at in cards) <= MOST_MISREAD:
+        if sum(map(eq, characters, read)) >= len(cards) - MOST_MISREAD:
             cost = sum(misread_cost(card, characters[at]) for at, card in cards.items())
             chances[characters, first, second] += printed / len(faces) * math.exp(-cost) * left[first] * right[second]
 
@@ -81,8 +83,9 @@ def best_face(prints: Sequence[Print], deck: tuple[Sequence[str], float]) -> tup
 
     best, total = max(chances, key=chances.__getitem__), sum(chances.values()) + misread
     # Faces that differ only where nothing shows make the same row.
-    alike = sum(chance for face, chance in chances.items() if showing(face) == showing(best))
-    characters, first, second = best if chances[best] > 0.9 * alike else showing(best)
+    shown = showing(best)
+    alike = sum(chance for face, chance in chances.items() if chance > 1e-4 * total and showing(face) == shown)
+    characters, first, second = best if chances[best] > 0.9 * alike else shown
     return str(Strip(Pair(characters[:2], first), Pair(characters[2:], second))), -math.log(total), 1 - alike / total
 
 
@@ -93,21 +96,23 @@ def _parts(face: str) -> Face:
 
 
 def _mark_chance(pair: Sequence[Print], mark: int) -> float:
-    """Of these looks, against the likeliest mark for them. Looks at one mark err together, so they count for less."""
+    """Of these looks, against the likeliest mark for them."""
     looks = [(factor, is_whole) for known in pair for _, factor, is_whole in known.marks]
-
-    def chance(mark: int) -> float:
-        missed = {True: MARK_MISSED, False: HALF_MARK_MISSED}
-        each = (
-            (1 - missed[is_whole] if mark > 1 else 1.0)
-            if factor == mark
-            else missed[is_whole]
-            if factor == 1
-            else MARK_IMAGINED
-            for factor, is_whole in looks
-        )
-        return math.prod(each) ** (max(len(looks), 1) ** -0.4)
-
+    chances = _mark_chances(tuple(looks))
     is_small = any(known.lying and known.lying.card.size < SMALL_PX for known in pair)
     is_unseen = all(factor == 1 for factor, _ in looks)
-    return max(chance(mark) / max(map(chance, MARK_SHARES)), ALWAYS_MISSED[is_small] * (1 if is_unseen else 0.02))
+    return max(chances[mark] / max(chances.values()), ALWAYS_MISSED[is_small] * (1 if is_unseen else 0.02))
+
+
+@lru_cache(maxsize=1024)
+def _mark_chances(looks: tuple[tuple[int, bool], ...]) -> dict[int, float]:
+    """Looks at one mark err together, so they count for less."""
+
+    def chance(mark: int, seen: int, is_whole: bool) -> float:
+        missed = MARK_MISSED if is_whole else HALF_MARK_MISSED
+        if seen == mark:
+            return 1 - missed if mark > 1 else 1.0
+        return missed if seen == 1 else MARK_IMAGINED
+
+    weight = max(len(looks), 1) ** -0.4
+    return {mark: math.prod(chance(mark, *look) for look in looks) ** weight for mark in MARK_SHARES}

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from companion.games.otto.row import spelled
-from companion.games.otto.stack import MISSED, Stack, Stacked
+from companion.games.otto.stack import Stacked
+from companion.games.otto.stack_search import MISSED
+from companion.games.otto.stack_tracker import StackTracker
 from companion.printing.decks import faces
 from companion.referee.accounts import Account, Ending, OpenTurn
 from companion.referee.contract import Ask, Message, message
@@ -39,18 +40,18 @@ class OttoModel(Model):
 
     def __init__(self, header: Header, judge: Judge) -> None:
         super().__init__(header, judge)
-        self._stack = self.new_stack()
+        self._tracker = self.new_tracker()
         self._pile_missing: list[float] = []  # when it began to be, each time that it was for long
         self._pile_seen = 0.0
         self._rows, self._view, self._now, self._fitted = RowFinder(), RowView(), 0.0, 0.0
         self._adopted: tuple[Card, ...] = ()
 
-    def new_stack(self) -> Stack:
+    def new_tracker(self) -> StackTracker:
         deck = [face for language in self.header.house.languages for face in faces("otto", language)]
-        return Stack(deck, lambda before, cards: bool(self.word(before, cards)[1]))
+        return StackTracker(deck, lambda before, cards: bool(self.word(before, cards)[1]))
 
     def see(self, seen: Observation, *, is_settled: bool) -> Ledger:
-        stack, self._now = self._stack, seen.time
+        stack, self._now = self._tracker.stack, seen.time
         self._view = self._rows.see(seen, stack.slot_of if len(stack.cards) > 1 else ())
         if (
             len(stack.cards) == 1
@@ -58,18 +59,18 @@ class OttoModel(Model):
             and not seen.shift
             and _are_apart(stack.cards[0], self._view, seen)
         ):
-            stack = self._stack = self.new_stack()  # what was taken for the first card was something else
+            self._tracker = self.new_tracker()  # what was taken for the first card was something else
         if not (seen.deck and seen.deck.empty):
             self._pile_seen = seen.time
         elif seen.time > self._pile_seen + MISSING_S and self._pile_seen not in self._pile_missing:
             self._pile_missing.append(self._pile_seen)
-        stack.see(self._view, seen.time, may_lift=not is_settled)
-        if stack.misfit < MISSED or self._view.hidden or seen.arm_in_view:
+        self._tracker.see(self._view, seen.time, may_lift=not is_settled)
+        if self._tracker.misfit < MISSED or self._view.hidden or seen.arm_in_view or self._is_as_told:
             self._fitted = seen.time
         return self._ledger()
 
     def _ledger(self) -> Ledger:
-        stack = self._stack
+        stack = self._tracker.stack
         showing = {lying.id: stack.row.get(stack.slot_of.get(lying.id, 0)) for lying in self._view.slots.values()}
 
         def laid(index: int, stacked: Stacked) -> Laid:
@@ -88,24 +89,33 @@ class OttoModel(Model):
     def beyond(self, position: Position, since: float) -> int | None:
         if position.cards != self._adopted:
             self._adopted = position.cards
-            self._stack.adopt(position.cards, position.cleared, since)
-            self._stack.see(self._view, self._now)
+            self._tracker.adopt(position.cards, position.cleared, since)
+            self._tracker.see(self._view, self._now, at_once=True)
         return len(position.cards)
 
     def correct(self, key: int, card: Card) -> None:
-        cards = self._stack.cards
-        cards[:] = [replace(stacked, card=card, told=True) if stacked.key == key else stacked for stacked in cards]
+        self._tracker.correct(key, card)
+
+    @property
+    def _is_as_told(self) -> bool:
+        """Whether people have spoken for all that shows."""
+        return all(lying.id in self._tracker.vouched for lying in self._view.slots.values())
 
     def doubted_table(self) -> Mapping[str, str] | None:
-        stack, row = self._stack, self._stack.row
+        stack, row = self._tracker.stack, self._tracker.stack.row
         showing = (
             stack.cards[index] for index in {shown.card for shown in row.values()} if index >= len(stack.cards) - 3
         )
         unsure = (
             stacked for stacked in showing if not stacked.told and (stacked.doubt > DOUBTFUL or "_" in spelled(row))
         )
-        if not row or not (
-            self._now > self._fitted + DOUBTFUL_S or any(self._now > stacked.since + DOUBTFUL_S for stacked in unsure)
+        if (
+            not row
+            or self._is_as_told
+            or not (
+                self._now > self._fitted + DOUBTFUL_S
+                or any(self._now > stacked.since + DOUBTFUL_S for stacked in unsure)
+            )
         ):
             return None
         marks = "".join(str(row[slot].mark) if slot in row else "1" for slot in range(min(row), max(row) + 1))
@@ -126,8 +136,8 @@ class OttoModel(Model):
             for slot, (character, mark) in enumerate(zip(answer["sequence"].upper(), marks, strict=False))
             if character != GAP
         }
-        self._stack.hear(RowView(told), self._now)
-        self._stack.vouched |= {lying.id for lying in self._view.slots.values()}
+        self._tracker.hear(RowView(told), self._now)
+        self._tracker.vouched |= {lying.id for lying in self._view.slots.values()}
         self._fitted = self._now
 
     def warnings(self, seen: Observation) -> tuple[Message, ...]:

@@ -3,7 +3,9 @@
 from companion.errors import BadInput
 from companion.games.otto.model import DOUBTFUL, OttoModel
 from companion.games.otto.row import WIDTH, showing, spelled
-from companion.games.otto.stack import MISSED, UNEXPLAINED, Stack
+from companion.games.otto.stack import Stack
+from companion.games.otto.stack_search import MISSED
+from companion.games.otto.stack_tracker import UNEXPLAINED
 from companion.rules.moves import Card, Clear, Move, Play, Start
 from companion.rules.state import Game
 from companion.session.photograph import Photographed
@@ -21,9 +23,10 @@ def turn_in(game: Game, seen: Observation, judge: Judge) -> Photographed:
     if not view.slots:
         raise BadInput("session.photo_empty")
     model = OttoModel(game.header, judge)
-    stack = model.new_stack()
-    stack.adopt(position.cards, position.cleared, seen.time)
-    stack.see(view, seen.time, may_lift=False)
+    tracker = model.new_tracker()
+    tracker.adopt(position.cards, position.cleared, seen.time)
+    tracker.see(view, seen.time, may_lift=False, at_once=True)
+    stack = tracker.stack
     new = stack.cards[position.laid :]
     older = sum(shown.card < position.laid for shown in stack.row.values())
     if stack.misfit >= UNEXPLAINED or (position.laid and len(new) > 1 and older < 2):

@@ -17,6 +17,7 @@ from companion.words import Judge
 from vision.observation import Observation
 from vision.signs import UNREAD
 from vision.table.chain import Chain, Link
+from vision.table.chain_tracker import ChainTracker
 
 FLIPS = 0.4  # the share of the cards taken on one's own turn that are turned up
 BACK_SHOWS_IN_FLIP = 0.35
@@ -36,12 +37,16 @@ class WordSpielModel(Model):
 
     def __init__(self, header: Header, judge: Judge) -> None:
         super().__init__(header, judge)
-        self._chain, self._showdown = Chain(), Showdown()
+        self._tracker, self._showdown = ChainTracker(), Showdown()
         self._now = 0.0
 
+    @property
+    def _chain(self) -> Chain:
+        return self._tracker.chain
+
     def see(self, seen: Observation, *, is_settled: bool) -> Ledger:
+        self._tracker.see(seen, may_lift=not is_settled)
         chain, self._now = self._chain, seen.time
-        chain.see(seen, may_lift=not is_settled)
         return Ledger(
             chain.round,
             tuple(map(self._laid, chain.links)),
@@ -53,7 +58,7 @@ class WordSpielModel(Model):
 
     def _laid(self, link: Link) -> Laid:
         read = link.card.letter or UNREAD
-        card, ids = Card(self._chain.told.get(link.key, read), read=read), (link.id,) if link.id else ()
+        card, ids = Card(self._tracker.told.get(link.key, read), read=read), (link.id,) if link.id > 0 else ()
         return Laid(link.key, card, link.since, (link.card.centre,), ids, link.cleared, lifted=link.lifted)
 
     def beyond(self, position: Position, since: float) -> int | None:
@@ -62,15 +67,15 @@ class WordSpielModel(Model):
         return lined_up(position, [link.card.letter for link in links], lain)[1]
 
     def correct(self, key: int, card: Card) -> None:
-        self._chain.told[key] = card.face
+        self._tracker.told[key] = card.face
 
-    def _tail(self) -> list[Link]:
-        return self._chain.links[self._chain.cleared :][-CARDS_ASKED:]
+    def _tail(self) -> Sequence[Link]:
+        return self._chain.lying[-CARDS_ASKED:]
 
     def doubted_table(self) -> Mapping[str, str] | None:
         unsure = (link for link in self._tail() if not link.card.letter or link.card.confidence < DOUBTFUL)
         if self._chain.swept or not any(
-            link.key not in self._chain.told and self._now > link.since + DOUBTFUL_S for link in unsure
+            link.key not in self._tracker.told and self._now > link.since + DOUBTFUL_S for link in unsure
         ):
             return None
         return {"sequence": "".join(self._laid(link).card.face for link in self._tail())[-CARDS_ASKED:]}
@@ -85,12 +90,12 @@ class WordSpielModel(Model):
             links, letters = tail[start:stop], told[new_start:new_stop]
             if kind == "insert" and not start and first:
                 continue  # older cards, which the question did not show
-            self._chain.told |= {link.key: letter for link, letter in zip(links, letters, strict=False)}
+            self._tracker.told |= {link.key: letter for link, letter in zip(links, letters, strict=False)}
             for link in links[len(letters) :] if start or kind != "delete" else ():
-                chain.strike(link)
+                self._tracker.strike(link)
             for at, letter in enumerate(letters[len(links) :], first + stop):
-                chain.insert(at, letter)
-        self._chain.told |= {link.key: self._laid(link).card.face for link in self._tail()}
+                self._tracker.insert(at, letter)
+        self._tracker.told |= {link.key: self._laid(link).card.face for link in self._tail()}
 
     def warnings(self, seen: Observation) -> tuple[Message, ...]:
         if self._chain.swept or not self._chain.links:
