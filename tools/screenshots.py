@@ -92,7 +92,7 @@ def save(name: str, *shots: PIL.Image.Image) -> None:
 
 
 def put_on_table(service: Service, record: str) -> None:
-    service.resume(service.archive.import_record(record.encode(), "record"))
+    service.games.resume(service.archive.import_record(record.encode(), "record"))
 
 
 def follow_demo(service: Service) -> Iterator[None]:
@@ -113,7 +113,7 @@ def follow_demo(service: Service) -> Iterator[None]:
 
 
 def the_demo(browser: Browser, service: Service, url: str) -> None:
-    service.start_demo()
+    service.games.start_demo()
     shots = []
     with screen(browser, url, DESKTOP) as page:
         for _ in follow_demo(service):
@@ -121,7 +121,7 @@ def the_demo(browser: Browser, service: Service, url: str) -> None:
                 with page.expect_response(answer):
                     pass
             shots.append(shoot(page))
-    service.put_away()
+    service.games.put_away()
     save("table", shots[-1])
     for shot in shots:
         shot.thumbnail((ANIMATION_WIDTH, ANIMATION_WIDTH), PIL.Image.Resampling.LANCZOS)

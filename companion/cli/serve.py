@@ -69,16 +69,16 @@ def command(
             return
         service.feed.use_usual()
         if demo:
-            service.start_demo()
+            service.games.start_demo()
         elif header:
-            service.start(header)
+            service.games.start(header)
         else:
             try:
-                service.resume_unfinished()
+                service.games.resume_unfinished()
             except StoreError as error:  # one damaged game must not keep the others out of reach
                 complain(explain(error))
         if source is not None:
-            service.use_source_once(source)
+            service.sources.use_once(source)
         server = Server(create_app(service), service.data_dir, address, port)
         runner = Runner(service)
         server.on_new_link, server.quit = announce_link, runner.stop

@@ -23,7 +23,7 @@ def next_run(store):
 
 def test_a_camera_is_remembered_by_name_and_the_first_stands_in_for_it(store, plugged_in):
     assert next_run(store) == ("camera", "Built-in")
-    Service(store).choose_source("Table cam")
+    Service(store).sources.choose("Table cam")
     plugged_in.insert(1, "Another")
     assert next_run(store) == ("camera", "Table cam")
     plugged_in.remove("Table cam")
@@ -34,15 +34,15 @@ def test_a_camera_is_remembered_by_name_and_the_first_stands_in_for_it(store, pl
 
 @pytest.mark.parametrize(("choice", "kind"), [("browser", "phone"), (None, "none"), ("film.mp4", "camera")])
 def test_a_phone_or_no_camera_is_remembered_but_not_a_recording(store, plugged_in, choice, kind):
-    Service(store).choose_source(choice)
+    Service(store).sources.choose(choice)
     assert next_run(store)[0] == kind
 
 
 def test_the_demo_borrows_the_screen_and_is_kept_only_once(store):
     service = Service(store)
-    service.use_source_once("browser")
+    service.sources.use_once("browser")
     for _ in range(2):
-        service.start_demo()
+        service.games.start_demo()
     assert (service.snapshot().demo, service.snapshot().camera.kind) == (True, "recording")
-    service.put_away()
+    service.games.put_away()
     assert (service.snapshot().camera.kind, store.log.count(), service.archive.last_header()) == ("phone", 1, None)

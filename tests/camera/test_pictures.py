@@ -96,14 +96,14 @@ def test_a_card_held_right_up_to_the_camera_cannot_be_read(table):
 def test_the_whole_picture_shows_for_aiming_but_not_once_a_game_is_on(store, referee):
     evening = Evening(store, referee)
     lay(evening.image, 100, 100, UNNOTICED)
-    evening.service.choose_source("browser")
+    evening.service.sources.choose("browser")
     evening.service.feed.report(evening.service.feed.choice, Status.WATCHING)
     evening.frame()
     assert (showing(evening.service.camera.picture(for_host=True)), showing(evening.service.camera.picture())) == (
         {UNNOTICED},
         set(),
     )
-    evening.service.start(new_header("wordspiel", ["Ann", "Bob"]))
+    evening.service.games.start(new_header("wordspiel", ["Ann", "Bob"]))
     assert evening.service.camera.picture(for_host=True) is None
     evening.frame()
     assert showing(evening.service.camera.picture(for_host=True)) == set()
@@ -155,7 +155,7 @@ def test_deleting_a_game_leaves_nothing_of_it_in_the_data_folder(table, request)
 def test_a_frame_that_is_being_followed_as_its_game_is_deleted_leaves_no_picture(table, monkeypatch):
     keep = table.service.current.pictures.update
     monkeypatch.setattr(
-        table.service.current.pictures, "update", lambda *seen: (table.service.delete(table.id), keep(*seen))
+        table.service.current.pictures, "update", lambda *seen: (table.service.games.delete(table.id), keep(*seen))
     )
     play(table)
     assert list(table.store.folder.rglob("*.jpg")) == []

@@ -22,11 +22,11 @@ def held(evening, monkeypatch):
 
 def test_the_computer_may_sleep_while_the_game_is_paused_or_put_away(evening, held):
     assert held()
-    evening.service.pause()
+    evening.service.games.pause()
     assert not held()
-    evening.service.pause(paused=False)
+    evening.service.games.pause(paused=False)
     assert held()
-    evening.service.put_away()
+    evening.service.games.put_away()
     assert not held()
 
 
@@ -54,5 +54,5 @@ def test_a_screensaver_service_that_has_ended_stops_no_game(evening, held, monke
         raise RuntimeError("the service is gone")
 
     monkeypatch.setattr(wakepy.Mode, "__exit__", leave_and_fail)
-    evening.service.pause()
+    evening.service.games.pause()
     assert not held() and can_stay_awake()

@@ -28,7 +28,7 @@ def saved(evening, tmp_path):
     for correction in (Undo(), SetCard("one", 1, "N"), Remove("two")):
         evening.send(correction)
     file = tmp_path / "report.zip"
-    file.write_bytes(evening.service.playing.prepare_misread().download().data)
+    file.write_bytes(evening.service.games.playing.prepare_misread().download().data)
     return file
 
 
@@ -43,7 +43,7 @@ def rewritten(file, change):
 
 
 def test_the_file_holds_what_the_preview_showed_and_nothing_else(evening, saved):
-    preview = evening.service.playing.misread
+    preview = evening.service.games.playing.misread
     film(evening, 3, arm=True)
     assert [(one.before, one.after) for one in preview.corrections] == [
         ("Ann draw", ""),
@@ -59,7 +59,7 @@ def test_it_reads_back_as_the_game_before_its_frames_and_every_frame_at_its_time
     file = MisreadFile(saved)
     assert (len(file.events), file.header.players) == (1, ("Ann", "Bob"))
     assert [frame.time for frame in file.frames()] == pytest.approx([frame.time for frame, _ in evening.pipeline.looks])
-    assert len(evening.service.playing.misread.pictures) < 16  # a still table costs nothing
+    assert len(evening.service.games.playing.misread.pictures) < 16  # a still table costs nothing
 
 
 def test_only_the_latest_frames_are_kept_and_they_begin_at_a_calm_moment(evening, monkeypatch):
@@ -67,17 +67,17 @@ def test_only_the_latest_frames_are_kept_and_they_begin_at_a_calm_moment(evening
     for _ in range(10):
         film(evening, 10, arm=False)
         film(evening, 10, arm=True)
-    report = evening.service.playing.prepare_misread()
+    report = evening.service.games.playing.prepare_misread()
     assert 100_000 < sum(map(len, report.pictures)) <= 300_000
     assert report.shots[0].calm
     film(evening, 200, arm=False, after=2)
-    assert evening.service.playing.prepare_misread().seconds <= recorder.MOST_SECONDS
+    assert evening.service.games.playing.prepare_misread().seconds <= recorder.MOST_SECONDS
 
 
 def test_the_frames_of_a_preview_go_with_their_game(evening, saved):
-    evening.service.put_away()
-    evening.service.resume(evening.id)
-    assert evening.service.playing.misread is None
+    evening.service.games.put_away()
+    evening.service.games.resume(evening.id)
+    assert evening.service.games.playing.misread is None
 
 
 def test_a_newer_format_is_refused_politely(saved):

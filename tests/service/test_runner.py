@@ -82,7 +82,7 @@ def test_a_camera_is_followed_with_no_screen_open_and_only_a_mac_opens_it_on_the
         until_more_looks(evening, 8)
         assert {thread is threading.main_thread() for thread in device.openers} == {platform == "darwin"}
         assert device.decoded <= 10 * (time.monotonic() - began) + 3
-        evening.service.choose_source(None)
+        evening.service.sources.choose(None)
         wait_for(lambda: not device.opened)
 
     during(evening, scene)
@@ -230,14 +230,14 @@ def test_ctrl_c_works_while_both_the_camera_and_the_reader_hang(evening):
 
 
 def test_a_recording_waits_for_a_game_plays_at_its_own_speed_and_drops_nothing(evening, tmp_path):
-    evening.service.put_away()
-    evening.service.choose_source(str(write_video(tmp_path / "film.mp4", count=12)))
+    evening.service.games.put_away()
+    evening.service.sources.choose(str(write_video(tmp_path / "film.mp4", count=12)))
     evening.pipeline.while_looking = lambda: time.sleep(0.5 if len(evening.pipeline.looks) == 2 else 0)
 
     def scene():
         wait_for(evening.service.camera.picture)
         began = time.monotonic()
-        evening.service.start(new_header("wordspiel", ["Cy", "Di"]))
+        evening.service.games.start(new_header("wordspiel", ["Cy", "Di"]))
         until_status(evening, "ended")
         assert time.monotonic() - began >= 1.1
         assert [number_of(frame.image) for frame, _ in evening.pipeline.looks] == list(range(12))
@@ -249,11 +249,11 @@ def test_a_recording_waits_for_a_game_plays_at_its_own_speed_and_drops_nothing(e
 def test_after_a_restart_a_recording_goes_on_from_the_last_turn(store, referee, tmp_path):
     film = str(write_video(tmp_path / "film.mp4", count=12))
     before = Evening(store, referee).begin()
-    before.service.choose_source(film)
+    before.service.sources.choose(film)
     before.clock.now = 0.6  # as the film's own time
     before.frame(seen(Draw("Ann")), after=0.15)
     after = Evening(store, referee, time.monotonic)
-    after.service.choose_source(film)
-    after.service.resume_unfinished()
+    after.service.sources.choose(film)
+    after.service.games.resume_unfinished()
     during(after, lambda: until_status(after, "ended"))
     assert [number_of(frame.image) for frame, _ in after.pipeline.looks] == [8, 9, 10, 11]

@@ -21,7 +21,7 @@ def test_a_turn_is_stamped_with_the_seconds_of_play_which_go_on_after_a_restart(
     evening.frame(seen(Draw("Ann")), after=2.5)
     again = Evening(evening.store, evening.referee)
     again.service.feed.use_usual()
-    again.service.resume_unfinished()
+    again.service.games.resume_unfinished()
     again.frame(seen(Draw("Bob")), after=1)
     assert [turn.entry.at for turn in again.game.rounds[0].turns] == [2.5, 3.5]
 
@@ -43,7 +43,7 @@ def test_each_state_has_its_name(evening):
         ),
         lambda: evening.frame(question=QUESTION),
         lambda: service.feed.report(choice, Status.LOST, VisionError("sources.phone_silent")),
-        service.pause,
+        service.games.pause,
     )
     for change in changes:
         change()
@@ -56,10 +56,10 @@ def test_the_first_answer_counts_and_play_goes_on_meanwhile(evening):
     evening.frame(question=QUESTION)
     evening.frame(seen(Draw("Ann")), question=QUESTION)
     with refused("session.no_such_choice"):
-        evening.service.playing.session.answer("q1", "Nobody")
+        evening.service.games.playing.session.answer("q1", "Nobody")
     evening.referee.script.append(Call((seen(Draw("Bob")),)))
     for player in ("Bob", "Ann"):
-        evening.service.playing.session.answer("q1", player)
+        evening.service.games.playing.session.answer("q1", player)
     assert evening.referee.calls == ["begin", "Bob"]
     assert (len(evening.turns), evening.service.snapshot().question) == (2, None)
 
@@ -75,25 +75,25 @@ def test_replay_counts_each_question_once_and_a_rounds_counts_not_at_all(referee
 
 def test_nothing_is_looked_at_in_a_pause_and_afterwards_the_table_is_checked(evening):
     evening.frame()
-    evening.service.pause()
+    evening.service.games.pause()
     evening.frame()
     assert (len(evening.pipeline.looks), evening.service.camera.picture()) == (1, None)
-    evening.service.pause(paused=False)
+    evening.service.games.pause(paused=False)
     evening.frame()
     evening.frame()
     assert [missed for _, missed in evening.pipeline.looks] == [False, True, False]
 
 
 def test_a_pause_outlasts_a_restart(evening):
-    evening.service.pause()
+    evening.service.games.pause()
     again = Evening(evening.store, evening.referee)
-    again.service.resume_unfinished()
+    again.service.games.resume_unfinished()
     assert again.service.snapshot().status == "paused"
 
 
 def test_another_camera_starts_from_what_lies_on_the_table(evening):
     evening.frame()
-    evening.service.choose_source("browser")
+    evening.service.sources.choose("browser")
     evening.frame()
     assert evening.referee.calls == ["begin", "begin"]
 
@@ -130,6 +130,6 @@ def test_a_house_word_counts_from_the_next_play(evening):
 
 
 def test_a_phones_frames_are_refused_while_it_is_not_the_camera(evening):
-    evening.service.choose_source(None)
+    evening.service.sources.choose(None)
     with refused("session.phone_not_chosen"):
         evening.service.feed.push(b"")

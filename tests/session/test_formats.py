@@ -16,7 +16,7 @@ def test_a_data_folder_of_format_1_opens_and_its_game_goes_on(tmp_path):
     with Store(shutil.copytree(SAMPLES / "data-1", tmp_path / "data")) as store:
         service = Service(store)
         service.feed.use_usual()
-        service.resume_unfinished()
+        service.games.resume_unfinished()
         now = service.snapshot()
         assert (now.status, now.camera.kind, now.game.scores) == ("paused", "phone", {"Zoë": 0, "Bob": 4})
         assert [turn.word and turn.word.text for turn in now.game.rounds[0].turns] == ["FUN", None, "NO"]

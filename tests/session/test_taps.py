@@ -17,7 +17,7 @@ from tests.support.scripted import Evening, cards, seen
 def restarted(evening):
     again = Evening(evening.store, evening.referee)
     again.service.feed.use_usual()
-    again.service.resume_unfinished()
+    again.service.games.resume_unfinished()
     return again
 
 
@@ -109,9 +109,9 @@ def test_a_restart_gives_the_very_same_game_so_no_play_is_challenged_twice(eveni
 
 
 def test_a_game_that_is_over_or_was_put_away_is_not_resumed_but_can_be(evening):
-    evening.service.put_away()
+    evening.service.games.put_away()
     assert restarted(evening).game is None
-    evening.service.resume(evening.id)
+    evening.service.games.resume(evening.id)
     assert restarted(evening).game == evening.game
     evening.tap(Finish())
     assert restarted(evening).game is None
@@ -128,14 +128,14 @@ def test_a_tap_on_a_full_disk_says_so_and_is_not_shown(evening):
 
 def test_starting_twice_gives_one_game_and_an_unfinished_one_is_kept(evening):
     service, header = evening.service, new_header("otto", ["Cy", "Di"])
-    first = service.start(header, "phone 1")
-    assert service.start(header, "phone 2") == service.start(header, "phone 1") == first
-    second = service.start(new_header("otto", ["Cy", "Ed"]))  # the first was never played
+    first = service.games.start(header, "phone 1")
+    assert service.games.start(header, "phone 2") == service.games.start(header, "phone 1") == first
+    second = service.games.start(new_header("otto", ["Cy", "Ed"]))  # the first was never played
     assert [game.id for game in service.archive.page().games] == [second, evening.id]
 
 
 def test_deleting_the_game_on_the_table_clears_the_table(evening):
-    evening.service.delete(evening.id)
+    evening.service.games.delete(evening.id)
     assert (evening.game, restarted(evening).game, evening.service.archive.page().games) == (None, None, ())
     with refused("session.no_game"):
         evening.tap(Draw())
@@ -146,13 +146,13 @@ def test_the_revision_rises_with_what_shows_and_with_nothing_else(evening):
     revision = evening.service.snapshot().revision
     evening.frame(after=2)
     assert evening.service.snapshot().revision == revision
-    evening.service.pause()
+    evening.service.games.pause()
     assert evening.service.snapshot().revision > revision
 
 
 def test_a_game_by_taps_loads_no_model(store):
     service = Service(store)
-    service.start(new_header("wordspiel", ["Ann", "Bob"]))
+    service.games.start(new_header("wordspiel", ["Ann", "Bob"]))
     assert (service.snapshot().status, service.camera.picture(), service.pipeline._calibrator) == (
         "no-camera",
         None,

@@ -37,23 +37,23 @@ def test_it_does_not_run_between_rounds(store, referee):
 def test_it_stops_while_any_screen_has_a_challenge_or_correction_open(evening):
     timer_after(evening, 10)
     for phone in "ab":
-        evening.service.playing.hold_timer(phone)
-    evening.service.playing.hold_timer("a", held=False)
+        evening.service.games.playing.hold_timer(phone)
+    evening.service.games.playing.hold_timer("a", held=False)
     assert timer_after(evening, 10) == ("Ann", 50, False)
-    evening.service.playing.hold_timer("b", held=False)
+    evening.service.games.playing.hold_timer("b", held=False)
     assert timer_after(evening, 10) == ("Ann", 40, True)
 
 
 def test_a_phone_that_went_away_does_not_stop_it_for_good(evening):
-    evening.service.playing.hold_timer("a")
+    evening.service.games.playing.hold_timer("a")
     assert timer_after(evening, HOLD_SECONDS + 5) == ("Ann", 55, True)
 
 
 def test_it_stands_through_a_pause_and_through_the_computers_sleep(evening):
     timer_after(evening, 10)
-    evening.service.pause()
+    evening.service.games.pause()
     assert timer_after(evening, 600) == ("Ann", 50, False)
-    evening.service.pause(paused=False)
+    evening.service.games.pause(paused=False)
     assert timer_after(evening, 5) == ("Ann", 45, True)
     last_awake = evening.clock.now
     evening.clock.now += 3600

@@ -38,28 +38,28 @@ def night(tmp_path_factory):
 
         def restart():
             night.service = Service(store, clock)
-            night.service.use_source_once("browser")
-            night.service.resume_unfinished()
+            night.service.sources.use_once("browser")
+            night.service.games.resume_unfinished()
 
         due = {}
 
         def is_past(turn, seconds):
             game = night.service.snapshot().game
             turns = game.rounds[0].turns if game.rounds else ()
-            is_due = len(turns) > turn and night.service.playing.seconds() > turns[turn].entry.at + 1
+            is_due = len(turns) > turn and night.service.games.playing.seconds() > turns[turn].entry.at + 1
             return is_due and clock.now >= due.setdefault(turn, clock.now) + seconds - 1  # a pause stops play
 
         after_turn = [
-            (0, 1, lambda: night.misread.write_bytes(night.service.playing.prepare_misread().download().data)),
+            (0, 1, lambda: night.misread.write_bytes(night.service.games.playing.prepare_misread().download().data)),
             (1, 1, restart),
             (2, 1, lambda: night.service.submit(Enter(Draw("Ann")))),
             (4, 1, lambda: night.service.submit(Enter(Play("Cy", cards("ILK"))))),
-            (7, 1, lambda: night.service.pause()),
-            (7, 5, lambda: night.service.pause(paused=False)),  # the next play has been made meanwhile
+            (7, 1, lambda: night.service.games.pause()),
+            (7, 5, lambda: night.service.games.pause(paused=False)),  # the next play has been made meanwhile
         ]
         clock.now = 0
         restart()
-        night.id = night.service.start(demo.header())
+        night.id = night.service.games.start(demo.header())
         film.open()
         for frame in frames(film):
             clock.now = frame.time
@@ -67,7 +67,9 @@ def night(tmp_path_factory):
                 after_turn.pop(0)[2]()
             night.service.camera.step(frame, night.service.feed.choice)
             bluff = night.service.snapshot().game.open_play
-            if bluff and not bluff.valid and night.service.playing.seconds() > bluff.entry.at + 3:  # it is whole by now
+            if (
+                bluff and not bluff.valid and night.service.games.playing.seconds() > bluff.entry.at + 3
+            ):  # it is whole by now
                 night.service.submit(Enter(Challenge("Bob")))
         night.service.submit(Recount(tuple(night.service.snapshot().game.position.hands.items())))  # That's right
         night.game = night.service.snapshot().game
@@ -95,13 +97,13 @@ def test_a_misread_report_replays_to_the_turn_that_it_holds(night):
 
 def test_a_photograph_enters_the_new_cards_once_and_is_kept(store):
     service, photo = Service(store), load_picture(PHOTO)
-    game_id = service.start(new_header("wordspiel", PLAYERS))
+    game_id = service.games.start(new_header("wordspiel", PLAYERS))
     service.submit(Enter(Start(cards("F"))))
     service.submit(Enter(Play("Ann", cards("UNITE"))))
     for _ in range(2):
-        service.playing.enter_photo(photo, "sent twice")
+        service.games.playing.enter_photo(photo, "sent twice")
     with refused("session.photo_nothing_new"):
-        service.playing.enter_photo(photo, "taken again")
+        service.games.playing.enter_photo(photo, "taken again")
     game = service.snapshot().game
     assert gist(game)[1:] == [("Bob", "play", "MWZ", False)]
     assert service.archive.turn_picture(game_id, game.last_turn.id)

@@ -53,7 +53,7 @@ def table(letters=LETTERS, *, zoom=0.8, tilt=0, roll=0, size=SIZE, deck_seed=1, 
 def show(service, image):
     """Gives a host one frame from a phone, late enough after the last to be surveyed."""
     if service.feed.choice is None or service.snapshot().camera.kind != "phone":
-        service.choose_source("browser")
+        service.sources.choose("browser")
     later = service.clock() + 2 * AIMING_SECONDS
     service.clock = lambda: later
     service.camera.step(Frame(later, image), service.feed.choice)

@@ -72,7 +72,7 @@ class Dashboard:
 
     def begin(self, first, *plays, game="wordspiel", players=("Ann", "Bob", "Cy"), **house):
         """With bluffs open unless asked, so that a test can read each verdict from the page."""
-        self.id = self.service.start(new_header(game, players, **{"secret_bluffs": False} | house))
+        self.id = self.service.games.start(new_header(game, players, **{"secret_bluffs": False} | house))
         self.service.submit(Enter(Start(self.game.rules.parse_cards(first))))
         return self.play(*plays)
 

@@ -97,8 +97,8 @@ class Evening:
         self.image = np.full((HEIGHT, WIDTH, 3), 90, np.uint8)
 
     def begin(self, **house):
-        self.service.choose_source("browser")
-        self.id = self.service.start(new_header("wordspiel", ["Ann", "Bob"], **house))
+        self.service.sources.choose("browser")
+        self.id = self.service.games.start(new_header("wordspiel", ["Ann", "Bob"], **house))
         self.tap(Start(cards("F")))
         return self
 

@@ -70,9 +70,9 @@ def test_no_route_lets_a_guest_change_what_outlives_the_game(dashboard):
 
 def test_a_guest_who_puts_the_game_away_still_cannot_see_the_room(dashboard):
     service, guest = dashboard.service, dashboard.begin("F").guest()
-    service.choose_source("browser")
+    service.sources.choose("browser")
     service.feed.report(service.feed.choice, Status.WATCHING)
-    service.put_away()
+    service.games.put_away()
     room = np.kron(np.indices((45, 80)).sum(axis=0) % 2 * 255, np.ones((8, 8))).astype(np.uint8)
     service.camera.step(Frame(0, cv2.cvtColor(room, cv2.COLOR_GRAY2BGR)), service.feed.choice)
 

@@ -17,8 +17,8 @@ THREE_HANDS = table_photo(CHAIN, (("QX", 180), ("BRAVO", 270), ("JK", 90)))
 
 
 def in_the_hand(dashboard, game="wordspiel", players=FOUR, **house):
-    dashboard.service.choose_source(None, by_photos=True)
-    dashboard.service.start(new_header(game, players, **house))
+    dashboard.service.sources.choose(None, by_photos=True)
+    dashboard.service.games.start(new_header(game, players, **house))
     return Phone(dashboard)
 
 

@@ -128,7 +128,7 @@ def test_a_challenge_goes_with_the_last_part_and_is_judged_afresh(dashboard):
 
 
 def test_a_wordspiel_table_types_each_rounds_numbers(dashboard):
-    dashboard.service.start(new_header("wordspiel", FOUR[:3], rounds=2, scores_only=True))
+    dashboard.service.games.start(new_header("wordspiel", FOUR[:3], rounds=2, scores_only=True))
     phone = Phone(dashboard)
     assert not phone.controls("First card")
     phone.tap("Enter", count=[0, 4, 2]).tap("Enter", count=[5, 0, 1])
@@ -137,7 +137,7 @@ def test_a_wordspiel_table_types_each_rounds_numbers(dashboard):
 
 
 def test_an_otto_table_types_each_turns_number_and_the_win_waits_for_the_unplayed_cards(dashboard):
-    dashboard.service.start(new_header("otto", FOUR[:2], deck=10, scores_only=True))
+    dashboard.service.games.start(new_header("otto", FOUR[:2], deck=10, scores_only=True))
     phone = Phone(dashboard)
     for points in (12, 0, 5):
         phone.tap("Enter", count=points)
@@ -149,7 +149,7 @@ def test_an_otto_table_types_each_turns_number_and_the_win_waits_for_the_unplaye
 
 @pytest.mark.parametrize("points", [-1, 100_000])
 def test_points_that_no_turn_can_score_are_refused(dashboard, points):
-    dashboard.service.start(new_header("otto", FOUR[:2], scores_only=True))
+    dashboard.service.games.start(new_header("otto", FOUR[:2], scores_only=True))
     assert "points" in Phone(dashboard).tap("Enter", count=points).refusal.lower()
     assert dashboard.game.revision == 0
 
@@ -162,7 +162,7 @@ def test_counting_this_rounds_hands_does_not_settle_an_unfinished_earlier_round(
 
 def test_a_camera_enters_nothing_at_a_table_that_keeps_only_scores(dashboard):
     service = dashboard.service
-    service.choose_source("browser")
-    service.start(new_header("wordspiel", FOUR, scores_only=True))
+    service.sources.choose("browser")
+    service.games.start(new_header("wordspiel", FOUR, scores_only=True))
     service.camera.step(Frame(1.0, np.zeros((120, 160, 3), np.uint8)), service.feed.choice)
     assert service.current.followed is None and Phone(dashboard).says("#status") == "By taps"

@@ -77,7 +77,7 @@ def test_every_page_shows_in_any_state_of_a_game(dashboard, game, language):
     dashboard.app.testing = True
     dashboard.client.set_cookie("companion_language", language)
     table = RandomTable(game, language)
-    dashboard.service.start(table.first_header)
+    dashboard.service.games.start(table.first_header)
     do = table.do
     table.do = lambda command: (do(command), dashboard.service.submit(command))
     for _ in range(40):

@@ -104,7 +104,7 @@ def won(dashboard):
 
 
 def test_a_misspelt_player_is_joined_to_the_right_one_only_when_asked_and_can_be_parted_again(dashboard):
-    finish(finish(dashboard, ("Mia", "Mum")), ("Mai", "Mum")).service.put_away()
+    finish(finish(dashboard, ("Mia", "Mum")), ("Mai", "Mum")).service.games.put_away()
     phone, apart = Phone(dashboard, "/players"), won(dashboard)
     assert "Is Mai the same person as Mia?" in phone.tap("Change Mai").tap("Done", new_name="Mia").says()
     assert won(dashboard) == apart
@@ -135,13 +135,13 @@ def test_a_new_name_reaches_the_table_and_its_owners_phone_and_frees_the_old_one
         assert phone.page.select_one("#table")["data-owner"] == "Anna"
         phone.tap("More").tap("Someone joins").tap("Done", player="Ann")
     with Dashboard(tmp_path) as dashboard:
-        dashboard.service.resume_unfinished()
+        dashboard.service.games.resume_unfinished()
         assert dashboard.game.position.players == ("Anna", "Bob", "Cy", "Ann")
         assert [person.name for person in dashboard.service.archive.players.all()] == ["Anna", "Bob", "Cy", "Ann"]
 
 
 def test_neither_the_demo_nor_a_guest_puts_anyone_on_the_list(dashboard):
-    dashboard.service.start_demo()
+    dashboard.service.games.start_demo()
     assert "Demo" in dashboard.read("/games")
     guest = dashboard.guest()
     guest.post("/new", data={"game": "wordspiel", "key": [0, 1], "name": ["Tom", "Tim"]})
@@ -164,7 +164,7 @@ def test_a_name_goes_with_its_last_game_and_a_guest_changes_nobody(dashboard):
     assert (
         dashboard.guest().post("/players/edit", data={"name": "Mia", "new_name": "X", "colour": 0}).status_code == 403
     )
-    dashboard.service.delete(dashboard.id)
+    dashboard.service.games.delete(dashboard.id)
     assert b"wendolyn" not in (dashboard.service.data_dir / DATABASE).read_bytes()
     assert "Mia" not in Phone(dashboard, "/players").tap("Change Mia").tap("Hide until they play again").says("h2")
     assert [player.name for player in dashboard.service.archive.players.all()] == ["Mum"]

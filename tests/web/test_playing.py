@@ -118,7 +118,7 @@ def test_a_rounds_end_is_spoken_with_its_counts(dashboard):
 
 
 def test_a_lost_camera_makes_a_sound_as_well_as_a_message(dashboard):
-    dashboard.begin("F").service.choose_source("browser")
+    dashboard.begin("F").service.sources.choose("browser")
     dashboard.service.feed.report(dashboard.service.feed.choice, Status.LOST, VisionError("sources.phone_silent"))
     live = dashboard.client.get("/table/live").json
     assert (live["alarm"]["chime"], "Camera lost" in live["parts"]["status"]) == ("trouble", True)

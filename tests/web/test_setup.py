@@ -44,7 +44,7 @@ def test_with_no_camera_the_pages_say_so_and_a_photo_still_teaches(dashboard):
 def test_the_last_frame_of_a_camera_that_has_gone_is_not_taught(dashboard):
     show(dashboard.service, table()[0])
     dashboard.post("/setup/decks/new/look")
-    dashboard.service.choose_source(None)
+    dashboard.service.sources.choose(None)
     assert "No camera is giving a picture" in dashboard.post("/setup/decks/new/look", 400).text
 
 

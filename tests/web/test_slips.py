@@ -139,7 +139,7 @@ def test_a_restart_before_the_last_counts_are_agreed_keeps_the_table(tmp_path):
             if agreed:
                 phone.tap("That’s right")
         with Dashboard(tmp_path / str(agreed)) as dashboard:
-            dashboard.service.resume_unfinished()
+            dashboard.service.games.resume_unfinished()
             assert ("Cards left in hand: right?" in dashboard.read("/")) is not agreed
 
 

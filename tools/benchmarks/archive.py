@@ -51,7 +51,7 @@ def measure(folder: Path, oldest: str) -> dict[str, float]:
     times = {"opening the folder": milliseconds(lambda: Store(folder).close())}
     with Store(folder) as store:
         service = Service(store)
-        service.resume_unfinished()
+        service.games.resume_unfinished()
         client = create_app(service).test_client()
 
         def visit(path: str) -> None:

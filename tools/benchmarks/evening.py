@@ -34,7 +34,7 @@ LINES = 6
 
 def games(service: Service) -> Iterator[Image]:
     while True:
-        service.start(demo.header())
+        service.games.start(demo.header())
         heard = None
         with closing(demo.film()) as source:
             source.open()
@@ -44,7 +44,7 @@ def games(service: Service) -> Iterator[Image]:
                 if snapshot.status is not Status.ARM and snapshot.news != heard:
                     heard = snapshot.news
                     yield from repeat(image, THINKING_FRAMES)
-        service.playing.prepare_misread().download()
+        service.games.playing.prepare_misread().download()
 
 
 def peak_megabytes() -> float:
@@ -54,7 +54,7 @@ def peak_megabytes() -> float:
 def play(store: Store, hours: float) -> None:
     now = 0.0
     service = Service(store, lambda: now)
-    service.choose_source("browser")
+    service.sources.choose("browser")
     screen, choice = create_app(service).test_client(), service.feed.choice
     assert choice
     service.feed.report(choice, Status.WATCHING)

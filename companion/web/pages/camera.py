@@ -44,7 +44,7 @@ def webcams() -> str:
 def choose() -> Response:
     """Only a camera by its name, or none. Files and addresses are for the command line."""
     name = fields.choice("source", [camera.name for camera in list_cameras()]) if fields.text("source") else None
-    service().choose_source(name, by_photos=fields.text("way") == Way.HAND)
+    service().sources.choose(name, by_photos=fields.text("way") == Way.HAND)
     return done()
 
 

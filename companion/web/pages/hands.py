@@ -40,7 +40,7 @@ def read() -> str:
         groups=groups,
         proposals=proposals,
         counted=_counted(game),
-        seat=next(name for name in (service().playing.photographer, owner(), *players) if name in players),
+        seat=next(name for name in (service().games.playing.photographer, owner(), *players) if name in players),
         rounds=rounds,
         source=inline(frame.image),
         size=frame.observation.size,
@@ -71,7 +71,7 @@ def score() -> Response:
         submit(Tally(hands))
     else:
         submit(Enter(Start()), Recount(hands, agreed=False))
-    service().playing.photographer = fields.text("seat") or service().playing.photographer
+    service().games.playing.photographer = fields.text("seat") or service().games.playing.photographer
     return done()
 
 

@@ -38,7 +38,7 @@ def news() -> Response:
 @pages.post("/demo")
 @host_only
 def demo() -> Response:
-    service().start_demo()
+    service().games.start_demo()
     return go(url_for("table.show"))
 
 

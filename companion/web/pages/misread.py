@@ -17,7 +17,7 @@ pages = Blueprint("misread", __name__, url_prefix="/misread")
 def show() -> str:
     if PublicGame(current_game()).keeps_a_secret:
         raise BadInput("web_past.secret")
-    return render_template("misread.html", misread=service().playing.prepare_misread())
+    return render_template("misread.html", misread=service().games.playing.prepare_misread())
 
 
 @pages.get("/<int:number>.jpg")

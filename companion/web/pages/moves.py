@@ -163,7 +163,7 @@ def preview(action: str) -> str:
 @pages.post("/from-photo")
 def from_photo() -> Response:
     current_game()  # refuse before the slow part
-    service().playing.enter_photo(decode_picture(*fields.upload("photo")).image, fields.request_id())
+    service().games.playing.enter_photo(decode_picture(*fields.upload("photo")).image, fields.request_id())
     return done()
 
 

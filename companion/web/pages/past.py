@@ -96,7 +96,7 @@ def import_record() -> str | Response:
 @pages.post("/<game_id>/resume")
 @host_only
 def resume(game_id: str) -> Response:
-    service().resume(game_id)
+    service().games.resume(game_id)
     return go(url_for("table.show"))
 
 
@@ -109,5 +109,5 @@ def ask_delete(game_id: str) -> str:
 @pages.post("/<game_id>/delete")
 @host_only
 def delete(game_id: str) -> Response:
-    service().delete(game_id)
+    service().games.delete(game_id)
     return go(url_for("past.listing"))

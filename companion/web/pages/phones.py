@@ -34,7 +34,7 @@ def show() -> str:
 def invite() -> str:
     server().invite(fields.text("address") or None)
     if fields.text("camera"):
-        service().choose_source("browser")
+        service().sources.choose("browser")
     return show()
 
 

@@ -125,6 +125,6 @@ def _person() -> Person:
 
 
 def _changed() -> Response:
-    service().follow_names()
+    service().games.follow_names()
     current_app.extensions.pop("drawn", None)
     return go(url_for("players.show"))

@@ -19,7 +19,7 @@ pages = taps(Blueprint("questions", __name__, url_prefix="/table/questions"))
 def answer() -> Response:
     """An answer that comes after another screen's is dropped."""
     if (asked := snapshot().question) and asked.id == fields.text("question"):
-        service().playing.session.answer(asked.id, _answer(asked))
+        service().games.playing.session.answer(asked.id, _answer(asked))
     return done()
 
 

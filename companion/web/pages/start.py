@@ -76,7 +76,7 @@ def begin() -> Response:
 @pages.post("/new/aim")
 def aim() -> Response:
     """The camera turns from the game on the table, or the demo, to advice about these cards."""
-    service().aim_anew(fields.text("game"))
+    service().sources.aim_anew(fields.text("game"))
     if fields.text("way") == Way.STAND:
         _choose_way()
     return done()
@@ -108,13 +108,13 @@ def _choose_way() -> None:
     """Anyone may switch the camera off, but only the host may switch one on."""
     way, now = fields.choice("way", ("", *Way), ""), service().feed.state.way
     if way in (Way.HAND, Way.NONE) and way != now:
-        service().choose_source(None, by_photos=way == Way.HAND)
+        service().sources.choose(None, by_photos=way == Way.HAND)
     elif way == Way.STAND != now and is_host():
-        service().choose_source(next((camera.name for camera in list_cameras()), None))
+        service().sources.choose(next((camera.name for camera in list_cameras()), None))
 
 
 def _start(header: Header) -> Response:
-    service().start(header, fields.request_id(), by_host=is_host())
+    service().games.start(header, fields.request_id(), by_host=is_host())
     return go(url_for("table.show"))
 
 

@@ -92,7 +92,7 @@ def undo(command: Undo | Redo) -> Response:
 
 @pages.post("/pause")
 def pause() -> Response:
-    service().pause(paused=bool(fields.text("paused")))
+    service().games.pause(paused=bool(fields.text("paused")))
     return done()
 
 
@@ -108,20 +108,20 @@ def hold() -> Response:
 
 @pages.post("/timer")
 def restart_timer() -> Response:
-    service().playing.restart_timer()
+    service().games.playing.restart_timer()
     return done()
 
 
 @pages.post("/check")
 def check() -> Response:
     """Has the camera read the whole table again and compare it with the log."""
-    service().playing.session.interrupt()
+    service().games.playing.session.interrupt()
     return done()
 
 
 @pages.post("/clear")
 def put_away() -> Response:
-    service().put_away()
+    service().games.put_away()
     return go(url_for("start.show" if fields.text("then") else "home.show"))
 
 

@@ -103,7 +103,7 @@ def test_a_photograph_that_is_overtaken_by_one_of_another_kind_shows_nothing(das
 @pytest.mark.parametrize(("game", "cards"), [("wordspiel", ("F", "UN")), ("otto", ("AN-OR", "CH-CE@-2"))])
 def test_a_question_moves_no_button_and_hides_no_count_on_a_laptop(dashboard, screen, game, cards):
     players = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo")
-    dashboard.service.choose_source("browser")
+    dashboard.service.sources.choose("browser")
     dashboard.begin(*cards, game=game, players=players).listen()
     laptop = screen(dashboard.server.url, {"viewport": {"width": 1366, "height": 768}}, locale="fr")
     things = laptop.page.locator("#actions .button, #verdict .danger, .held")

@@ -62,7 +62,7 @@ def tour(dashboard, screen):
     page.goto(url + "new?again=1")
     page.locator("form > details > summary").click()
     yield "new"
-    dashboard.service.choose_source(None)
+    dashboard.service.sources.choose(None)
     dashboard.begin("AI-KK", "ST2-RS@-2", "?E-NT3@4", game="otto", hints=True)
     yield from pages("games", "table")
     yield from sheets("/table/moves/play", "/words/hints")

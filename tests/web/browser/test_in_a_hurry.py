@@ -71,7 +71,7 @@ def test_every_key_for_otto_can_be_tapped_on_a_short_phone(dashboard, screen):
 
 def test_otto_by_numbers_ends_with_its_scores_in_view(dashboard, screen):
     names = ("Annabelle Marie", "Bartholomew", "Cy", "Di")
-    dashboard.service.start(new_header("otto", names, deck=15, scores_only=True))
+    dashboard.service.games.start(new_header("otto", names, deck=15, scores_only=True))
     for player in names[:2]:
         dashboard.post("/table/moves/tally", holder=player, count=12)
     dashboard.post("/table/moves/counts", holder="Cy", count=3)

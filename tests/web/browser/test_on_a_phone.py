@@ -78,7 +78,7 @@ def test_the_screen_is_held_from_the_first_tap_and_again_after_it_was_hidden(das
 
 @pytest.mark.parametrize("ending", ["unmutes", "stays muted"])
 def test_the_camera_comes_back_after_a_call_without_asking_again(dashboard, iphone, ending):
-    dashboard.service.choose_source("browser")
+    dashboard.service.sources.choose("browser")
     phone = iphone("/camera/lens")
     phone.tap("Start the camera")
     phone.sees("Sending the picture")
@@ -94,7 +94,7 @@ def test_the_camera_comes_back_after_a_call_without_asking_again(dashboard, ipho
 
 
 def test_the_camera_keeps_the_lens_that_was_chosen_and_the_table_leads_back_to_it(dashboard, iphone):
-    dashboard.begin("F").service.choose_source("browser")
+    dashboard.begin("F").service.sources.choose("browser")
     phone = iphone("/camera/lens")
     phone.tap("Start the camera")
     phone.page.get_by_label("Lens").select_option("Wide")
@@ -110,7 +110,7 @@ def test_the_camera_keeps_the_lens_that_was_chosen_and_the_table_leads_back_to_i
 @pytest.mark.parametrize("path", ["/table", "/home", "/camera/lens"])
 def test_a_phone_that_is_shut_out_is_told_to_scan_the_code(dashboard, iphone, path):
     dashboard.begin("F", "UN")
-    dashboard.service.choose_source("browser")
+    dashboard.service.sources.choose("browser")
     phone = iphone(path)
     if "lens" in path:
         phone.tap("Start the camera")

@@ -90,7 +90,7 @@ def test_four_missed_turns_cost_six_taps(dashboard, screen, game, first, keys, h
 @pytest.mark.parametrize(("game", "title"), [("wordspiel", "WordSpiel"), ("otto", "Otto")])
 def test_remembered_players_are_seated_with_a_tap_each_under_the_games_own_rules(dashboard, screen, game, title):
     usual = catalog.find(game).rules.defaults
-    dashboard.service.start(new_header(game, ("Mum", "Mia"), own_hands=(("Mia", 6),)))
+    dashboard.service.games.start(new_header(game, ("Mum", "Mia"), own_hands=(("Mia", 6),)))
     phone = screen(dashboard.listen().server.url + "new", PHONE)
     phone.page.get_by_role("radio", name=title).check()
     for name in ("Mia", "Mum"):
@@ -102,7 +102,7 @@ def test_remembered_players_are_seated_with_a_tap_each_under_the_games_own_rules
 
 
 def test_a_number_that_is_typed_before_the_first_news_arrives_is_kept(dashboard, screen):
-    dashboard.service.start(new_header("wordspiel", ("Mum", "Mia"), scores_only=True))
+    dashboard.service.games.start(new_header("wordspiel", ("Mum", "Mia"), scores_only=True))
     phone = screen("about:blank", PHONE)
     phone.page.route("**/live?revision=", lambda _: None)  # held up
     with phone.page.expect_request("**/live?revision="):
