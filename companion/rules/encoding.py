@@ -6,16 +6,15 @@ holds these, such as the database, carries the version.
 """
 
 import math
-from dataclasses import MISSING, fields, is_dataclass
-from enum import StrEnum
-from functools import cache
-from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar
+
+from cattrs import Converter
 
 from companion.errors import BadInput
 from companion.rules import events
-from companion.rules.header import Header
-from companion.rules.moves import ACTIONS
+from companion.rules.moves import ACTIONS, Move
+
+T = TypeVar("T")
 
 STORED_EVENTS = {
     "entered": events.Entered,
@@ -27,60 +26,48 @@ STORED_EVENTS = {
     "redone": events.Redone,
 }
 STORED_MOVES = {name: move for move, name in ACTIONS.items()}
-_NAMES: dict[type, str] = {kind: name for table in (STORED_EVENTS, STORED_MOVES) for name, kind in table.items()}
+
+_converter = Converter(omit_if_default=True, forbid_extra_keys=True, detailed_validation=False)
 
 
-def encode(value: Any) -> Any:
-    if is_dataclass(value):
-        data = {"type": _NAMES[type(value)]} if type(value) in _NAMES else {}
-        values = ((field, getattr(value, field.name)) for field in fields(value))
-        return data | {field.name: encode(item) for field, item in values if item != field.default}
-    if isinstance(value, tuple):
-        return [encode(item) for item in value]
-    if isinstance(value, StrEnum):
-        return value.value
-    return value if value is None or isinstance(value, str | int) else float(value)  # also NumPy's floats
+def encode(value: object) -> Any:
+    return _converter.unstructure(value, events.Event if isinstance(value, events.Event) else None)
 
 
-def decode_header(data: object) -> Header:
-    return _decode(Header, data, "header")
+def decode(data: object, kind: type[T]) -> T:
+    try:
+        return _converter.structure(data, kind)
+    except Exception as error:  # cattrs lets through whatever the wrong shape happens to raise
+        raise BadInput("games.bad_json", where=kind.__name__.lower()) from error
 
 
-def decode_event(data: object) -> events.Event:
-    return _decode_named(STORED_EVENTS, data, "event")
+def _tell_apart(family: object, kinds: dict[str, Any]) -> None:
+    """By a `type`, which is written first. The fields follow in the order of their class."""
+    names = {kind: name for name, kind in kinds.items()}
+
+    def write(value: Any) -> dict[str, Any]:
+        data = _converter.unstructure(value)
+        return {"type": names[type(value)]} | {name: data[name] for name in vars(value) if name in data}
+
+    def read(data: dict[str, Any], _: object) -> Any:
+        return _converter.structure({key: data[key] for key in data if key != "type"}, kinds[data["type"]])
+
+    _converter.register_unstructure_hook_func(lambda kind: kind == family, write)
+    _converter.register_structure_hook_func(lambda kind: kind == family, read)
 
 
-def _decode_named(table: dict[str, Any], data: object, where: str) -> Any:
-    if not isinstance(data, dict) or not isinstance(data.get("type"), str) or data["type"] not in table:
-        raise BadInput("games.bad_json", where=where)
-    return _decode(table[data["type"]], {name: item for name, item in data.items() if name != "type"}, where)
+def _unconverted(value: Any, kind: type) -> Any:
+    """By itself, cattrs would take 3 for "3", and any text for True."""
+    stored_as = (int, float) if kind is float else (str,) if issubclass(kind, str) else (kind,)
+    if type(value) not in stored_as or (kind is float and not math.isfinite(value)):
+        raise TypeError(f"{value!r} is no {kind.__name__}")
+    return kind(value)
 
 
-def _decode(kind: Any, data: Any, where: str) -> Any:
-    arguments = get_args(kind)
-    if isinstance(kind, UnionType):
-        if NoneType not in arguments:
-            return _decode_named(STORED_MOVES, data, where)
-        return None if data is None else _decode(arguments[0], data, where)
-    if get_origin(kind) is tuple:
-        kinds = arguments[:1] * len(data) if arguments[-1] is ... and isinstance(data, list) else arguments
-        if isinstance(data, list) and len(data) == len(kinds):
-            return tuple(_decode(one, item, where) for one, item in zip(kinds, data, strict=True))
-    elif isinstance(kind, type) and is_dataclass(kind):
-        hints, required = _fields_of(kind)
-        if isinstance(data, dict) and required <= data.keys() <= hints.keys():
-            return kind(**{name: _decode(hints[name], item, name) for name, item in data.items()})
-    elif issubclass(kind, StrEnum):
-        if data in list(kind):
-            return kind(data)
-    elif kind is float:
-        if (type(data) is float and math.isfinite(data)) or (type(data) is int and abs(data) < 2**53):
-            return float(data)
-    elif type(data) is kind:
-        return data
-    raise BadInput("games.bad_json", where=where)
-
-
-@cache
-def _fields_of(kind: Any) -> tuple[dict[str, Any], set[str]]:
-    return get_type_hints(kind), {field.name for field in fields(kind) if field.default is MISSING}
+_tell_apart(Move, STORED_MOVES)
+_tell_apart(events.Event, STORED_EVENTS)
+for _plain in (str, int, bool, float):
+    _converter.register_structure_hook(_plain, _unconverted)
+# The camera's numbers and flags may be NumPy's, which JSON does not take.
+_converter.register_unstructure_hook(float, lambda number: number if type(number) is int else float(number))
+_converter.register_unstructure_hook(bool, bool)

@@ -12,7 +12,7 @@ from enum import StrEnum
 
 from companion.errors import BadInput
 from companion.games import catalog
-from companion.rules.encoding import decode_event, decode_header, encode
+from companion.rules.encoding import decode, encode
 from companion.rules.events import Event
 from companion.rules.fold import fold
 from companion.rules.header import Header
@@ -104,7 +104,7 @@ class GameLog:
             (listing,), ((header,),) = listings, headers
             if len(rows) != listing.length:
                 raise ValueError("an event is missing")
-            first, events = decode_header(json.loads(header)), tuple(decode_event(json.loads(row)) for (row,) in rows)
+            first, events = decode(json.loads(header), Header), tuple(decode(json.loads(row), Event) for (row,) in rows)
             catalog.find(first.game)
             return StoredGame(listing, first, events, fold(Game(first), events))
         except Exception as error:  # the rules trust their log, so a spoilt one may fail in any way
@@ -137,7 +137,7 @@ class GameLog:
             rows = connection.execute(query).fetchall()
         for game, header in rows:
             with suppress(BadInput, ValueError):  # a damaged game is reported where it is opened
-                yield game, decode_header(json.loads(header))
+                yield game, decode(json.loads(header), Header)
 
     def names(self) -> dict[str, list[str]]:
         """By game, oldest first and but for the demo: those who began it, and then those who joined."""

@@ -6,14 +6,14 @@ import lzma
 import time
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import groupby, pairwise
 from pathlib import Path
 
 from companion.errors import BadInput
-from companion.rules.encoding import decode_event, decode_header, encode
+from companion.rules.encoding import decode, encode
 from companion.rules.events import Amended, Entered, Event, Removed, Source, Undone
 from companion.rules.fold import fold
 from companion.rules.header import Header
@@ -92,7 +92,7 @@ class Misread:
             "header": encode(self.header),
             "events": [encode(event) for event in self.events],
             "events_before_frames": self.shots[0].revision if self.shots else len(self.events),
-            "corrections": [{"entry": one.entry, "before": one.before, "after": one.after} for one in self.corrections],
+            "corrections": encode(self.corrections),
             "frames": [{"at": round(shot.time, 3), "file": frame_name(numbers[shot.jpeg])} for shot in self.shots],
         }
         data = io.BytesIO()
@@ -142,13 +142,11 @@ class MisreadFile:
                 raise ValueError(manifest["kind"])
             found = manifest["format"]
             if found <= MISREAD_FORMAT:
-                self.header = decode_header(manifest["header"])
-                self.events: Sequence[Event] = [
-                    decode_event(event) for event in manifest["events"][: manifest["events_before_frames"]]
-                ]
+                self.header = decode(manifest["header"], Header)
+                self.events = decode(manifest["events"][: manifest["events_before_frames"]], list[Event])
                 checked_header(self.header)
                 fold(Game(self.header), self.events)
-                self._frames = [(float(one["at"]), str(one["file"])) for one in manifest["frames"]]
+                self._frames = [(float(frame["at"]), str(frame["file"])) for frame in manifest["frames"]]
                 if not all(earlier <= later for (earlier, _), (later, _) in pairwise([(0, ""), *self._frames])):
                     raise ValueError("time goes back")
         except (LookupError, TypeError, OverflowError, ValueError, RecursionError, BadInput) as error:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from companion.errors import BadInput
-from companion.rules.encoding import decode_header, encode
+from companion.rules.encoding import decode, encode
 from companion.rules.header import Header
 from companion.rules.state import Game
 from companion.store.database import Database
@@ -55,7 +55,7 @@ class Summaries:
         self._store({listing: self._summarise(listing, game)})
 
     def _store(self, summaries: Mapping[Listing, Summary]) -> None:
-        rows = [(listing.length, _encoded(summary), listing.id) for listing, summary in summaries.items()]
+        rows = [(listing.length, as_json(encode(summary)), listing.id) for listing, summary in summaries.items()]
         with suppress(StoreError), self._database.writing() as connection:  # a full disk only costs time
             connection.executemany("INSERT OR REPLACE INTO summaries SELECT id, ?, ? FROM games WHERE id = ?", rows)
 
@@ -64,8 +64,8 @@ class Summaries:
             query = "SELECT summary FROM summaries WHERE game = ? AND length = ?"
             row = connection.execute(query, (listing.id, listing.length)).fetchone()
         try:
-            return _decoded(listing, row[0]) if row else None
-        except (BadInput, ValueError, TypeError, AttributeError):  # the log has the truth
+            return decode(json.loads(row[0]), Summary) if row else None
+        except (BadInput, ValueError, TypeError):  # the log has the truth
             return None
 
     def _folded(self, listing: Listing) -> Summary:
@@ -90,25 +90,3 @@ class Summaries:
             best,
             game.position.players,
         )
-
-
-def _encoded(summary: Summary) -> str:
-    result = dict(summary.scores), summary.winners, summary.finished, summary.provisional, summary.contenders
-    return as_json([encode(summary.header), *result, summary.best_words, summary.players])
-
-
-def _decoded(listing: Listing, text: str) -> Summary:
-    header, scores, winners, finished, provisional, contenders, best_words, players = json.loads(text)
-    return Summary(
-        listing.id,
-        listing.started,
-        listing.origin,
-        decode_header(header),
-        scores,
-        tuple(winners),
-        finished,
-        provisional,
-        tuple(contenders),
-        {name: tuple(word) for name, word in best_words.items()},
-        tuple(players),
-    )

@@ -8,9 +8,10 @@ from companion.errors import BadInput
 from companion.rules import commands, moves
 from companion.rules.commands import Enter, Misfit
 from companion.rules.decide import decide
-from companion.rules.encoding import decode_event, decode_header, encode
-from companion.rules.events import Source
+from companion.rules.encoding import decode, encode
+from companion.rules.events import Event, Source
 from companion.rules.fold import fold
+from companion.rules.header import Header
 from companion.rules.judging import choices, judge_for
 from companion.rules.record.reading import read_record
 from companion.rules.setup import new_header
@@ -58,7 +59,7 @@ class Table:
     def restarted(self):
         """The game as it comes back from a log stored as JSON."""
         header, *events = json.loads(json.dumps([encode(self.first_header), *map(encode, self.log)]))
-        return fold(Game(decode_header(header)), map(decode_event, events))
+        return fold(Game(decode(header, Header)), decode(events, list[Event]))
 
 
 def typed(text, **options):

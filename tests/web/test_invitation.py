@@ -84,7 +84,7 @@ def test_with_a_host_flag_each_day_has_its_own_link_which_is_announced(tmp_path)
 
 def test_the_host_sees_who_is_connected_and_which_is_the_camera(dashboard):
     later(dashboard, 0).listen().server.invite()
-    dashboard.service.choose_source("browser")
+    dashboard.service.sources.choose("browser")
     key = {"key": dashboard.server.invitation.secret}
     dashboard.stranger().get("/", query_string=key, headers={"User-Agent": ANDROID})
     dashboard.stranger("192.0.2.9").get("/", headers={"User-Agent": ANDROID})
@@ -156,13 +156,13 @@ def test_an_invited_phone_is_let_in_for_as_long_as_a_port_is_open_around_a_resta
     admitted = []
 
     def noting(method):
-        def noted(listener):
+        def noted(*arguments):
             admitted.append(dashboard.server.admits(secret))
-            return method(listener)
+            return method(*arguments)
 
         return noted
 
-    for name in ("prepare", "stop"):
+    for name in ("__init__", "stop"):
         monkeypatch.setattr(Listener, name, noting(getattr(Listener, name)))
     with Dashboard(tmp_path) as dashboard:
         dashboard.listen()

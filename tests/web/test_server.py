@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 import pytest
 
 from companion.errors import BadInput
-from companion.web.server import DEFAULT_PORT
+from companion.web.server import DEFAULT_PORT, listener
 from companion.web.server.addresses import Address, likeliest_first
 from companion.web.server.certificate import certificate_for
-from companion.web.server.listener import THREADS, DeferredTLS, Listener, PatientConnection, Request
+from companion.web.server.listener import THREADS
 from tests.support.dashboard import Dashboard
 
 PATIENCE = 8  # seconds; less than the server waits for a silent client, so a stalled server fails the test
@@ -112,6 +112,22 @@ def test_unfinished_handshakes_hold_up_nobody(dashboard):
         assert visit(server.camera_link, dashboard.service.data_dir, "/healthz") == 200
 
 
+def test_uploads_that_fall_silent_give_their_threads_back(dashboard, monkeypatch):
+    monkeypatch.setattr(listener, "UPLOAD_SILENCE_SECONDS", 0.1)
+    url = dashboard.listen().server.url
+    with ExitStack() as stack:
+        uploads = [stack.enter_context(connect(url)) for _ in range(THREADS + 1)]
+        for upload in uploads:
+            upload.request("POST", "/camera/frame", b"half", {"Content-Length": "1000"})
+        assert {upload.getresponse().status for upload in uploads} == {400}
+
+
+def test_a_header_does_not_change_who_is_asking(dashboard):
+    with connect(dashboard.listen().server.url) as connection:
+        connection.request("GET", "/phones", headers={"X-Forwarded-For": "192.0.2.7"})
+        assert connection.getresponse().status == 200
+
+
 def test_twelve_open_tabs_leave_every_route_responsive(dashboard):
     url = dashboard.begin("F", "UN").listen().server.url
     with ExitStack() as stack:
@@ -155,9 +171,3 @@ def test_a_certificate_is_made_again_for_a_new_address_or_when_damaged(tmp_path)
     assert certificate_for("192.168.1.21", path).read_bytes() != first
     path.write_bytes(first[:300])
     ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate_for("192.168.1.20", path))
-
-
-def test_what_we_override_in_cheroot_is_still_there_to_override():
-    for ours in (DeferredTLS, Request, PatientConnection, Listener):
-        names = {name for name in vars(ours) if not name.startswith("_")} - {"shaken", "port"}
-        assert [name for name in names if not hasattr(ours.__base__, name)] == []

@@ -74,7 +74,7 @@ class FFmpegSource:
                     self._sound_reached = max(self._sound_reached, float((packet.pts or 0) * (packet.time_base or 0)))
                     continue
                 try:
-                    yield from packet.decode()
+                    yield from video.decode(packet)
                     damaged = 0
                 except av.FFmpegError:
                     if (damaged := damaged + 1) > DAMAGED_PACKETS_SKIPPED:
