@@ -71,16 +71,21 @@ class DeckProfile:
 
     def to_json(self) -> dict[str, Any]:
         examples = [
-            {"key": one.key, "letter": one.letter, "corrected": one.corrected, "crop": b64encode(one.jpeg).decode()}
-            for one in self.examples
+            {
+                "key": example.key,
+                "letter": example.letter,
+                "corrected": example.corrected,
+                "crop": b64encode(example.jpeg).decode(),
+            }
+            for example in self.examples
         ]
         return {"name": self.name, "examples": examples}
 
     @classmethod
     def from_json(cls, profile_id: str, stored: Mapping[str, Any]) -> "DeckProfile":
         examples = [
-            Example(str(one["key"]), str(one["letter"]), b64decode(one["crop"]), bool(one["corrected"]))
-            for one in stored["examples"]
+            Example(str(example["key"]), str(example["letter"]), b64decode(example["crop"]), bool(example["corrected"]))
+            for example in stored["examples"]
         ]
         for example in examples:
             checked_picture(example.jpeg, CROP_SIDE)

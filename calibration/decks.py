@@ -87,7 +87,7 @@ class Decks:
         def is_meant(example: Example) -> bool:
             return key in (example.key, example.key.partition("/")[0])
 
-        self._corrections = {name: one for name, one in self._corrections.items() if not is_meant(one)}
+        self._corrections = {name: example for name, example in self._corrections.items() if not is_meant(example)}
         for deck in [deck for deck in self.shelf.profiles.values() if any(map(is_meant, deck.examples))]:
             smaller = replace(deck, examples=tuple(filterfalse(is_meant, deck.examples)))
             if self.in_use is deck:

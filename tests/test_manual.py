@@ -43,5 +43,7 @@ def test_every_link_leads_somewhere_and_every_page_and_picture_is_linked():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_manual_gives_just_the_options_that_a_command_has(name):
     (usage,) = examples("players/commands.md", f"companion {name} ")
-    options = [one for one in import_module(f"companion.cli.{name}").command.params if isinstance(one, click.Option)]
+    options = [
+        param for param in import_module(f"companion.cli.{name}").command.params if isinstance(param, click.Option)
+    ]
     assert set(re.findall(r"(?<=[ \[])--?[a-z-]+", usage)) == {option.opts[0] for option in options}

@@ -31,13 +31,13 @@ def command(record: Path, as_json: bool) -> None:
 def score_sheet(game: Game) -> Iterator[str]:
     width = max(map(len, game.position.seats))
     yield catalog.find(game.header.game).title
-    for number, one in enumerate(game.rounds, 1):
+    for number, played in enumerate(game.rounds, 1):
         yield ""
-        yield say("records.round", number=number, sequence=game.rules.sequence(one.position))
-        for turn in one.turns:
+        yield say("records.round", number=number, sequence=game.rules.sequence(played.position))
+        for turn in played.turns:
             cards = game.rules.write_cards(turn.cards)
             yield f"  {turn.player:{width}}  {turn.action:4}  {cards}  {_remarks(game, turn)}".rstrip()
-        yield "  " + say("records.hands", hands=", ".join(f"{p} {n}" for p, n in one.position.hands.items()))
+        yield "  " + say("records.hands", hands=", ".join(f"{p} {n}" for p, n in played.position.hands.items()))
     yield ""
     yield from (f"{player:{width}}  {score:4}" for player, score in game.scores.items())
     if game.winners:

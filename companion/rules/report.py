@@ -22,17 +22,17 @@ def report(game: Game, *, secrets: bool = False) -> Json:
         "provisional": game.provisional,
         "winners": [] if undecided else list(game.winners),
         "scores": scores,
-        "rounds": [_round(game, one, secret) for one in game.rounds],
+        "rounds": [_round(game, played, secret) for played in game.rounds],
     }
 
 
-def _round(game: Game, one: Round, secret: Step | None) -> Json:
-    position = one.position
-    challenges = ((index, turn, game.challenge_of(turn)) for index, turn in enumerate(one.turns))
+def _round(game: Game, played: Round, secret: Step | None) -> Json:
+    position = played.position
+    challenges = ((index, turn, game.challenge_of(turn)) for index, turn in enumerate(played.turns))
     return {
         "sequence": game.rules.sequence(position),
         "hands": {player: position.hands[player] for player in position.seats if player in position.hands},
-        "turns": [_turn(game, turn, turn is secret) for turn in one.turns],
+        "turns": [_turn(game, turn, turn is secret) for turn in played.turns],
         "trades": {player: count for player, count in position.traded.items() if count},
         "challenges": [
             {"player": challenge.player or None, "turn": index, "stands": turn.valid}

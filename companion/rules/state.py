@@ -255,7 +255,9 @@ class Game:
     def contenders(self) -> tuple[str, ...]:
         """Those who can win: they have played all of every round that counts."""
         results = self.results
-        return tuple(player for player in self.position.seats if all(player in one.full_players for one in results))
+        return tuple(
+            player for player in self.position.seats if all(player in result.full_players for result in results)
+        )
 
     @property
     def winners(self) -> tuple[str, ...]:

@@ -139,7 +139,7 @@ def _from_table(text: str, delimiter: str, judge_of: Callable[[Header], Judge]) 
 def _essentials(row: Mapping[str, object]) -> list[str]:
     """What a spreadsheet leaves as it is, unless somebody edits it."""
     cells = ("" if row.get(column) is None else str(row[column]) for column in ("action", "cards", "points"))
-    return [re.sub(r"[.,]0+$", "", one.strip().upper()) for one in cells]
+    return [re.sub(r"[.,]0+$", "", text.strip().upper()) for text in cells]
 
 
 def file_stem(game: Game, moment: float) -> str:

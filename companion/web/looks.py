@@ -18,7 +18,9 @@ def looks_at_table(names: Sequence[str], players: Players) -> dict[str, PlayerLo
     looks: dict[str, PlayerLook] = {}
     for name in names:
         taken, player = [look.colour for look in looks.values()], players.find(name)
-        colour = min(range(COLOURS), key=lambda one: (taken.count(one), player is None or one != player.colour))
+        colour = min(
+            range(COLOURS), key=lambda colour: (taken.count(colour), player is None or colour != player.colour)
+        )
         looks[name] = PlayerLook(colour, everyone[name])
     return looks
 

@@ -104,7 +104,7 @@ class PublicGame:
     def ranking(self) -> list[tuple[int | None, str, int]]:
         """Each player's place and score, best first. Those who cannot win come last and have no place."""
         sign, contenders = 1 if self.game.rules.lowest_wins else -1, self.game.contenders
-        order = sorted(self.scores.items(), key=lambda one: (one[0] not in contenders, sign * one[1]))
+        order = sorted(self.scores.items(), key=lambda row: (row[0] not in contenders, sign * row[1]))
         placed = [score for player, score in order if player in contenders]
         return [(placed.index(score) + 1 if player in contenders else None, player, score) for player, score in order]
 

@@ -48,7 +48,11 @@ class Judge:
         spelling = spell(word)
         found = [self._from_entry(entry, words) for words in self.lists if (entry := words.find(spelling))]
         unknown = Verdict(spelling, False, Reason.UNKNOWN, self.languages[0])
-        best = min(found, default=unknown, key=lambda one: (not one.valid, one.reason is Reason.UNKNOWN, one.rare))
+        best = min(
+            found,
+            default=unknown,
+            key=lambda verdict: (not verdict.valid, verdict.reason is Reason.UNKNOWN, verdict.rare),
+        )
         if spelling in self.banned:
             return replace(best, valid=False, house=True, rare=False)
         if spelling in self.allowed:

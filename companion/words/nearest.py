@@ -20,10 +20,10 @@ def nearest(judge: Judge, word: str, limit: int = 3) -> tuple[str, ...]:
     slips = _one_slip_from(spelling)
     listed = judge.allowed.intersection(slips).union(*(words.listed(slips) for words in judge.lists))
     known = [word for word in listed if judge.allows(word) and not judge.verdict(word).rare]
-    known.sort(key=lambda one: (judge.rank(one) == UNRANKED, slips[one], judge.rank(one), one))
+    known.sort(key=lambda near: (judge.rank(near) == UNRANKED, slips[near], judge.rank(near), near))
     if not known and len(spelling) >= SHORTEST_WITH_TWO_SLIPS:
         known = list(filter(judge.allows, _alike(judge, spelling)))
-    return tuple(one for one in known if not judge.is_offensive(one))[:limit]
+    return tuple(near for near in known if not judge.is_offensive(near))[:limit]
 
 
 def _one_slip_from(spelling: str) -> dict[str, int]:

@@ -78,14 +78,14 @@ class PatternIndex:
     def next_characters(self, pattern: str, among: str) -> str:
         """Those of these characters with which some word goes on from the pattern."""
         if len(pattern) < HEAD:
-            return "".join([one for one in among if any(map(self._begins, _heads(pattern + one)))])
+            return "".join([character for character in among if any(map(self._begins, _heads(pattern + character)))])
         unmet, place = list(among), len(pattern)
         for page in self._pages(pattern):
             if found := page.fitting(pattern):
-                unmet = [one for one in unmet if not found & page.with_letter(place, one)]
+                unmet = [character for character in unmet if not found & page.with_letter(place, character)]
             if not unmet:
                 break
-        return "".join([one for one in among if one not in unmet])
+        return "".join([character for character in among if character not in unmet])
 
     def _pages(self, pattern: str) -> Iterator[_Page]:
         return map(self._page, filter(self._begins, _heads(pattern)))

@@ -29,7 +29,7 @@ class WordList:
 
     def listed(self, spellings: Iterable[str]) -> list[str]:
         """Those that may have an entry. For hundreds at a time, this is much quicker than `find`."""
-        return [one for one in spellings if len(one) < 2 or one in self._beginning_with(one[:2])]
+        return [word for word in spellings if len(word) < 2 or word in self._beginning_with(word[:2])]
 
     def common_like(self, first: str, length: int) -> list[tuple[str, int]]:
         """The well-known words with this first letter and length, each with its `letter_bits`."""

@@ -87,13 +87,17 @@ def test_what_release_1_stored_of_a_game_is_forgotten_with_it(reader, tmp_path):
     taken = [replace(lesson[0], key=key, corrected=True) for key in ("game/3/0", "game/4/1", "game2/1/0")]
     Decks(reader, tmp_path).teach("Ours", lesson + taken)
     Decks(reader, tmp_path).forget("game")
-    assert [one.key for one in Decks(reader, tmp_path).in_use.examples] == [one.key for one in lesson + taken[2:]]
+    assert [example.key for example in Decks(reader, tmp_path).in_use.examples] == [
+        example.key for example in lesson + taken[2:]
+    ]
 
 
 def test_a_lesson_leaves_out_what_lies_outside_the_play_area(reader):
     (image, cards), lesson = table(), Lesson()
     lesson.add(reader, survey(reader, image), ((500, 0), (960, 0), (960, 540), (500, 540)))
-    assert sorted(one.letter for one in lesson.examples) == sorted(card.letter for card in cards if card.x > 500)
+    assert sorted(example.letter for example in lesson.examples) == sorted(
+        card.letter for card in cards if card.x > 500
+    )
 
 
 def test_one_corrected_letter_does_not_claim_those_that_resemble_it(reader):

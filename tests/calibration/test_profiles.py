@@ -24,7 +24,10 @@ def test_the_first_format_of_a_camera_profile_still_opens(folder):
 
 def test_the_first_format_of_a_deck_profile_still_opens_and_its_crops_can_be_read(reader, folder):
     (deck,) = Decks(reader, folder).shelf.profiles.values()
-    assert (deck.name, [(one.letter, one.corrected) for one in deck.examples]) == ("Zoë’s", [("F", False), ("G", True)])
+    assert (deck.name, [(example.letter, example.corrected) for example in deck.examples]) == (
+        "Zoë’s",
+        [("F", False), ("G", True)],
+    )
     (card,) = reader.read(deck.examples[0].crop, letter_size=24, region=(30, 30, 90, 90)).cards
     assert (card.letter, card.size, card.x) == ("F", pytest.approx(24, abs=3), pytest.approx(59.5, abs=3))
 

@@ -54,7 +54,7 @@ def reach_over(table, *, covering):
     for top in range(170, 360, 12):
         table.image[top : top + 12, 225:300] = 0
         table.image[top : top + 6, 225:300] = ARM
-    held = tuple(replace(one, covered=one.id in covering) for one in table.pipeline.table.cards)
+    held = tuple(replace(lying, covered=lying.id in covering) for lying in table.pipeline.table.cards)
     table.pipeline.table = replace(table.pipeline.table, cards=held, covered=(ARM_SHAPE,))
 
 

@@ -99,7 +99,7 @@ def test_the_best_word_is_the_highest_then_the_longest_then_the_leftmost():
 def test_one_tap_picks_the_word_that_was_meant():
     table = started("AR-QQ")
     play = table.play("QJ-MQ2@-2")
-    assert [(one.word.text, one.span.points) for one in choices(table.game, table.find(play))] == [
+    assert [(choice.word.text, choice.span.points) for choice in choices(table.game, table.find(play))] == [
         ("ARM", 6),
         ("JAR", 3),
     ]
@@ -125,7 +125,7 @@ def test_accents_are_dropped_and_ij_takes_two_slots():
 def test_the_table_is_asked_about_a_rare_word_with_the_best_common_one_first():
     table = started("AR-QQ")
     play = table.play("QJ-LQ@-2")
-    assert [one.word.text for one in rare_word_choices(table.game, table.find(play))] == ["JAR", "JARL"]
+    assert [choice.word.text for choice in rare_word_choices(table.game, table.find(play))] == ["JAR", "JARL"]
     table.do(NameWord(play, "JARL"))
     assert rare_word_choices(table.game, table.find(play)) == []
 

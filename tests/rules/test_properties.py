@@ -20,14 +20,14 @@ class NoJudge:
 
 def untimed(game):
     result = report(game)
-    for one in result["rounds"]:
-        for turn in one["turns"]:
+    for played in result["rounds"]:
+        for turn in played["turns"]:
             turn.pop("at", None)
     return result
 
 
 def turns_of(game):
-    return [turn for one in game.rounds for turn in one.turns]
+    return [turn for played in game.rounds for turn in played.turns]
 
 
 def played(game, seed, steps=70):

@@ -45,7 +45,7 @@ def rewritten(file, change):
 def test_the_file_holds_what_the_preview_showed_and_nothing_else(evening, saved):
     preview = evening.service.games.playing.misread
     film(evening, 3, arm=True)
-    assert [(one.before, one.after) for one in preview.corrections] == [
+    assert [(change.before, change.after) for change in preview.corrections] == [
         ("Ann draw", ""),
         ("Ann play UM", "Ann play UN"),
         ("Bob draw", ""),

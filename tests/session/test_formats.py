@@ -21,7 +21,7 @@ def test_a_data_folder_of_format_1_opens_and_its_game_goes_on(tmp_path):
         assert (now.status, now.camera.kind, now.game.scores) == ("paused", "phone", {"Zoë": 0, "Bob": 4})
         assert [turn.word and turn.word.text for turn in now.game.rounds[0].turns] == ["FUN", None, "NO"]
         assert service.archive.turn_picture(now.game_id, "one") and service.archive.round_picture(now.game_id, 1)
-        assert [one.header.game for one in service.archive.page().games] == ["wordspiel", "otto"]
+        assert [summary.header.game for summary in service.archive.page().games] == ["wordspiel", "otto"]
         assert vars(service.house_words.all()) == {"allowed": ("BLERG",), "banned": ("PIG",)}
         service.submit(Enter(Draw(), request="b"))  # it is in the log already
         assert service.snapshot().game.position.hands == {"Zoë": 3, "Bob": 4}

@@ -30,7 +30,7 @@ def table(store, game):
 def test_past_games_come_in_pages_newest_first(store):
     games = [imported(store, RECORD.replace("start", f"seconds {n}\nstart")) for n in range(5)]
     pages = [store.archive.page(number, size=2) for number in (1, 2, 3)]
-    assert [one.id for page in pages for one in page.games] == games[::-1]
+    assert [summary.id for page in pages for summary in page.games] == games[::-1]
     assert (pages[0].pages, pages[0].games[0].scores, pages[0].games[0].winners) == (3, {"Ann": 0, "Bob": 4}, ("Ann",))
     assert [store.archive.page(number, size=2).number for number in (-1, 10**30)] == [1, 3]
 
@@ -93,7 +93,7 @@ def test_an_export_brings_back_a_deleted_game_with_its_date_and_makes_no_twin(st
     back = store.archive.open(store.archive.import_record(data, "copy"))
     assert (report(back.game), back.game.header, back.started) == (report(before), header, 1_700_000_000)
     assert (store.archive.import_record(data, "copy"), imported(store)) == (back.id, newer)
-    assert [one.id for one in store.archive.page().games] == [newer, back.id]
+    assert [summary.id for summary in store.archive.page().games] == [newer, back.id]
 
 
 def test_a_table_that_a_spreadsheet_saved_again_is_still_the_game(store):

@@ -131,7 +131,7 @@ def test_one_damaged_game_spoils_no_other_and_can_be_deleted(tmp_path, damage):
     execute(tmp_path, damage)
     with Store(tmp_path) as store:
         page = store.archive.page()
-        assert ([one.id for one in page.games], [one.id for one in page.damaged]) == ([sound], [spoilt])
+        assert ([game.id for game in page.games], [game.id for game in page.damaged]) == ([sound], [spoilt])
         with refused("store.damaged_game"):
             store.archive.open(spoilt)
         store.archive.delete(spoilt)

@@ -31,7 +31,9 @@ class Phone:
 
     def controls(self, label):
         named = self.page.select("a, form button:not([type=button])")
-        return [one for one in named if label in (one.get("aria-label"), said(one), one.get("value"))]
+        return [
+            control for control in named if label in (control.get("aria-label"), said(control), control.get("value"))
+        ]
 
     def tap(self, label, nth=0, **typed):
         """Follows a link or sends a form. A refusal leaves the page as it is, with its sentence in `refusal`."""

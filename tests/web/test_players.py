@@ -28,7 +28,7 @@ def finish(dashboard, players, **house):
 
 
 def colours(phone):
-    return {one.bdi.text: one.span["class"][1] for one in phone.look().page.select("#scores .player")}
+    return {player.bdi.text: player.span["class"][1] for player in phone.look().page.select("#scores .player")}
 
 
 @pytest.mark.parametrize(

@@ -24,8 +24,8 @@ STEPS = 35
 def plain(result):
     """A report without what depends on when and how it was entered."""
     rounds = [
-        one | {"turns": [turn | {"at": None} for turn in one["turns"]], "challenges": len(one["challenges"])}
-        for one in result["rounds"]
+        played | {"turns": [turn | {"at": None} for turn in played["turns"]], "challenges": len(played["challenges"])}
+        for played in result["rounds"]
     ]
     return result | {"rounds": rounds}
 

@@ -162,7 +162,7 @@ def test_scripts_are_served_as_scripts_whatever_the_system_says(tmp_path):
     ],
 )
 def test_the_real_network_comes_before_vpns_and_virtual_ones(real, others):
-    assert likeliest_first(Address(*one) for one in (*others, real))[0].ip == real[0]
+    assert likeliest_first(Address(*adapter) for adapter in (*others, real))[0].ip == real[0]
 
 
 def test_a_certificate_is_made_again_for_a_new_address_or_when_damaged(tmp_path):

@@ -85,7 +85,9 @@ def test_a_table_that_types_cards_is_asked_when_they_could_be_the_word(dashboard
 
 def offers(phone, **typed):
     phone.send("/table/moves/play/preview", NO_CARD | typed, "get")
-    return {" ".join(one.text.split()): json.loads(one["data-fills"]) for one in phone.page.select("[data-fills]")}
+    return {
+        " ".join(button.text.split()): json.loads(button["data-fills"]) for button in phone.page.select("[data-fills]")
+    }
 
 
 def test_a_printed_card_is_picked_from_its_first_letters_and_then_a_place_that_makes_a_word(dashboard):

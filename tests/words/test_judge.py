@@ -139,7 +139,7 @@ def test_a_game_without_abbreviations_refuses_them_everywhere():
 
 def test_a_word_of_any_chosen_language_counts():
     judge = Judge(["en", "nl"])
-    assert [(one.valid, one.language) for one in map(judge.verdict, ("cheese", "fiets"))] == [
+    assert [(verdict.valid, verdict.language) for verdict in map(judge.verdict, ("cheese", "fiets"))] == [
         (True, "en"),
         (True, "nl"),
     ]

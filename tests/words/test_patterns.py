@@ -11,5 +11,5 @@ from companion.words.patterns import PatternIndex
 def test_the_index_answers_as_a_search_through_every_word(words, pattern):
     index = PatternIndex.of(words)
     assert list(index.matching(pattern)) == [word for word in words if fnmatchcase(word, pattern)]
-    following = [one for one in "ABC?" if any(fnmatchcase(word, f"{pattern}{one}*") for word in words)]
+    following = [sign for sign in "ABC?" if any(fnmatchcase(word, f"{pattern}{sign}*") for word in words)]
     assert index.next_characters(pattern, "ABC?") == "".join(following)

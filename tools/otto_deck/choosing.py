@@ -25,7 +25,12 @@ def vocabulary(language: str) -> list[str]:
     """The words that a good player knows, commonest first."""
     judge = Judge(language)
     verdicts = map(judge.verdict, judge.lists[0].ranks)
-    return list(islice((one.word for one in verdicts if one.reason is Reason.WORD and not one.offensive), VOCABULARY))
+    return list(
+        islice(
+            (verdict.word for verdict in verdicts if verdict.reason is Reason.WORD and not verdict.offensive),
+            VOCABULARY,
+        )
+    )
 
 
 def apportion(weights: Mapping[str, float], total: int, least: int = 0) -> list[str]:
@@ -57,7 +62,10 @@ def _butterfly_pairs(words: Sequence[str], present: set[str]) -> list[Pair]:
     usable = [letter for letter, count in letters.most_common() if count >= SELDOM * letters.total()]
     usable.sort(key=present.__contains__)
     starts, ends = Counter(word[0] for word in words), Counter(word[-1] for word in words)
-    return [Pair(one + BUTTERFLY if starts[one] > ends[one] else BUTTERFLY + one) for one in usable[:BUTTERFLIES]]
+    return [
+        Pair(letter + BUTTERFLY if starts[letter] > ends[letter] else BUTTERFLY + letter)
+        for letter in usable[:BUTTERFLIES]
+    ]
 
 
 def _put_on_cards(pairs: list[Pair], words: Sequence[str], judge: Judge) -> list[Strip]:
@@ -73,9 +81,9 @@ def _put_on_cards(pairs: list[Pair], words: Sequence[str], judge: Judge) -> list
     rng = random.Random(SEED)
     rng.shuffle(pairs)
     for _ in range(SWAPS):
-        one, other = rng.randrange(len(pairs)), rng.randrange(len(pairs))
-        before = worth(one // 2) + worth(other // 2)
-        pairs[one], pairs[other] = pairs[other], pairs[one]
-        if worth(one // 2) + worth(other // 2) < before:
-            pairs[one], pairs[other] = pairs[other], pairs[one]
+        first, other = rng.randrange(len(pairs)), rng.randrange(len(pairs))
+        before = worth(first // 2) + worth(other // 2)
+        pairs[first], pairs[other] = pairs[other], pairs[first]
+        if worth(first // 2) + worth(other // 2) < before:
+            pairs[first], pairs[other] = pairs[other], pairs[first]
     return sorted(map(Strip, pairs[::2], pairs[1::2]), key=str)

@@ -59,11 +59,11 @@ class Definer:
         return senses.get(word) or senses.get(self._joined.get(word, ""), [])
 
     def _own(self, word: str, part: str = "") -> Definition | None:
-        return _likeliest(one for one in self._senses(word) if one.written.islower() and part in ("", one.part))
+        return _likeliest(sense for sense in self._senses(word) if sense.written.islower() and part in ("", sense.part))
 
     def _capitalised(self, word: str) -> Definition | None:
         """WordNet gives capitals to some words that need none, such as Brie."""
-        return _likeliest(one for one in self._senses(word) if "(1" not in one.gloss)
+        return _likeliest(sense for sense in self._senses(word) if "(1" not in sense.gloss)
 
     def _inflection(self, word: str) -> Definition | None:
         irregular = self._wordnet.irregular.get(word, [])
@@ -75,8 +75,8 @@ class Definer:
                     continue
                 found.append(_made_from(origin, base, inflected=True))
         # Hoping comes from hope, not hop: for each part of speech the first stem is the one that spelling gives.
-        firsts = {one.part: one for one in sorted(found, key=lambda one: self._is_odd(one.lemma, word))[::-1]}
-        return max(reversed(firsts.values()), key=lambda one: one.uses, default=None)
+        firsts = {sense.part: sense for sense in sorted(found, key=lambda sense: self._is_odd(sense.lemma, word))[::-1]}
+        return max(reversed(firsts.values()), key=lambda sense: sense.uses, default=None)
 
     def _is_odd(self, base: str, word: str) -> bool:
         return self._levels[base] > max(self._levels.get(word, 0), 35)
@@ -115,11 +115,11 @@ class Definer:
 def _likeliest(senses: Iterable[Sense]) -> Definition | None:
     """The first inoffensive sense of the part of speech that is most used, or failing that has most senses."""
     choice = list(senses)
-    choice = [one for one in choice if not one.adult] or [one for one in choice if not one.coarse] or choice
+    choice = [sense for sense in choice if not sense.adult] or [sense for sense in choice if not sense.coarse] or choice
     if not choice:
         return None
-    parts = [one.part for one in choice]
-    best = max(choice, key=lambda one: (one.uses, parts.count(one.part)))
+    parts = [sense.part for sense in choice]
+    best = max(choice, key=lambda sense: (sense.uses, parts.count(sense.part)))
     return Definition(best.gloss, part=best.part, uses=best.uses, coarse=best.coarse)
 
 

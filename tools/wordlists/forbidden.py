@@ -110,7 +110,7 @@ def _from_wordnet(wordnet: WordNet) -> _Found:
                 yield WORDNET_NAMES, Reason.PROPER_NOUN, sense.written, ""
         elif "-" in sense.written:
             yield WORDNET_HYPHENS, Reason.HYPHENATED, sense.written, ""
-            if any(one.part == "noun" for one in senses):
+            if any(sense.part == "noun" for sense in senses):
                 yield WORDNET_NAMES, Reason.HYPHENATED, _plural(sense.written), ""
 
 

@@ -47,7 +47,7 @@ def best_plays(
             better = hint.word not in best or _worth(hint) > _worth(best[hint.word])
             if better and not offends(table, hint, judge, best_mark=best_mark):
                 best[hint.word] = hint
-                least = nlargest(limit, (one.span.points for one in best.values()))[-1] if len(best) >= limit else 0
+                least = nlargest(limit, (kept.span.points for kept in best.values()))[-1] if len(best) >= limit else 0
     found = sorted(best.values(), key=lambda hint: (_worth(hint), -judge.rank(hint.word)), reverse=True)
     hints = Hints(found[:limit])
     hints.complete = search.steps_left > 0 and len(hand) <= MOST_IN_A_HINT

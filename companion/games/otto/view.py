@@ -110,7 +110,8 @@ class OttoView(GameView):
         for slot in touching_slots((*table, *cards[:-1])):
             laid = (*cards[:-1], replace(cards[-1], slot=slot))
             words = (
-                (judge.best_match(one.pattern), one) for one in spans(table, laid, LENGTHS, best_mark=house.best_mark)
+                (judge.best_match(span.pattern), span)
+                for span in spans(table, laid, LENGTHS, best_mark=house.best_mark)
             )
             hint = next((Hint(word, laid, span) for word, span in words if word), None)
             found += [hint] if hint and not judge.is_offensive(hint.word) else []

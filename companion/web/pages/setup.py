@@ -60,7 +60,7 @@ def advice() -> Response:
         ),
         "aiming-room": render_template("setup/room.html", aim=status.aim),
     }
-    return jsonify(parts=parts, spots=[spot for one in status.advice for spot in one.spots])
+    return jsonify(parts=parts, spots=[spot for advised in status.advice for spot in advised.spots])
 
 
 @pages.get("/area")

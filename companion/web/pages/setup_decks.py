@@ -97,7 +97,7 @@ def show(deck_id: str) -> str:
 def saved_crop(deck_id: str) -> Response:
     with service().pipeline.calibrator() as calibrator:
         deck = calibrator.decks.shelf.profiles.get(deck_id) or abort(404)
-    return jpeg(next((one.jpeg for one in deck.examples if one.key == request.args.get("key")), None))
+    return jpeg(next((example.jpeg for example in deck.examples if example.key == request.args.get("key")), None))
 
 
 @pages.post("/use")

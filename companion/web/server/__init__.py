@@ -150,9 +150,9 @@ class Server:
     def _follow_network(self) -> None:
         """Never on to a VPN or a virtual machine's network: only the host can choose one of those."""
         known = self.addresses()
-        if self._given_address() or any(one.ip == self.address for one in known):
+        if self._given_address() or any(address.ip == self.address for address in known):
             return
-        usable = [one.ip for one in known if not one.virtual or one.ip == self.invitation.address]
+        usable = [address.ip for address in known if not address.virtual or address.ip == self.invitation.address]
         self._listen_on(next(iter(usable), LOOPBACK if self.host in EVERY_ADDRESS else None))
 
     def _invite_again(self) -> None:

@@ -53,9 +53,9 @@ def screen(browser):
         return screens[-1].open(url)
 
     yield open_screen
-    for one in screens:
-        one.context.close()
-    assert [fault for one in screens for fault in one.faults] == []
+    for opened in screens:
+        opened.context.close()
+    assert [fault for opened in screens for fault in opened.faults] == []
 
 
 @pytest.fixture(scope="session")

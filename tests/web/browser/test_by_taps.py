@@ -64,9 +64,9 @@ def test_wordspiel_from_start_to_winner_with_a_computer_and_a_phone_in_step(dash
     computer.lay("Play", "TONE")
     phone.sees("Time to count")
     phone.tap("That’s right")
-    for one in (computer, phone):
-        one.sees("Ann wins!")
-        one.sees_totals(4, 6)
+    for device in (computer, phone):
+        device.sees("Ann wins!")
+        device.sees_totals(4, 6)
 
     computer.tap("Results")
     computer.sees("Best words")

@@ -56,7 +56,7 @@ function bestVoice() {
     ?.getVoices()
     .filter(({ localService }) => localService) // the others send the text to their maker's servers
     .filter(({ lang }) => lang.startsWith(document.documentElement.lang))
-    .sort((one, other) => merit(other) - merit(one))[0];
+    .sort((voice, other) => merit(other) - merit(voice))[0];
 }
 
 export function speak(sentence) {

@@ -34,7 +34,7 @@ function recall(seat) {
 }
 
 function seatRegular({ currentTarget }) {
-  const seat = [...seats.children].find((one) => !nameIn(one).value.trim());
+  const seat = [...seats.children].find((place) => !nameIn(place).value.trim());
   if (!seat) return;
   seat.hidden = false;
   nameIn(seat).value = currentTarget.value;
