@@ -100,15 +100,9 @@ def survey(
     return best
 
 
-def read_picture(reader: Reader, image: Image, layout: Layout, scale: float = 1.0) -> Arrangement:
-    """Orders the cards as they lie on the table, and gives their places in the picture's pixels times `scale`."""
+def read_picture(reader: Reader, image: Image, layout: Layout) -> Arrangement:
+    """Orders the cards as they lie on the table, and gives their places in the picture's pixels."""
     seen = survey(reader, image, layout)
     found = layout.arrange(seen.reading, lambda cards: reader.reread(seen.view, cards, layout.lettering))
-
-    def placed(card: FoundCard) -> FoundCard:
-        card = seen.to_picture(card)
-        outline = tuple((x * scale, y * scale) for x, y in card.outline)
-        return replace(card, x=card.x * scale, y=card.y * scale, size=card.size * scale, outline=outline)
-
-    order = tuple(card and placed(card) for card in found.order)
-    return replace(found, cards=tuple(map(placed, found.cards)), order=order)
+    order = tuple(card and seen.to_picture(card) for card in found.order)
+    return replace(found, cards=tuple(map(seen.to_picture, found.cards)), order=order)

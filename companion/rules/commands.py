@@ -1,6 +1,6 @@
 """What the camera, a tap or a line of a record asks for.
 
-A command that would change nothing gives no events: a repeated request, or the camera against what a person set.
+A command that would change nothing gives no events, as when the camera contradicts what a person set.
 """
 
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Command:
     request: str = ""  # one that is sent twice counts once
     source: Source = Source.PERSON
     at: float | None = None  # seconds on the session's clock
-    revision: int | None = None  # if given, the command is refused unless the game is still at this revision
+    revision: int | None = None  # of the screen that it came from; the scorekeeper refuses one that is out of date
 
 
 @dataclass(frozen=True)

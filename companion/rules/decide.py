@@ -47,10 +47,6 @@ CHOSEN_ID = re.compile(r"(?!e[0-9]+$)[A-Za-z0-9_-]{1,40}")  # e1, e2 and so on a
 
 def decide(game: Game, command: Command, judge: Judge) -> tuple[Event, ...]:
     """Raises IllegalMove where a rule forbids the command, and BadInput where it makes no sense."""
-    if command.request and command.request in game.requests:
-        return ()
-    if command.revision not in (None, game.revision):
-        raise BadInput("games.stale")
     if command.source is not Source.PERSON and _overruled(game, command):
         return ()
     draft = Draft(game, command, judge)

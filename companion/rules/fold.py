@@ -23,7 +23,6 @@ from companion.rules.state import Game, Sheet
 Edit = Entered | Amended | Removed | Reworked | HeaderChanged
 
 UNDO_DEPTH = 200
-REQUESTS_REMEMBERED = 256
 DISMISSED_REMEMBERED = 20
 
 
@@ -56,7 +55,7 @@ def _changes(edit: Amended | Removed | Reworked) -> dict[str, Entry | None]:
 def _apply(game: Game, event: Event) -> Game:
     now = Sheet(game.header, game.steps)
     undo, redo = game.undo, game.redo
-    same_command = game.requests[-1:] == (event.request,)
+    same_command = game.last_request == event.request
     if isinstance(event, Undone):
         sheet, undo, redo = _with_doubts(undo[-1], game), undo[:-1], (*redo, now)
     elif isinstance(event, Redone):
@@ -77,7 +76,7 @@ def _apply(game: Game, event: Event) -> Game:
         dismissed=_dismissed(game, sheet) if removes else game.dismissed,
         undo=undo,
         redo=redo,
-        requests=game.requests if same_command else (*game.requests[1 - REQUESTS_REMEMBERED :], event.request),
+        last_request=event.request,
     )
 
 

@@ -122,7 +122,7 @@ class Game:
     dismissed: tuple[Entry, ...] = ()  # the latest that a person removed or undid; the camera must not bring them back
     undo: tuple[Sheet, ...] = field(default=(), repr=False)
     redo: tuple[Sheet, ...] = field(default=(), repr=False)
-    requests: tuple[str, ...] = field(default=(), repr=False)  # the latest ones
+    last_request: str | None = field(default=None, repr=False)  # events that share it are undone together
 
     @property
     def rules(self) -> Rules:

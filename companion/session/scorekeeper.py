@@ -78,7 +78,7 @@ class Scorekeeper:
     def work_out(self, command: Command) -> Outcome:
         """The slow part of `submit`. It changes nothing."""
         before = self.game
-        events = decide(before, replace(command, revision=None), self.judge)
+        events = decide(before, command, self.judge)
         return Outcome(before, events, fold(before, events))
 
     def submit(self, command: Command, outcome: Outcome | None = None) -> tuple[Event, ...]:

@@ -8,11 +8,11 @@ from tests.support.calibration import LETTERS, table
 from vision.layout import SPIRAL
 
 
-def assert_found(cards, truth, scale=1):
+def assert_found(cards, truth):
     assert sorted(card.letter for card in cards if card.letter) == sorted(card.letter for card in truth)
     for true in truth:
         (card,) = (card for card in cards if card.letter == true.letter)
-        assert math.dist(card.centre, np.multiply(true.centre, scale)) < 0.3 * scale * true.size
+        assert math.dist(card.centre, true.centre) < 0.3 * true.size
 
 
 def test_a_view_from_above_is_read_as_it_is(reader):
@@ -22,8 +22,8 @@ def test_a_view_from_above_is_read_as_it_is(reader):
 def test_a_steep_picture_is_straightened_and_its_places_are_those_of_the_full_picture(reader):
     image, truth = table(tilt=60, zoom=1.2)
     assert survey(reader, image).plane.tilt == pytest.approx(60, abs=8)
-    found = read_picture(reader, image, SPIRAL, scale=4)
-    assert_found(found.cards, truth, scale=4)
+    found = read_picture(reader, image, SPIRAL)
+    assert_found(found.cards, truth)
     assert set(found.order) <= set(found.cards)
 
 

@@ -8,7 +8,6 @@ from companion.errors import BadInput
 from companion.rules.commands import (
     Amend,
     ChangeHouseRules,
-    Enter,
     Misfit,
     NameWord,
     Redo,
@@ -148,20 +147,6 @@ def test_a_fallen_play_is_shown_as_it_finally_stands_when_it_falls(table):
 def test_more_cards_than_the_hand_are_flagged_when_seen(table):
     play = table.play("ABCDEFGHIJK", misfit=Misfit.FLAG, **CAMERA)
     assert (table.find(play).fault.code, table.hands[0]) == ("games.too_many_cards", 0)
-
-
-def test_a_request_sent_twice_counts_once_also_after_a_restart(table):
-    table.do(Enter(Draw(), request="tap"))
-    table.game = table.restarted()
-    assert table.do(Enter(Draw(), request="tap")) == ()
-
-
-def test_of_two_taps_on_the_same_revision_the_second_is_refused(table):
-    table.enter(Draw())
-    undo = Undo(revision=table.game.revision)
-    table.do(undo)
-    with pytest.raises(BadInput, match="stale"):
-        table.do(undo)
 
 
 def test_a_new_move_ends_what_could_be_redone(table):

@@ -112,13 +112,6 @@ def restart_timer() -> Response:
     return done()
 
 
-@pages.post("/check")
-def check() -> Response:
-    """Has the camera read the whole table again and compare it with the log."""
-    service().games.playing.session.interrupt()
-    return done()
-
-
 @pages.post("/clear")
 def put_away() -> Response:
     service().games.put_away()
