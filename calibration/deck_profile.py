@@ -23,12 +23,16 @@ class Example:
     key: str  # names it, for taking it back
     letter: str  # NO_LETTER for something that is no card
     jpeg: bytes
-    corrected: bool = False  # it comes from a correction made in play; only profiles of release 1 store those
+    game: str = ""  # in which it was corrected, if it was not taught; only profiles of release 1 store those
 
     @classmethod
-    def of(cls, key: str, letter: str, crop: Image, *, corrected: bool = False) -> "Example":
+    def of(cls, key: str, letter: str, crop: Image, game: str = "") -> "Example":
         _, jpeg = cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, 95])
-        return cls(key, letter, jpeg.tobytes(), corrected)
+        return cls(key, letter, jpeg.tobytes(), game)
+
+    @property
+    def corrected(self) -> bool:
+        return bool(self.game)
 
     @cached_property
     def crop(self) -> Image:
@@ -83,10 +87,11 @@ class DeckProfile:
 
     @classmethod
     def from_json(cls, profile_id: str, stored: Mapping[str, Any]) -> "DeckProfile":
-        examples = [
-            Example(str(example["key"]), str(example["letter"]), b64decode(example["crop"]), bool(example["corrected"]))
-            for example in stored["examples"]
-        ]
+        examples = []
+        for example in stored["examples"]:
+            key = str(example["key"])
+            game = key.partition("/")[0] if example["corrected"] else ""  # release 1 kept it nowhere else
+            examples.append(Example(key, str(example["letter"]), b64decode(example["crop"]), game))
         for example in examples:
             checked_picture(example.jpeg, CROP_SIDE)
         return cls(profile_id, str(stored["name"]), tuple(examples))

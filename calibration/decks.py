@@ -1,6 +1,6 @@
 """The taught decks, and which of them the reader is using."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count, filterfalse
@@ -75,19 +75,21 @@ class Decks:
             self.shelf.choose(deck.id)
         return deck
 
-    def correct(self, key: str, image: Image, card: FoundCard, letter: str) -> None:
+    def correct(self, game: str, key: str, image: Image, card: FoundCard, letter: str) -> None:
         """Learns from a correction made in play. A second one with the same key takes the place of the first."""
         crop = self._reader.crops(image, [card])[0]
-        self._corrections[key] = Example.of(key, checked_letter(letter), crop, corrected=True)
+        self._corrections[key] = Example.of(key, checked_letter(letter), crop, game)
         self._teach_reader()
 
     def forget(self, key: str) -> None:
-        """Forgets one example; or, given a game's id, all that were taken from that game."""
+        self._forget(lambda example: example.key == key)
 
-        def is_meant(example: Example) -> bool:
-            return key in (example.key, example.key.partition("/")[0])
+    def forget_game(self, game: str) -> None:
+        """Every example that was taken from it."""
+        self._forget(lambda example: example.game == game)
 
-        self._corrections = {name: example for name, example in self._corrections.items() if not is_meant(example)}
+    def _forget(self, is_meant: Callable[[Example], bool]) -> None:
+        self._corrections = {key: example for key, example in self._corrections.items() if not is_meant(example)}
         for deck in [deck for deck in self.shelf.profiles.values() if any(map(is_meant, deck.examples))]:
             smaller = replace(deck, examples=tuple(filterfalse(is_meant, deck.examples)))
             if self.in_use is deck:

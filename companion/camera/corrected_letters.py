@@ -56,7 +56,7 @@ class CorrectedLetters:
                     self._learn(turn, index, sample, due.get(index))
 
     def _learn(self, turn: str, index: int, sample: Sample, letter: str | None) -> None:
-        key = f"{self._game_id}/{turn}/{index}"
+        key = f"{turn} {index}"
         with self._pipeline.calibrator() as calibrator:
             try:
                 if letter is None:
@@ -64,7 +64,7 @@ class CorrectedLetters:
                     calibrator.decks.forget(key)
                 else:
                     self._taught[turn, index] = letter
-                    calibrator.decks.correct(key, sample.patch, sample.card, letter)
+                    calibrator.decks.correct(self._game_id, key, sample.patch, sample.card, letter)
             except VisionError:  # no letter that the reader knows
                 return
 

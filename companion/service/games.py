@@ -80,7 +80,7 @@ class Games:
                 self.put_away()
                 current.pictures.close()
         with self._pipeline.calibrator() as calibrator:
-            calibrator.decks.forget(game_id)
+            calibrator.decks.forget_game(game_id)
         self._store.archive.delete(game_id)
 
     def follow_names(self) -> None:

@@ -75,18 +75,18 @@ def test_a_photograph_is_read_with_the_deck_that_it_shows_and_the_table_keeps_it
 
 def test_a_correction_teaches_saves_nothing_and_can_be_taken_back(reader, tmp_path):
     (image, cards), decks = table(), Decks(reader, tmp_path)
-    decks.correct("game/3/0", image, cards[LETTERS.index("G")], "C")
+    decks.correct("game", "first", image, cards[LETTERS.index("G")], "C")
     assert letters(reader, elsewhere()[0]) == sorted(LETTERS.replace("G", "C"))
     assert list(tmp_path.iterdir()) == []
-    decks.forget("game/3/0")
+    decks.forget("first")
     assert letters(reader, elsewhere()[0]) == sorted(LETTERS)
 
 
 def test_what_release_1_stored_of_a_game_is_forgotten_with_it(reader, tmp_path):
     lesson = lesson_of(reader).examples
-    taken = [replace(lesson[0], key=key, corrected=True) for key in ("game/3/0", "game/4/1", "game2/1/0")]
+    taken = [replace(lesson[0], key=key, game=key.partition("/")[0]) for key in ("game/3/0", "game/4/1", "game2/1/0")]
     Decks(reader, tmp_path).teach("Ours", lesson + taken)
-    Decks(reader, tmp_path).forget("game")
+    Decks(reader, tmp_path).forget_game("game")
     assert [example.key for example in Decks(reader, tmp_path).in_use.examples] == [
         example.key for example in lesson + taken[2:]
     ]
@@ -104,15 +104,15 @@ def test_one_corrected_letter_does_not_claim_those_that_resemble_it(reader):
     image, cards = table("QOCGDEFPR")
     decks = Decks(reader, None)
     for card in (cards[0], cards[5]):
-        decks.correct(card.letter, image, card, card.letter)
+        decks.correct("game", card.letter, image, card, card.letter)
     assert letters(reader, table("RPFEDGCOQ", zoom=0.95, table_seed=2)[0]) == sorted("QOCGDEFPR")
 
 
 def test_taking_back_one_correction_keeps_the_others(reader):
     (image, cards), decks = table(), Decks(reader, None)
-    decks.correct("good", image, cards[0], "T")
-    decks.correct("bad", image, cards[1], "X")
-    decks.correct("bad", image, cards[1], "Y")
+    decks.correct("game", "good", image, cards[0], "T")
+    decks.correct("game", "bad", image, cards[1], "X")
+    decks.correct("game", "bad", image, cards[1], "Y")
     assert letters(reader, image) == sorted("TY" + LETTERS[2:])
     decks.forget("bad")
     assert letters(reader, image) == sorted("T" + LETTERS[1:])
@@ -129,7 +129,7 @@ def test_a_lesson_counts_each_card_once_and_knows_what_is_missing(reader):
 def test_what_the_reader_cannot_say_cannot_be_taught(reader, text):
     image, cards = table()
     with pytest.raises(VisionError, match="not_a_letter"):
-        Decks(reader, None).correct("key", image, cards[0], text)
+        Decks(reader, None).correct("game", "key", image, cards[0], text)
 
 
 def test_a_full_deck_gives_up_examples_of_its_commonest_letter():

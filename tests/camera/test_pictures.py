@@ -146,7 +146,7 @@ def test_deleting_a_game_leaves_nothing_of_it_in_the_data_folder(table, request)
     deck.write_text(sample.read_text(encoding="utf-8").replace('"game/', f'"{table.id}/'), encoding="utf-8")
     play(table)
     assert list(folder.rglob("*.jpg"))
-    Service(table.store).delete(table.id)  # a scripted pipeline has no profiles
+    Service(table.store).games.delete(table.id)  # a scripted pipeline has no profiles
     assert [example["key"] for example in json.loads(deck.read_bytes())["examples"]] == ["a1"]
     assert list(folder.rglob("*.jpg")) == []
     assert b"Ann" not in (folder / "games.sqlite3").read_bytes()
