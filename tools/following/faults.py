@@ -1,5 +1,6 @@
 """How the watcher erred on filmed games, as samples that a sketch draws from."""
 
+import json
 import lzma
 import math
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-import msgspec
+import cattrs
 import numpy as np
 
 from tools.following.recording import Recording
@@ -53,11 +54,11 @@ class Faults:
 
 
 def load_faults() -> list[Faults]:
-    return msgspec.json.decode(lzma.decompress(FILE.read_bytes()), type=list[Faults])
+    return cattrs.structure(json.loads(lzma.decompress(FILE.read_bytes())), list[Faults])
 
 
 def save_faults(faults: list[Faults]) -> None:
-    FILE.write_bytes(lzma.compress(msgspec.json.encode(faults)))
+    FILE.write_bytes(lzma.compress(json.dumps(cattrs.unstructure(faults)).encode()))
 
 
 def faults_of(film: Film, recording: Recording) -> Faults:

@@ -1,12 +1,13 @@
 """A film's observations with the truth about it, in a file, so that tests and measurements need no frames."""
 
+import json
 import lzma
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
+import cattrs
 import numpy as np
 
 from companion.camera.pipeline import Pipeline, SeenFrame
@@ -35,8 +36,8 @@ class Recording:
         return (Frame(seen.time, NO_IMAGE) for seen in self.observations)
 
     def save(self, file: Path) -> None:
-        data = _rounded(msgspec.to_builtins(self, enc_hook=lambda number: number.item()))
-        file.write_bytes(lzma.compress(msgspec.json.encode(data), preset=3))
+        text = json.dumps(_rounded(cattrs.unstructure(self)), default=np.generic.item, separators=(",", ":"))
+        file.write_bytes(lzma.compress(text.encode(), preset=3))
 
 
 class Playback(Pipeline):
@@ -67,7 +68,7 @@ def record(frames: Iterable[Frame], truth: dict[str, Any]) -> Recording:
 
 
 def load(file: Path) -> Recording:
-    return msgspec.json.decode(lzma.decompress(file.read_bytes()), type=Recording)
+    return cattrs.structure(json.loads(lzma.decompress(file.read_bytes())), Recording)
 
 
 def _rounded(value: Any, name: str = "") -> Any:
