@@ -30,8 +30,8 @@ NEGATIONS = _labels("NOT NIET NON PAS")
 YES, NO = _labels("YES Y TRUE 1 X JA WAAR OUI VRAI"), _labels("NO N FALSE 0 NEE ONWAAR NON FAUX")
 
 _BULLET = r"^(?:[-*•·–—>]|\d+[.)])\s*"
-_COMMENT = r'\s(#|//).*|^"?sep=.?"?$|^```.*'
-_NOTE = r"[:=/(\[]|\s[-–—]\s"
+_MARKUP = r'^"?sep=.?"?$|^```.*'
+_NOTE = r"\s//|[:=/#(\[]|\s[-–—]\s"
 _CELL_END = rf"[\t;|,]|{_NOTE}"
 
 
@@ -100,17 +100,17 @@ def sort_word_list(text: str, name: str, usual: str = ALLOW) -> SortedList:
 
 def _sections(lines: list[str], usual: str) -> list[_Section]:
     """A heading begins one, and so does an empty line before several more."""
-    lines = [re.sub(_BULLET, "", re.sub(_COMMENT, "", line).strip(" ")) for line in lines]
+    lines = [re.sub(_BULLET, "", re.sub(_MARKUP, "", line).strip(" ")) for line in lines]
     lines = [line if re.search(r"[^\d\W]", line) else "" for line in lines]
     sections, short = [_Section(1, "", usual)], len(lines) <= DICTIONARY
     for number, (above, line, below) in enumerate(zip(["", *lines], lines, [*lines[1:], ""], strict=False), 1):
         label, colon, rest = line.strip('"\t;, ').partition(":")
-        marked = line.startswith(("#", "[", "//")) or (colon and not rest)
+        marked = line.lstrip().startswith(("#", "[", "//")) or (colon and not rest)
         is_title = (
             not above and _is_phrase(line) and not _is_phrase(next(filter(None, lines[number : number + 3]), "- -"))
         )
         if marked or is_title or ((short or number == 1) and len(_cells(label)) == 1 and _ruling(label)):
-            sections.append(_Section(number, label.strip("#[]/ "), _ruling(label), [] if marked else [rest]))
+            sections.append(_Section(number, label.strip("#[]/ \t"), _ruling(label), [] if marked else [rest]))
         elif line and not above and below and short and any(sections[-1].lines):
             sections.append(_Section(number, "", UNCLEAR, [line]))
         elif line:

@@ -179,21 +179,39 @@ def test_slips_that_are_mended_leave_no_trace(dashboard, game, seed):
     assert evening.mended
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_a_game_typed_as_words_with_turns_put_in_later_is_the_game_typed_as_cards(dashboard, seed):
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("slip", ["missed", "mistyped", "taken for a draw", "typed twice"])
+def test_a_game_typed_as_words_and_mended_later_is_the_game_typed_as_cards(dashboard, slip, seed):
     pick, real = random.Random(seed), Table(players=PLAYERS, hand=30)
-    phone, missed = Phone(dashboard.begin("C", hand=30)).lay("CAT"), None
+    phone, mend, mended = Phone(dashboard.begin("C", hand=30)).lay("CAT"), None, 0
     real.start("C")
     real.play("AT", named="CAT")
     for _ in range(12):
         ways = [(word, count) for word in WORDS for count in (1, 2, 3) if real.sequence.endswith(word[:count])]
         word, shared = pick.choice([way for way in dict(ways).items() if way[0][way[1] :]] or [("ERN", 1)])
         real.play(word[shared:], named=word)
-        if not missed and pick.random() < 0.4:
-            missed = word, len(dashboard.game.steps)
+        if not mend and pick.random() < 0.4:
+            mend = slip_up(dashboard, phone, slip, word)
             continue
         phone.lay(word)
-        if missed and pick.random() < 0.6:
-            phone.pen(dashboard.game.steps[missed[1]].id).tap("Cards laid…", -1).tap("Enter", letters=missed[0])
-            missed = None
-        assert missed or plain(report(dashboard.game)) == plain(report(real.game))
+        if mend and pick.random() < 0.6:
+            mend().tap("Undo").tap("Redo")
+            mend, mended = None, mended + 1
+        assert mend or plain(report(dashboard.game)) == plain(report(real.game))
+    assert mended
+
+
+def slip_up(dashboard, phone, slip, word):
+    """Enters the word wrongly, and returns what mends that."""
+    index = len(dashboard.game.steps)
+
+    def pen(later=0):
+        return phone.pen(dashboard.game.steps[index + later].id)
+
+    if slip == "missed":
+        return lambda: pen().tap("Cards laid…", -1).tap("Enter", letters=word)
+    if slip == "typed twice":
+        phone.lay(word).lay(word)
+        return lambda: pen(1).tap("Nothing: remove it")
+    phone.lay(word[:-1] + "Q") if slip == "mistyped" else phone.tap("Draw")
+    return lambda: pen().tap("Cards laid…").tap("Enter", letters=word)
