@@ -1,10 +1,14 @@
+import ast
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from contextlib import nullcontext
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
@@ -13,6 +17,7 @@ from tools.release import app_start, launch, wheels
 from tools.release.try_install import lower_bounds
 
 ROOT = launch.ROOT
+SHIPPED = ("companion", "vision", "calibration")
 
 
 @pytest.fixture
@@ -147,6 +152,27 @@ def test_every_dependency_has_a_lower_bound_and_a_notice():
         name, bounded, _ = requirement.partition(";")[0].partition("==")
         assert bounded, requirement
         assert name in notices
+
+
+def imported_in(folders):
+    sources = (file.read_text(encoding="utf-8") for folder in folders for file in (ROOT / folder).rglob("*.py"))
+    for node in (node for source in sources for node in ast.walk(ast.parse(source))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module.partition(".")[0]
+
+
+@pytest.mark.parametrize("folders", [SHIPPED, ("tools", "tests")])
+def test_every_imported_package_is_declared(folders):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = [] if folders == SHIPPED else project["optional-dependencies"].values()
+    declared = {re.match(r"[\w-]+", line)[0] for lines in (project["dependencies"], *extras) for line in lines}
+    providers = {**packages_distributions(), "Foundation": ["pyobjc-framework-cocoa"]}
+    foreign = set(imported_in(folders)) - {*sys.stdlib_module_names, *SHIPPED, *folders}
+    for module in foreign:
+        assert declared & {name.lower().replace("_", "-") for name in providers.get(module, [module])}, module
+    assert "numpy" in foreign
 
 
 def test_the_wheel_check_names_what_one_kind_of_computer_lacks(tmp_path):
