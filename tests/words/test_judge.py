@@ -53,7 +53,9 @@ def test_the_largest_dictionaries_save_no_name_misspelling_or_uncommon_short_for
     assert not ENGLISH.verdict(word).valid
 
 
-@pytest.mark.parametrize(("language", "words"), [("en", "lede skort"), ("fr", "kale gramme volts"), ("nl", "tofu")])
+@pytest.mark.parametrize(
+    ("language", "words"), [("en", "lede skort dal matt"), ("fr", "kale gramme volts"), ("nl", "tofu")]
+)
 def test_everyday_words_that_the_sources_lack_count(language, words):
     assert all(Judge(language).verdict(word).valid for word in words.split())
 
