@@ -78,11 +78,12 @@ class ChainFinder:
             if link.id in on_map or self._may_be_hidden(link, links[index - 1], links[index + 1], step)
         ]
         lost = [link for link in self._chain.lying if link.id not in on_map]
+        age = links[-1].since - self._chain.links[0].since
+        earliest = links[-1].since - min(LAID_TOGETHER_S, age / 2 + SAME_REACH_S)
         strays = [
             lying
             for lying in on_map.values()
-            if lying.id not in linked
-            and (lying.since > links[-1].since - LAID_TOGETHER_S or is_near(lying.card, lost, same_place))
+            if lying.id not in linked and (lying.since > earliest or is_near(lying.card, lost, same_place))
         ]
         is_intact = len(known) == len(links) and not any(is_near(lying.card, strays, step) for lying in known[:-TAIL])
         head, known = (known[:-TAIL], known[-TAIL:]) if is_intact else ([], known)
@@ -96,7 +97,7 @@ class ChainFinder:
         def comes_first(lying: TableCard) -> bool:
             """A later card beside the first one is the next turn of the spiral."""
             if start == self._chain.cleared:
-                return bool(lying.id) and lying.since <= links[0].since + IN_LINE_S
+                return bool(lying.id) and _is_legible(lying) and lying.since <= links[0].since + IN_LINE_S
             return is_near(lying.card, lost, same_place)
 
         first = places[0]
@@ -140,7 +141,7 @@ class ChainFinder:
         return order[: last + 1]
 
     def _groups(self) -> list[list[TableCard]]:
-        cards = [lying for lying in self._on_map.values() if lying.card.letter and lying.card.confidence > LEGIBLE]
+        cards = [lying for lying in self._on_map.values() if _is_legible(lying)]
         groups = groups_of([lying.card for lying in cards], NEXT_TO * USUAL_STEP * self._seen.card_width)
         return [[cards[index] for index in group] for group in groups]
 
@@ -170,11 +171,15 @@ def _patience(order: Sequence[TableCard], last: int, index: int, step: float) ->
         return 0.0
     before = _offset(order[last - 1], order[last]) if last else -way
     is_in_line = abs(way / abs(way) - before / abs(before)) < STRAIGHT_ON
-    if index == len(order) - 1 and (not lying.card.letter or lying.card.confidence < LEGIBLE):
+    if index == len(order) - 1 and not _is_legible(lying):
         return IN_LINE_S if is_in_line else APART_S
     if abs(way) < NEXT_TO * step:
         return 0.0
     return IN_LINE_S if is_in_line else BEYOND_A_HOLE_S if index == last + 2 else APART_S
+
+
+def _is_legible(lying: TableCard) -> bool:
+    return bool(lying.card.letter) and lying.card.confidence > LEGIBLE
 
 
 def _offset(start: TableCard, end: TableCard) -> complex:
