@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
-from statistics import median
+from statistics import fmean, median
 
 from vision.cards import FoundPile, Reading
 from vision.layout.groups import groups_of
@@ -21,6 +21,7 @@ STRAIGHT_ON = 0.75  # radians, by which a chain may bend and still be in line
 TAIL = 10  # cards: only so many are put in order again, as long as the others lie as they did
 LEGIBLE = 0.5  # the confidence under which a last card may be a finger
 RECOGNISED = 0.7  # the share of its letters by which a chain is known in another place
+PLAYED_ELSEWHERE = 2  # new cards beside the chain, and not at its end, that call its order into doubt
 LOYALTY = 1.0  # the centrality by which other cards must beat those that are being followed
 
 # Seconds for which a new card has to lie before it counts, if it is not plainly next in the chain
@@ -58,9 +59,26 @@ class ChainFinder:
             return []
         if not self.may_be_mistaken and min(lying.since for lying in best) <= self._chain.links[-1].since:
             return []  # leftover cards of the round that is being swept away
-        cards = self._ordered(best, 0)
+        return self._oldest_first(best)
+
+    def afresh(self, order: list[TableCard]) -> list[TableCard]:
+        """The chain as if seen for the first time, if play has gone on where that order has no end. Else empty."""
+        if not order or self._chain.cleared:
+            return []
+        ids, latest = {lying.id for lying in order}, max(lying.since for lying in order)
+        group = max(self._groups(), key=lambda group: sum(lying.id in ids for lying in group), default=[])
+        later = {lying.id for lying in group if lying.id not in ids and lying.since > latest}
+        if len(later) < PLAYED_ELSEWHERE or not any(lying.id in ids for lying in group):
+            return []
+        cards = self._oldest_first(group)
+        has_gone_on = len(cards) > len(order) and {lying.id for lying in cards[-PLAYED_ELSEWHERE:]} <= later
+        return cards if has_gone_on else []
+
+    def _oldest_first(self, group: Sequence[TableCard]) -> list[TableCard]:
+        cards = self._ordered(group, 0)
         times = [lying.since for lying in cards if lying.id]
-        return cards[::-1] if times[0] > times[-1] + IN_LINE_S / 2 else cards
+        half = max(1, len(times) // 2)
+        return cards[::-1] if fmean(times[:half]) > fmean(times[-half:]) + IN_LINE_S / 2 else cards
 
     @property
     def may_be_mistaken(self) -> bool:

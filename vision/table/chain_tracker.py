@@ -6,7 +6,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import count
 
-from vision.cards import FoundCard
+from vision.cards import SURE, FoundCard
 from vision.observation import Observation, TableCard
 from vision.table.chain import Chain, Link
 from vision.table.chain_order import ChainFinder
@@ -35,7 +35,7 @@ class ChainTracker:
     def see(self, seen: Observation, *, may_lift: bool = True) -> None:
         if shift := seen.shift:
             self._history.amend_all(lambda chain: chain.shifted(shift))
-        on_map = {lying.id: lying for lying in seen.cards if lying.id not in self._struck}
+        on_map = {lying.id: lying for lying in seen.cards if lying.id not in self._struck and not _is_deck(lying, seen)}
         layout = [(lying.id, lying.card.letter) for lying in seen.cards]
         if layout == self._layout and not self._waits:
             self._history.amend(self.chain.as_read(on_map, seen.card_width))
@@ -70,6 +70,9 @@ class ChainTracker:
         finder = ChainFinder(chain, seen, on_map, self.told)
         order = finder.going_on()
         self._waits |= finder.waits
+        if again := finder.afresh(order):
+            change = self._relinked(Chain(chain.round), again, seen.time, 0)
+            return replace(change, cost=REPLACED + LAID * (len(again) - len(order)), oddity=REPLACED)
         if beginning := finder.beginning(order):
             oddity = SWEPT * bool(chain.links and not chain.swept)
             begun = Chain(chain.round + (not chain.round or not finder.may_be_mistaken))
@@ -119,6 +122,12 @@ class ChainTracker:
         if key is None or any(link.key == key for links in (chain.links, *chain.taken_back) for link in links):
             key = self._keys[lying.id] = next(self._numbers)
         return Link(key, lying.id if lying.id > 0 else -key, lying.card, since, chain.cleared)
+
+
+def _is_deck(lying: TableCard, seen: Observation) -> bool:
+    """The print on a card's back can pass for a letter."""
+    is_on_it = seen.deck and math.dist(lying.card.centre, seen.deck.centre) < seen.deck.width / 2
+    return bool(is_on_it) and lying.card.confidence < SURE
 
 
 def _sweeping(chain: Chain) -> Change[Chain]:
