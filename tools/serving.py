@@ -6,11 +6,15 @@ import re
 import subprocess
 import sys
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlencode
 
-PATIENCE = 60  # seconds
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
+
+PATIENCE = 120  # seconds
 
 
 class Served:
@@ -40,14 +44,21 @@ class Served:
         self, path: str, form: Mapping[str, object] | bytes | None = None, request: str = ""
     ) -> tuple[int, bytes]:
         """A GET, or with a form a POST. Raises ConnectionError if no whole answer comes."""
-        self.wait_until_ready()
-        headers = {"X-Fetched": "1", "X-Request-Id": request}
+        headers = {"X-Request-Id": request}
         if isinstance(form, Mapping):
             form = urlencode(form, doseq=True).encode()
             headers["Content-Type"] = "application/x-www-form-urlencoded"
+        return self._send(path, form, headers)
+
+    def upload(self, path: str, field: str, content: bytes) -> tuple[int, bytes]:
+        boundary, body = encode_multipart({field: FileStorage(BytesIO(content), "upload")})
+        return self._send(path, body, {"Content-Type": f'multipart/form-data; boundary="{boundary}"'})
+
+    def _send(self, path: str, body: bytes | None, headers: dict[str, str]) -> tuple[int, bytes]:
+        self.wait_until_ready()
         connection = http.client.HTTPConnection("127.0.0.1", self._port, timeout=PATIENCE)
         try:
-            connection.request("GET" if form is None else "POST", path, form, headers)
+            connection.request("GET" if body is None else "POST", path, body, {"X-Fetched": "1"} | headers)
             answer = connection.getresponse()
             return answer.status, answer.read()
         except http.client.HTTPException as error:

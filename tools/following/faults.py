@@ -70,7 +70,12 @@ def faults_of(film: Film, recording: Recording) -> Faults:
     deck = next(((observation.time, observation.deck) for observation in seen if observation.deck), None)
     strays = [
         TouchFault(
-            "stray", True, _off(touch, deck[1].centre, width), touch.arm.bearing if touch.arm else None, (), touch.carried
+            "stray",
+            True,
+            _off(touch, deck[1].centre, width),
+            touch.arm.bearing if touch.arm else None,
+            (),
+            touch.carried,
         )
         for touch in reported
         if deck and math.dist(touch.place, deck[1].centre) < 6 * width

@@ -104,7 +104,9 @@ def no_cards(number: int, families: Families = PORTABLE) -> Trial:
     kinds = [printed_matter.lid, printed_matter.leaflet, printed_matter.slogan, boards.empty_board, boards.pieces]
     kinds += [props.other_card, textiles.knitwear, textiles.hair]
     sprites = [kinds[k](rng, families) for k in rng.permutation(len(kinds))]
-    things = [(sprite, k % 4 * 170.0 - 255, k // 4 * 190.0 - 95, rng.uniform(0, 360)) for k, sprite in enumerate(sprites)]
+    things = [
+        (sprite, k % 4 * 170.0 - 255, k // 4 * 190.0 - 95, rng.uniform(0, 360)) for k, sprite in enumerate(sprites)
+    ]
     return _photographed(rng, things, (1280, 720))
 
 
