@@ -1,4 +1,6 @@
 import http.client
+import io
+import json
 import mimetypes
 import socket
 import ssl
@@ -6,6 +8,8 @@ from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
 
 import pytest
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 from companion.errors import BadInput
 from companion.web.server import DEFAULT_PORT, listener
@@ -120,6 +124,17 @@ def test_uploads_that_fall_silent_give_their_threads_back(dashboard, monkeypatch
         for upload in uploads:
             upload.request("POST", "/camera/frame", b"half", {"Content-Length": "1000"})
         assert {upload.getresponse().status for upload in uploads} == {400}
+
+
+def test_a_connection_that_has_sent_a_large_file_shows_the_game_as_it_is_now(dashboard):
+    with connect(dashboard.begin("F").listen().server.url) as connection:
+        boundary, body = encode_multipart({"photo": FileStorage(io.BytesIO(bytes(3_000_000)), "photo.jpg")})
+        connection.request("POST", "/challenge", body, {"Content-Type": f'multipart/form-data; boundary="{boundary}"'})
+        assert b"photo.jpg" in connection.getresponse().read()
+        for turn, cards in (("Bob", "UN"), ("Cy", "ITE")):
+            dashboard.play(cards)
+            connection.request("GET", "/table/live")
+            assert json.load(connection.getresponse())["turn"] == turn
 
 
 def test_a_header_does_not_change_who_is_asking(dashboard):

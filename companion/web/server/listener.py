@@ -4,6 +4,7 @@ import asyncio
 import logging
 import socket
 import threading
+from contextvars import Context
 from pathlib import Path
 from typing import Any
 from wsgiref.types import WSGIApplication
@@ -54,7 +55,8 @@ class Listener:
             except TimeoutError:  # a phone that leaves the Wi-Fi in mid-upload would hold its thread for good
                 return {"type": "http.disconnect"}
 
-        await self._threaded_app(scope, receive_in_time, send)
+        # After an upload, asyncio gives that request's context to the connection's later ones, with Flask's `g` in it.
+        await asyncio.create_task(self._threaded_app(scope, receive_in_time, send), context=Context())
 
 
 def listen(app: WSGIApplication, host: str, port: int, certificate: Path | None = None) -> Listener:
