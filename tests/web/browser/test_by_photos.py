@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from companion.messages import say
 from companion.referee.contract import Ask, Call, Question
+from companion.rules.commands import Enter
+from companion.rules.moves import Start
 from tests.support.photographs import row_photo, table_photo
 from tools.browser import PHONE
 
@@ -66,6 +68,17 @@ def test_an_otto_turn_takes_one_tap(dashboard, screen, language):
     phone.tap("Cy")
     phone.sees_totals(0, 0, 6)
     assert taps() == 3
+
+
+def test_a_photograph_counts_though_the_table_changed_while_the_camera_was_open(dashboard, screen):
+    phone = started(dashboard, screen, "otto", "en")
+    with phone.page.expect_file_chooser() as camera:
+        phone.touch(phone.page.locator(".shutters label"))
+    dashboard.service.submit(Enter(Start(dashboard.game.rules.parse_cards("AN-OR"))))
+    phone.sees("Ann’s turn")
+    camera.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": row_photo("AN-OR CH-CE@-2")})
+    phone.sees_totals(6, 0, 0)
+    expect(phone.page.locator("form.photo")).to_have_count(1)
 
 
 def test_another_seat_turns_the_names_and_is_remembered(dashboard, screen):

@@ -40,6 +40,12 @@ function shows(part, html) {
   return part.innerHTML === Object.assign(document.createElement("template"), { innerHTML: html }).innerHTML;
 }
 
+/** The phone's camera may be open for this form, and a form that has left the page is never sent. */
+function keepOutOfSight(form) {
+  form.hidden = true;
+  document.body.append(form);
+}
+
 /** Replaces the contents of each element whose id is a key, if they changed. Keyboard focus stays where it was. */
 export function update(parts) {
   for (const [id, html] of Object.entries(parts)) {
@@ -49,6 +55,7 @@ export function update(parts) {
     shown.set(part, html);
     if (unchanged) continue;
     const focused = [...part.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
+    part.querySelectorAll("[data-picking]").forEach(keepOutOfSight);
     part.innerHTML = html;
     const control = part.querySelectorAll(FOCUSABLE)[focused];
     control?.focus({ preventScroll: true });

@@ -42,6 +42,17 @@ function forgetFiles(form) {
   for (const file of form.querySelectorAll("[type=file]")) file.value = "";
 }
 
+function beginPicking(form) {
+  document.querySelectorAll("[data-picking]").forEach(endPicking);
+  forgetFiles(form);
+  form.dataset.picking = "";
+}
+
+function endPicking(form) {
+  delete form.dataset.picking;
+  if (form.hidden && form.parentElement === document.body) form.remove(); // live.js kept it for this file only
+}
+
 const sheetHolds = (element) => element.closest("dialog") !== null;
 
 document.addEventListener("submit", async (event) => {
@@ -54,6 +65,7 @@ document.addEventListener("submit", async (event) => {
     await send(form, event.submitter);
   } finally {
     form.removeAttribute("aria-busy");
+    endPicking(form);
   }
 });
 
@@ -62,7 +74,7 @@ document.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("click", async (event) => {
-  if (event.target.type === "file") forgetFiles(event.target.form);
+  if (event.target.type === "file") beginPicking(event.target.form);
   const link = event.target.closest("a[data-sheet]");
   if (!link) return;
   event.preventDefault();
