@@ -130,7 +130,8 @@ def test_a_connection_that_has_sent_a_large_file_shows_the_game_as_it_is_now(das
     with connect(dashboard.begin("F").listen().server.url) as connection:
         boundary, body = encode_multipart({"photo": FileStorage(io.BytesIO(bytes(3_000_000)), "photo.jpg")})
         connection.request("POST", "/challenge", body, {"Content-Type": f'multipart/form-data; boundary="{boundary}"'})
-        assert b"photo.jpg" in connection.getresponse().read()
+        response = connection.getresponse()
+        assert (response.status, b"Photo.jpg" in response.read()) == (400, True)
         for turn, cards in (("Bob", "UN"), ("Cy", "ITE")):
             dashboard.play(cards)
             connection.request("GET", "/table/live")
