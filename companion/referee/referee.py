@@ -41,7 +41,7 @@ class Referee:
         self._pictured: dict[str, tuple[int, ...]] = {}
         self._call, self._revision, self._answers = Call(), game.revision, 0
         self._due = 0.0  # when the log may have to change with no further evidence
-        self._last_read = self._last_look = -math.inf
+        self._last_read = self._last_look = self._last_change = -math.inf
         self._blind_since, self._finished = math.inf, False
 
     @property
@@ -105,6 +105,8 @@ class Referee:
             self._close_round(game)
         if ledger != self._ledger:
             self._due = 0.0
+        if len(ledger.laid) != len(self._ledger.laid):
+            self._last_change = self._seen.time
         self._ledger = ledger
 
     def _close_round(self, game: Game) -> None:
@@ -233,7 +235,8 @@ class Referee:
         whose = question.shown if question.ask is Ask.HANDS and isinstance(question.shown, Mapping) else ()
         name = "-".join((question.ask, str(self._answers), about, *whose))
         is_open = self._call.question is not None and self._call.question.id == name
-        is_quiet = self._finished or silence >= QUIET_S * (2 if self._seen.arm_in_view else 1)
+        still = min(silence, self._seen.time - self._last_change)
+        is_quiet = self._finished or still >= QUIET_S * (2 if self._seen.arm_in_view else 1)
         return replace(question, id=name, entry=about) if is_quiet or is_open else None
 
     def _warnings(self, game: Game) -> tuple[Message, ...]:

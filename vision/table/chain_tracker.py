@@ -15,6 +15,7 @@ from vision.table.history import Change, History
 LAID, LIFTED, REPLACED = 3.0, 1.5, 3.0  # for each card: at the end, from the end, and anywhere else
 CLEARED, SWEPT = 6.0, 4.0
 MOST_TAKEN_BACK = 8  # cards; when more go from the end, the round is being swept away
+IN_THE_AIR_S = 2.5  # for which lifted cards stay in the chain, since most are put straight back
 LAID_AGAIN_S = 8.0  # within which a letter that comes back was only being moved
 
 
@@ -114,7 +115,8 @@ class ChainTracker:
         lifted, new = [link for link in lifted if link not in again], len(come) - len(again)
         taken_back = (*chain.taken_back[:-1], tuple(lifted), *([()] if new and lifted else []))
         chain, oddity = replace(chain, links=tuple(links), taken_back=taken_back), oddity + LIFTED * len(gone)
-        return Change(chain, chain.summary, oddity + LAID * len(come), oddity)
+        patience = IN_THE_AIR_S * bool(gone and not come)
+        return Change(chain, chain.summary, oddity + LAID * len(come), oddity, patience)
 
     def _new_link(self, lying: TableCard, since: float, chain: Chain) -> Link:
         """It gets the same key in every explanation, so that the log's entries keep their names."""
