@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from companion.referee.evidence import DeckVisit, TakenBack
+from companion.referee.evidence import DeckVisit, Sighting, TakenBack
 from companion.referee.seats import Seats
 from companion.rules.moves import Move
 
@@ -27,7 +27,7 @@ class OpenTurn(NamedTuple):
     draw: DeckVisit | None = None
     fallen: TakenBack | None = None
     helper: int | None = None  # the seat of a neighbour who is laying it
-    hand: int = 0  # that last worked on it
+    last: Sighting | None = None  # the latest thing that was done in it
     missed: float = 1.0  # the chance that a draw for it would not have been seen
 
 

@@ -15,6 +15,7 @@ from companion.referee.evidence import CardLaid, DeckVisit, Said, Sighting, Take
 from companion.referee.model import BLUFF, UNEXPLAINED, Model, pause_density, shows_back
 from companion.referee.seats import fit_of, learned, shares_of
 from companion.rules.moves import Card, Count, Move, Turn
+from vision.observation import apart
 
 
 class Beam(NamedTuple):
@@ -24,22 +25,26 @@ class Beam(NamedTuple):
 
 BEAM, WIDE_BEAM = Beam(80, 2e-6), Beam(300, 1e-9)
 VARIANTS = 0.25  # of the beam, for accounts that agree on the open turn
+ANOTHER_HELPER = 0.2  # of the likeliest helper's odds, from which one more is tried
 SURPRISING = 0.003  # an answer that was this unlikely may be right under an account that was dropped
 
 # Chances
 IDLE = 0.14  # of a turn in which no card is laid
 LAID_FOR, DRAWN_FOR = 0.06, 0.12  # that a neighbour does it for the player
 CHANGES_HANDS = 0.01  # between two cards of a turn
-PARTNER_SEEN, STRAY_PARTNER = 0.75, 0.08  # when a card is passed, and when none is
+PARTNER_SEEN, STRAY_PARTNER = 0.7, 0.08  # that another hand is seen to reach: when a card is passed, and otherwise
 SAME_HAND_NEW_TURN, SAME_REACH_S = 0.01, 3.0
+OTHER_ARM_NEW_TURN, SAME_ARM = 0.05, 40.0  # if its arm has turned by so many degrees
 STRAIGHT_ON = 0.1  # that a hand which has just done something else is the next player's, and goes on to lay a card
 CHALLENGED = 0.04  # of a turn whose play falls
-FALSE_BACK = 0.04  # of seeing a card's back leave the deck when none does
+FALSE_BACK = 0.06  # of seeing a card's back leave the deck when none does
 
 USUAL_S = 7.0  # from the last thing done in a turn to the first in the next
 
 # How often a second, whoever's turn it is
 IDLE_VISITS = 0.02  # a hand stops at the deck and takes nothing
+BEFORE_PLAY = 2.5  # times as often before the first turn, when people trade and make room
+RESTOCKS = 0.15  # the same, just after cards were gathered up
 FREE_LIFTS = 0.015  # a card is held over its place, or laid and thought better of
 
 
@@ -70,9 +75,7 @@ class Decoder:
         self._sightings, self._cards, self._beams = list(sightings), cards, self._beams[: same + 1]
         for index, sighting in enumerate(sightings[same:], same):
             self._laid = sum(isinstance(earlier, CardLaid) for earlier in sightings[:index])
-            before = sightings[index - 1] if index else None
-            is_news = not (before and before.hand == sighting.hand != 0 and sighting.time < before.time + SAME_REACH_S)
-            self._is_new_reach = is_news
+            self._is_new_reach = is_news = not (index and _goes_on_from(sightings[index - 1], sighting))
             found = [
                 after
                 for account in self._beams[-1]
@@ -97,7 +100,7 @@ class Decoder:
         if turn is None:
             yield account
             return
-        for ending in self._endings(turn._replace(helper=None, hand=0)):
+        for ending in self._endings(turn._replace(helper=None, last=None)):
             yield from self._with_ending(account.times(ending.word_odds if by_words else 1), seat, turn, ending)
 
     def _with_ending(self, account: Account, seat: int, turn: OpenTurn, ending: Ending) -> Iterator[Account]:
@@ -136,13 +139,17 @@ class Decoder:
 
     def _card_laid(self, account: Account, laid: CardLaid) -> Iterator[Account]:
         turn, seconds = account.turn, None if laid.untimed else laid.time - account.time
-        same_reach = turn is not None and laid.hand == turn.hand != 0 and laid.time < account.time + SAME_REACH_S
+        same_reach = bool(turn and turn.last and _goes_on_from(turn.last, laid))
         if turn and laid.by in ("", self.players[account.seat]):
             chance = self._model.goes_on(turn, seconds)
             longer = account.times(chance)._replace(turn=turn._replace(laid=turn.laid + 1))
             yield from self._done_by(longer, laid, same_reach=same_reach) if chance else ()
-        chance = self._model.lays_first(laid.missed) * (SAME_HAND_NEW_TURN if same_reach else 1)
-        chance *= 1 if same_reach or self._is_new_reach else STRAIGHT_ON
+        chance = self._model.lays_first(laid.missed)
+        if turn and turn.last and same_reach:
+            chance *= OTHER_ARM_NEW_TURN if _has_turned(turn.last, laid) else SAME_HAND_NEW_TURN
+            same_reach = not _has_turned(turn.last, laid)
+        elif not self._is_new_reach:
+            chance *= STRAIGHT_ON
         for begun in self._begun(account, laid, seconds, chance):
             if laid.by in ("", self.players[begun.seat]):
                 opened = begun._replace(turn=OpenTurn(laid.name, self._laid, 1, missed=laid.missed))
@@ -153,8 +160,9 @@ class Decoder:
         odds = shares_of(account.seats, visit.arm)
         others = (sum(odds) - odds[(account.seat + bool(turn)) % count]) / (count - 1)
         drawing = visit.on_deck * shows_back(visit)
-        idly = IDLE_VISITS * shows_back(visit, FALSE_BACK)
-        yield account.times((idly + self._model.takes_out_of_turn * drawing * others) * _unpartnered(visit))
+        settling_in = 1 if turn or account.line else BEFORE_PLAY
+        idly = RESTOCKS if visit.after_clearing else IDLE_VISITS * shows_back(visit, FALSE_BACK)
+        yield account.times((idly + self._model.takes_out_of_turn * drawing * others) * settling_in)
         # How likely a back is to show depends on what is done with the card, so that is left to the turn's ending.
         if turn and (chance := self._model.draws_late(turn, visit.time - account.time)):
             yield from self._done_by(
@@ -166,7 +174,7 @@ class Decoder:
     def _taken_back(self, account: Account, lifted: TakenBack) -> Iterator[Account]:
         """For free, or after a challenge, which takes a while."""
         lying = 0.75 * pause_density(lifted.seconds, 2.5, 0.8) + 0.25 * pause_density(lifted.seconds, 9.0, 1.0)
-        yield account.times(FREE_LIFTS * lying * _unpartnered(lifted))
+        yield account.times(FREE_LIFTS * lying)
         if self._model.rules.fallen_play_leaves:
             before = self._table + tuple(laid.card for laid in self._cards[: self._laid])
             is_word = self._model.word(before[-12:], lifted.cards)[0]
@@ -228,26 +236,26 @@ class Decoder:
         """The arm was the player's own, or a neighbour's."""
         turn, seat, arm = account.turn, account.seat, sighting.arm
         assert turn is not None
-        account = account._replace(time=sighting.time, turn=turn._replace(hand=sighting.hand))
+        turn = turn._replace(last=sighting)
+        account = account._replace(time=sighting.time, turn=turn)
         if arm is None or same_reach:
             yield account
             return
-        odds, turn = shares_of(account.seats, arm), turn._replace(hand=sighting.hand)
+        odds = shares_of(account.seats, arm)
         is_midway = turn.laid > 1
         helped = DRAWN_FOR if isinstance(sighting, DeckVisit) else LAID_FOR
         if is_midway:
             helped = CHANGES_HANDS if turn.helper is None else 1 - CHANGES_HANDS
-        own = account.times((1 - helped) * odds[seat] * _unpartnered(sighting))
-        yield own._replace(seats=learned(account.seats, seat, arm), turn=turn._replace(helper=None))
-        if is_midway and turn.helper is not None:
-            helper, chance = turn.helper, odds[turn.helper] * _unpartnered(sighting)
-        else:
-            others = {other: chance for other, chance in enumerate(odds) if other != seat}
-            passed = PARTNER_SEEN * shares_of(account.seats, sighting.partner)[seat] if sighting.partner else 0
-            passed += (1 - PARTNER_SEEN) * _unpartnered(sighting)
-            helper, chance = max(others, key=others.__getitem__), passed * sum(others.values()) / len(others)
-        by_helper = account.times(helped * chance)
-        yield by_helper._replace(seats=learned(account.seats, helper, arm), turn=turn._replace(helper=helper))
+        helpers = [turn.helper] if is_midway and turn.helper is not None else set(range(len(odds))) - {seat}
+        passed = 1.0 if is_midway else 1 - PARTNER_SEEN
+        if sighting.partner and not is_midway:  # that is the player's hand, if the card was passed
+            passed += PARTNER_SEEN * shares_of(account.seats, sighting.partner)[seat] / STRAY_PARTNER
+        chances = {seat: 1 - helped} | dict.fromkeys(helpers, helped * passed / len(helpers))
+        for doer, chance in chances.items():
+            if doer == seat or odds[doer] >= ANOTHER_HELPER * max(odds[other] for other in helpers):
+                yield account.times(chance * odds[doer])._replace(
+                    seats=learned(account.seats, doer, arm), turn=turn._replace(helper=None if doer == seat else doer)
+                )
 
     def _pruned(self, accounts: list[Account]) -> list[Account]:
         """Accounts with the same future are merged, under the history of the likeliest. The weights add up to 1."""
@@ -266,14 +274,18 @@ class Decoder:
         return kept[: self._beam.width]
 
 
+def _goes_on_from(before: Sighting, sighting: Sighting) -> bool:
+    return before.hand == sighting.hand != 0 and sighting.time < before.time + SAME_REACH_S
+
+
+def _has_turned(before: Sighting, sighting: Sighting) -> bool:
+    """Two hands that meet may be followed as one."""
+    return bool(before.arm and sighting.arm and abs(apart(before.arm.bearing, sighting.arm.bearing)) > SAME_ARM)
+
+
 def _present(account: Account) -> Hashable:
     turn = account.turn
     return account.seat, turn and (turn.laid, bool(turn.draw), bool(turn.fallen), turn.helper)
-
-
-def _unpartnered(sighting: Sighting) -> float:
-    """How likely another arm is to have reached out as it did or did not, if no card was passed."""
-    return STRAY_PARTNER if sighting.partner else 1 - STRAY_PARTNER
 
 
 @lru_cache(maxsize=4096)

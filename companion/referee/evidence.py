@@ -11,7 +11,7 @@ from vision.observation import Arm, Observation, Touch, apart, shifted
 
 # In card widths from the fingertips
 LAYS, AT_DECK = 1.5, 1.6
-DECK_SPREAD = 0.6
+DECK_SPREAD = 0.8
 
 READ_WITHIN_S = 8.0  # after a card is laid, if the hand stays on it
 FOUND_WITHIN_S = 1.5  # after a gap, a card that was laid in it
@@ -19,10 +19,12 @@ UNCOVERING_S = 0.8  # from a hand's leaving a card until that is read
 ONE_VISIT_S = 1.0  # between touches of the deck by one hand
 PASSING_S = 3.0  # between handing a card to a neighbour and its being laid, or taking one and handing it on
 BRIEF_S, ANOTHER_SIDE = 2.0, 15.0  # a hand that passes a card stops no longer, and comes so many degrees from the other
+CLEARING_S, MOST_IN_A_TURN = 9.0, 5  # more cards than this that go within so long are for the deck
 COARSE_S = 0.3  # with more between frames, a visit to the deck can fall between two
 MISSED_IN_VIEW = 0.04  # the share of draws that are missed although arms and deck are seen
 CARDS_JUDGED = 8  # the latest ones, by which is told whether arms are seen at all
 CARRIED = 0.12  # card widths squared of a card's back, from which it is plain that one left with the hand
+SEEN_TO_CARRY = 0.5  # the least chance that it was the deck, then
 BACK_SHOWS = (0.6, 0.8, 0.88, 0.92)  # the chance of that in a draw, by how often it has been seen lately
 
 
@@ -63,6 +65,7 @@ class DeckVisit(Sighting):
     on_deck: float = 1.0  # the chance that it was the deck that the fingers were on
     carried: bool | None = None  # a card's back left with the hand; None if that could not be seen
     back_shows: float = BACK_SHOWS[0]  # the chance of seeing that when a card is drawn
+    after_clearing: bool = False  # many cards have just left the table
 
 
 @dataclass(frozen=True)
@@ -188,7 +191,8 @@ class Evidence:
         """Cards are passed before they are laid, and after they are drawn."""
         since = self._seen.time - 2 * READ_WITHIN_S
         cards = {card.key: seen for card in laid if (seen := self.how_laid(card)).time > since}
-        busy = [*cards.values(), *(visit for visit in self.visits[-4:] if visit.carried or visit.on_deck > 0.6)]
+        taking = (visit for visit in self.visits[-4:] if visit.carried is not False and visit.on_deck >= SEEN_TO_CARRY)
+        busy = [*cards.values(), *taking]
         idle = [
             touch
             for touch in self._touches.values()
@@ -224,9 +228,12 @@ class Evidence:
             f"d{round(10 * touch.start)}-{touch.id}",
             None if touch.carried is None else touch.carried > CARRIED,
         )
+        on_deck = max(on_deck, SEEN_TO_CARRY * bool(carried))
         visit = DeckVisit(name, touch.start, touch.arm, touch.hand, self.missed(touch.start), None, on_deck, carried)
         shown = sum(bool(earlier.carried) for earlier in self.visits[-CARDS_JUDGED:])
-        visit = replace(visit, back_shows=BACK_SHOWS[min(shown, len(BACK_SHOWS) - 1)])
+        most = max(len(old.cards) for old in self._recent if old.time > seen.time - CLEARING_S)
+        is_cleared = most - len(seen.cards) > MOST_IN_A_TURN
+        visit = replace(visit, back_shows=BACK_SHOWS[min(shown, len(BACK_SHOWS) - 1)], after_clearing=is_cleared)
         last = self.visits[-1] if self.visits else None
         if last and last.hand == touch.hand and touch.start - self._visit_ended < ONE_VISIT_S:
             self.visits.pop()

@@ -67,8 +67,8 @@ class Model(ABC):
     # Its table
 
     @abstractmethod
-    def see(self, seen: Observation, *, is_settled: bool) -> Ledger:
-        """Once a round `is_settled`, cards that go are being put away and not taken back."""
+    def see(self, seen: Observation, *, is_over: bool, is_settled: bool) -> Ledger:
+        """When a round `is_over`, new cards may be leftovers. Once it `is_settled`, those that go are put away."""
 
     @abstractmethod
     def beyond(self, position: Position, since: float) -> int | None:

@@ -98,9 +98,8 @@ class Referee:
 
     def _read_table(self, game: Game) -> None:
         position, silence = game.position, self._seen.time - self._transcript.active
-        ledger = self._model.see(
-            self._seen, is_settled=position.confirmed or (position.round_over and silence > PUT_AWAY_S)
-        )
+        is_settled = position.confirmed or (position.round_over and silence > PUT_AWAY_S)
+        ledger = self._model.see(self._seen, is_over=position.round_over, is_settled=is_settled)
         if ledger.round != self._ledger.round and self._transcript.laid:
             self._close_round(game)
         if ledger != self._ledger:
@@ -148,7 +147,7 @@ class Referee:
         for index, (card, logged) in enumerate(zip(laid, step.cards, strict=True)):
             if f"card {index}" in step.entry.pinned:
                 self._model.correct(card.key, logged)
-        self._ledger = self._model.see(self._seen, is_settled=False)
+        self._ledger = self._model.see(self._seen, is_over=False, is_settled=False)
         return True
 
     def _fix(self, game: Game, touched: set[str]) -> None:

@@ -12,7 +12,7 @@ UNEVEN_SEATS = 33.0  # degrees from where an even spacing would put a player
 ANYWHERE_BETWEEN = 0.2  # the share of players who sit further off than that, as two on a bench do
 # The spread of a logarithm of colour, on one person's arms and between people: of its brightness, and of its hue
 OWN_SPREADS, ANYONES_SPREADS = (0.13, 0.04), (0.45, 0.15)
-MISCOLOURED = 0.15  # the share of looks at an arm that show another arm, a card or a shadow
+MISCOLOURED = 0.3  # the share of looks at an arm that show another arm, a card or a shadow
 MEMORY = 6  # touches: people shift in their seats, and the light changes
 
 

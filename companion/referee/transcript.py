@@ -1,6 +1,6 @@
 """The log as the evidence has it: the entries that are fixed, and after them the best account of the round."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from companion.referee.accounts import Account
@@ -116,7 +116,8 @@ class Transcriber:
         return Transcript(entries, position, outlook, laid, cards_of, active, may_settle)
 
     def _outlook(self, decoder: Decoder, sightings: Sequence[Sighting], ledger: Ledger, silence: float) -> Outlook:
-        ledger = replace(ledger, ended=ledger.ended or (ledger.pile_gone and silence > PASSED_S))
+        has_ended = ledger.ended and not any(map(_all_hold_cards, sightings[-1:]))
+        ledger = replace(ledger, ended=has_ended or (ledger.pile_gone and silence > PASSED_S))
         accounts = [
             concluded
             for account in decoder.decode(sightings)
@@ -132,3 +133,8 @@ class Transcriber:
         if account.turn and self._model.is_undecided(account.turn) and not has_passed:
             return [account]
         return list(decoder.ended(account, by_words=is_final))
+
+
+def _all_hold_cards(sighting: Sighting) -> bool:
+    """Whether people have said that play goes on, whatever the table looks like."""
+    return isinstance(sighting, Said) and isinstance(sighting.answer, Mapping) and all(sighting.answer.values())

@@ -214,7 +214,9 @@ def test_people_on_one_bench_are_told_apart_by_their_sleeves():
     table.play("Ann", "N", colours=red)
     table.play("Bob", "D", colours=blue)
     table.play("Cy", "ER")
-    assert table.turns == ["Ann play UN", "Bob play D", "Cy play ER"]
+    table.play("Ann", "A", colours=red)
+    table.play("Bob", "T", colours=blue)
+    assert table.turns == ["Ann play UN", "Bob play D", "Cy play ER", "Ann play A", "Bob play T"]
 
 
 def test_two_cards_swapped_in_the_middle_of_a_play_change_its_word(table):

@@ -37,8 +37,9 @@ LAID_TOGETHER_S = 12.0  # a card that lay there longer than this before the chai
 class ChainFinder:
     """For one chain and one look at the map. `told` has the keys of the cards that people have spoken for."""
 
-    def __init__(self, chain: Chain, seen: Observation, on_map: dict[int, TableCard], told: Collection[int]) -> None:
+    def __init__(self, chain: Chain, seen: Observation, on_map: dict[int, TableCard], told: Collection[int], may_leap: bool) -> None:
         self._chain, self._seen, self._on_map, self._told = chain, seen, on_map, told
+        self._may_leap = may_leap
         self.waits = False  # for a new card to have lain there long enough
 
     def going_on(self) -> list[TableCard]:
@@ -63,7 +64,7 @@ class ChainFinder:
 
     def afresh(self, order: list[TableCard]) -> list[TableCard]:
         """The chain as if seen for the first time, if play has gone on where that order has no end. Else empty."""
-        if not order or self._chain.cleared:
+        if not order or self._chain.cleared or not self._may_leap:
             return []
         ids, latest = {lying.id for lying in order}, max(lying.since for lying in order)
         group = max(self._groups(), key=lambda group: sum(lying.id in ids for lying in group), default=[])
@@ -152,7 +153,8 @@ class ChainFinder:
             if not order[index].id:
                 continue
             is_hidden = any(self._seen.is_covered(hole.card.centre) for hole in order[last + 1 : index])
-            if is_hidden or self._seen.time < order[index].since + _patience(order, last, index, step):
+            patience = _patience(order, last, index, step)
+            if is_hidden or (patience and not self._may_leap) or self._seen.time < order[index].since + patience:
                 self.waits = True
                 break
             last = index

@@ -15,7 +15,6 @@ from vision.table.history import Change, History
 LAID, LIFTED, REPLACED = 3.0, 1.5, 3.0  # for each card: at the end, from the end, and anywhere else
 CLEARED, SWEPT = 6.0, 4.0
 MOST_TAKEN_BACK = 8  # cards; when more go from the end, the round is being swept away
-IN_THE_AIR_S = 2.5  # for which lifted cards stay in the chain, since most are put straight back
 LAID_AGAIN_S = 8.0  # within which a letter that comes back was only being moved
 
 
@@ -33,7 +32,8 @@ class ChainTracker:
     def chain(self) -> Chain:
         return self._history.state
 
-    def see(self, seen: Observation, *, may_lift: bool = True) -> None:
+    def see(self, seen: Observation, *, may_lift: bool = True, may_leap: bool = True) -> None:
+        """Unless it `may_leap`, the chain only takes cards that lie right next to its end."""
         if shift := seen.shift:
             self._history.amend_all(lambda chain: chain.shifted(shift))
         on_map = {lying.id: lying for lying in seen.cards if lying.id not in self._struck and not _is_deck(lying, seen)}
@@ -42,7 +42,8 @@ class ChainTracker:
             self._history.amend(self.chain.as_read(on_map, seen.card_width))
             return
         self._layout, self._waits, latest = layout, False, self.chain.links[-1:]
-        self._history.see(seen.time, lambda chain: self._change(chain, seen, on_map, MOST_TAKEN_BACK * may_lift))
+        most_lifted = MOST_TAKEN_BACK if may_lift else 0
+        self._history.see(seen.time, lambda chain: self._change(chain, seen, on_map, most_lifted, may_leap))
         # Cards that were laid with a new last one may follow it.
         self._waits |= self._history.waits or [link.key for link in latest] != [
             link.key for link in self.chain.links[-1:]
@@ -66,9 +67,9 @@ class ChainTracker:
         chain = replace(self.chain, links=links)
         self._history = History(chain, chain.summary)
 
-    def _change(self, chain: Chain, seen: Observation, on_map: dict[int, TableCard], most_lifted: int) -> Change[Chain]:
+    def _change(self, chain: Chain, seen: Observation, on_map: dict[int, TableCard], most_lifted: int, may_leap: bool) -> Change[Chain]:
         chain = chain.as_read(on_map, seen.card_width)
-        finder = ChainFinder(chain, seen, on_map, self.told)
+        finder = ChainFinder(chain, seen, on_map, self.told, may_leap)
         order = finder.going_on()
         self._waits |= finder.waits
         if again := finder.afresh(order):
@@ -115,8 +116,7 @@ class ChainTracker:
         lifted, new = [link for link in lifted if link not in again], len(come) - len(again)
         taken_back = (*chain.taken_back[:-1], tuple(lifted), *([()] if new and lifted else []))
         chain, oddity = replace(chain, links=tuple(links), taken_back=taken_back), oddity + LIFTED * len(gone)
-        patience = IN_THE_AIR_S * bool(gone and not come)
-        return Change(chain, chain.summary, oddity + LAID * len(come), oddity, patience)
+        return Change(chain, chain.summary, oddity + LAID * len(come), oddity)
 
     def _new_link(self, lying: TableCard, since: float, chain: Chain) -> Link:
         """It gets the same key in every explanation, so that the log's entries keep their names."""

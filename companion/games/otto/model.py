@@ -50,7 +50,7 @@ class OttoModel(Model):
         deck = [face for language in self.header.house.languages for face in faces("otto", language)]
         return StackTracker(deck, lambda before, cards: bool(self.word(before, cards)[1]))
 
-    def see(self, seen: Observation, *, is_settled: bool) -> Ledger:
+    def see(self, seen: Observation, *, is_over: bool, is_settled: bool) -> Ledger:
         stack, self._now = self._tracker.stack, seen.time
         self._view = self._rows.see(seen, stack.slot_of if len(stack.cards) > 1 else ())
         if (

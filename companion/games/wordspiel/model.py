@@ -25,15 +25,16 @@ ANOTHER_CARD = (0.68, 0.6, 0.5, 0.3, 0.25)  # the chance of one, after so many
 WORD_ODDS = (1.0, 2.0, 7.0, 35.0, 150.0)  # against so many random letters making a word
 DOUBTFUL, DOUBTFUL_S = 0.6, 2.0  # a letter is asked for when its confidence has stayed under this
 CARDS_ASKED = 8
+HIDDEN_AT_ONCE = 5  # cards, by a phone or a plate; when no more go, the round was not swept away
 NEAR_THE_EDGE = 0.9  # of the way from the picture's middle
 
 TAPPED_LATE_S = 3.0
 
 
 class WordSpielModel(Model):
-    draws_first, takes_out_of_turn = 0.24, 0.008
+    draws_first, takes_out_of_turn = 0.24, 0.005
     scores_by_counts = True
-    asks, worth_asking = (Ask.PLAYER, Ask.TURN, Ask.HANDS), 0.22
+    asks, worth_asking = (Ask.PLAYER, Ask.TURN, Ask.HANDS), 0.17
 
     def __init__(self, header: Header, judge: Judge) -> None:
         super().__init__(header, judge)
@@ -44,15 +45,15 @@ class WordSpielModel(Model):
     def _chain(self) -> Chain:
         return self._tracker.chain
 
-    def see(self, seen: Observation, *, is_settled: bool) -> Ledger:
-        self._tracker.see(seen, may_lift=not is_settled)
+    def see(self, seen: Observation, *, is_over: bool, is_settled: bool) -> Ledger:
+        self._tracker.see(seen, may_lift=not is_settled, may_leap=not is_over)
         chain, self._now = self._chain, seen.time
         return Ledger(
             chain.round,
             tuple(map(self._laid, chain.links)),
             tuple(tuple(map(self._laid, links)) for links in chain.taken_back if links),
             chain.cleared,
-            chain.swept,
+            chain.swept and len(chain.links) > HIDDEN_AT_ONCE,
             shown=self._showdown.see(seen, chain),
         )
 

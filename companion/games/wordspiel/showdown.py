@@ -112,7 +112,7 @@ def counted(account: Account, ledger: Ledger, players: Sequence[str]) -> Iterato
         for hand, seat in zip(shown, owners, strict=True):
             if seat is not None and (len(hand.ids) > hands[seat] or (hand.whole and len(hand.ids) < hands[seat])):
                 chance *= TALLY_WRONG * 0.8 ** abs(len(hand.ids) - hands[seat])
-                tally_odds *= (MISCOUNTED if hand.new else TALLY_WRONG) / TALLY_WRONG
+                tally_odds *= (MISCOUNTED if hand.new and len(hand.ids) > 1 else TALLY_WRONG) / TALLY_WRONG
                 hands[seat] = len(hand.ids)
         in_view = {seat for hand, seat in zip(shown, owners, strict=True) if hand.whole}
         is_counted = in_view >= set(holders) and any(hand.new for hand in shown)
