@@ -24,7 +24,6 @@ COARSE_S = 0.3  # with more between frames, a visit to the deck can fall between
 MISSED_IN_VIEW = 0.04  # the share of draws that are missed although arms and deck are seen
 CARDS_JUDGED = 8  # the latest ones, by which is told whether arms are seen at all
 CARRIED = 0.12  # card widths squared of a card's back, from which it is plain that one left with the hand
-SEEN_TO_CARRY = 0.5  # the least chance that it was the deck, then
 BACK_SHOWS = (0.6, 0.8, 0.88, 0.92)  # the chance of that in a draw, by how often it has been seen lately
 
 
@@ -151,14 +150,13 @@ class Evidence:
                 distance = min((math.dist(touch.place, place) for place in laid.places), default=math.inf) / width
                 return distance / LAYS + max(0.0, hidden_since - touch.end) / READ_WITHIN_S * touch.over
 
-            earlier = [touch for touch in self._touches.values() if touch.start <= laid.since]
+            gap_end = max((end for _, end in self._gaps if 0 <= laid.since - end < FOUND_WITHIN_S), default=-math.inf)
+            earlier = [touch for touch in self._touches.values() if gap_end <= touch.start <= laid.since]
             touch, name = min(earlier, key=misfit, default=None), f"c{round(10 * self._seen.time)}-{laid.key}"
             if touch and misfit(touch) < (2 if touch.end >= hidden_since else 1):
                 seen = CardLaid(name, max(touch.start, hidden_since - READ_WITHIN_S), touch.arm, touch.hand)
             else:
-                seen = CardLaid(
-                    name, hidden_since, untimed=any(0 <= laid.since - end < FOUND_WITHIN_S for _, end in self._gaps)
-                )
+                seen = CardLaid(name, hidden_since, untimed=gap_end > -math.inf)
             self._with_arms += [] if seen.untimed else [bool(seen.hand)]
             self._laid[laid.key] = replace(seen, missed=self.missed(seen.time))
         return self._laid[laid.key]
@@ -191,7 +189,7 @@ class Evidence:
         """Cards are passed before they are laid, and after they are drawn."""
         since = self._seen.time - 2 * READ_WITHIN_S
         cards = {card.key: seen for card in laid if (seen := self.how_laid(card)).time > since}
-        taking = (visit for visit in self.visits[-4:] if visit.carried is not False and visit.on_deck >= SEEN_TO_CARRY)
+        taking = (visit for visit in self.visits[-4:] if visit.carried is not False and visit.on_deck > 0.5)
         busy = [*cards.values(), *taking]
         idle = [
             touch
@@ -228,7 +226,6 @@ class Evidence:
             f"d{round(10 * touch.start)}-{touch.id}",
             None if touch.carried is None else touch.carried > CARRIED,
         )
-        on_deck = max(on_deck, SEEN_TO_CARRY * bool(carried))
         visit = DeckVisit(name, touch.start, touch.arm, touch.hand, self.missed(touch.start), None, on_deck, carried)
         shown = sum(bool(earlier.carried) for earlier in self.visits[-CARDS_JUDGED:])
         most = max(len(old.cards) for old in self._recent if old.time > seen.time - CLEARING_S)

@@ -266,3 +266,45 @@ def test_a_card_that_is_misread_under_a_finger_is_itself_again_afterwards(table)
     table.cards[card.id] = card
     table.wait(1, read=True)
     assert table.sequence == "FUNITEST"
+
+
+def test_a_chain_that_was_begun_at_the_wrong_end_is_turned_round_when_play_goes_on():
+    table = SpiralTable(start=" ")
+    table.chain.append(None)
+    table.play("Ann", "N")
+    table.chain[1] = table.lying("U", table.place(1))
+    table.chain[0] = table.lying("F", table.place(0))
+    table.wait(3, read=True)
+    assert table.sequence == "NUF"
+    table.play("Bob", "ITE")
+    table.wait(3, read=True)
+    assert table.sequence == "FUNITE"
+
+
+def test_a_hand_that_has_lain_face_up_from_the_start_is_no_part_of_a_young_chain():
+    table = SpiralTable()
+    x, y = table.place(5)
+    for index, letter in enumerate("NYTSRRS"):
+        table.lying(letter, (x + 65 * index, y + 20))
+    table.see(read=True)
+    table.play("Ann", "UN")
+    table.play("Bob", "I", seconds=1)
+    table.wait(30, read=True)
+    assert table.sequence == "FUNI"
+
+
+def test_the_print_on_the_deck_is_no_first_card():
+    table = SpiralTable(start=" ")
+    table.lying("I", table.deck.centre, confidence=0.8)
+    table.put("F")
+    table.see(read=True)
+    table.play("Ann", "UN")
+    assert table.sequence == "FUN"
+
+
+def test_leftover_cards_in_line_with_the_chain_do_not_join_it():
+    table = after_a_lap(hand=4, rounds=1)
+    table.play("Ann", "OP")
+    table.play("Bob", " AXE")
+    table.wait(10, read=True)
+    assert (table.sequence, table.hands[0]) == ("FUNITESTOP", 0)

@@ -125,17 +125,19 @@ def test_whatever_hands_and_taps_do_the_referee_comes_to_rest(make, seed):
 
 @pytest.mark.parametrize(("held", "turn"), [(8, "Ann flip Y"), (7, "Ann play Y")])
 def test_a_card_that_may_have_come_from_the_deck_is_settled_by_what_its_player_holds_now(table, held, turn):
-    table.play("Ann", "Y", at_deck=1.45)
+    table.look_away()
+    table.play("Ann", "Y")
+    table.look_back()
     table.play("Bob", "ES")
     table.wait(3)
-    assert (table.game.provisional, table.question[0], list(table.question[1])) == (True, "hands", ["Ann"])
-    table.answer({"Ann": held})
+    assert (table.game.provisional, table.question[0]) == (True, "hands")
+    table.answer({"Ann": held, "Bob": 5, "Cy": 8})
     assert (table.turns[3], table.hands[0], table.game.provisional, table.question) == (turn, held, False, None)
 
 
 @pytest.mark.parametrize("meanwhile", [lambda table: table.tap(Draw("Cy")), lambda table: table.play("Cy", "O")])
 def test_a_doubt_that_nobody_settles_outlasts_taps_and_turns(table, meanwhile):
-    table.play("Ann", "Y", at_deck=1.45)
+    table.play("Ann", "Y", at_deck=1.58)
     table.play("Bob", "ES")
     meanwhile(table)
     table.wait(30)

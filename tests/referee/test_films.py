@@ -1,23 +1,39 @@
-"""Whole games: recorded evidence with the watcher's own mistakes in it, and frames all the way to a score."""
+"""Recordings of untidy films with the watcher's own mistakes in them, and frames all the way to a score."""
 
+from collections import Counter
 from pathlib import Path
 
 import pytest
-from tools.fitting.following import follow
-from tools.fitting.recording import load
 
 from companion.session.replay import replay
+from tools.following.grading import answered, unanswered
+from tools.following.recording import load
 from tools.simulator.films import random_film
 from vision.sources.source import Frame
 
 EVIDENCE = Path(__file__).parents[2] / "fixtures" / "evidence"  # the first seeds of those that are measured
 
 
-@pytest.mark.parametrize(("game", "questions_a_turn"), [("wordspiel", 0.2), ("otto", 0.3)])
-def test_no_score_is_silently_wrong_and_questions_are_bounded(game, questions_a_turn):
-    results = [follow(load(file)) for file in sorted(EVIDENCE.glob(f"{game}-*"))]
-    assert [result.silent for result in results] == [False] * 3
-    assert sum(len(result.asked) for result in results) <= questions_a_turn * sum(result.turns for result in results)
+def totals(game, grade):
+    return sum((grade(load(file)) for file in sorted(EVIDENCE.glob(f"{game}-*"))), Counter())
+
+
+@pytest.mark.parametrize(("game", "turns", "exact", "final"), [("wordspiel", 0.7, 2, 0), ("otto", 0.5, 0, 0)])
+def test_with_nobody_to_ask_most_turns_are_right_and_no_score_is_silently_wrong(game, turns, exact, final):
+    figures = totals(game, unanswered)
+    assert figures["silent"] == 0
+    assert figures["right"] >= turns * figures["turns"]
+    assert figures["exact"] >= exact
+    assert figures["exact"] - figures["doubted"] >= final
+
+
+@pytest.mark.parametrize(("game", "table", "tally", "taps"), [("wordspiel", 0.75, 0.7, 0.55), ("otto", 0.9, 0.8, 0.9)])
+def test_with_a_table_that_answers_every_score_is_exact_at_a_few_taps(game, table, tally, taps):
+    figures = totals(game, answered)
+    assert (figures["exact"], figures["false_ends"]) == (figures["games"], 0)
+    assert figures["table"] >= table * figures["turns"]
+    assert figures["tally"] >= tally * figures["turns"]
+    assert figures["taps"] <= taps * figures["turns"]
 
 
 @pytest.mark.parametrize(("game", "short"), [("wordspiel", {"hand": 5}), ("otto", {"turns": 4, "printed": True})])

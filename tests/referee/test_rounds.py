@@ -51,6 +51,25 @@ def test_a_sweep_ends_a_round_whose_count_has_drifted_and_asks():
     assert table.question == ("hands", {"Ann": 8, "Bob": 7, "Cy": 0})
 
 
+def test_the_round_goes_on_when_people_say_that_nobody_is_out():
+    table = after_a_lap()
+    hidden, table.cards = table.cards, {}
+    table.wait(20, read=True)
+    table.answer({"Ann": 8, "Bob": 7, "Cy": 8})
+    table.cards = hidden
+    table.wait(3, read=True)
+    table.play("Ann", "OP")
+    assert (table.game.position.round, table.turns[3:], table.hands) == (1, ["Ann play OP"], [6, 7, 8])
+
+
+def test_a_phone_on_the_first_few_cards_ends_nothing():
+    table = SpiralTable()
+    table.play("Ann", "UN")
+    table.cards = {}
+    table.wait(20, read=True)
+    assert (table.game.position.round_over, table.question) == (False, None)
+
+
 def test_a_reshuffle_keeps_the_round():
     table = after_a_lap()
     table.play("Ann", "OP")
@@ -150,7 +169,7 @@ def test_leftover_cards_are_counted_once_the_arm_beside_them_has_gone(ended):
 def test_leftover_cards_settle_a_doubt_about_an_earlier_turn(held, turn):
     table = after_a_lap(hand=6)
     table.play("Ann", "RAY")
-    table.play("Bob", "S", at_deck=1.45)
+    table.play("Bob", "S", at_deck=1.58)
     table.play("Cy", "O")
     table.play("Ann", "N")
     assert table.game.provisional

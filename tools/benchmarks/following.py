@@ -14,6 +14,7 @@ import numpy as np
 
 from companion.rules.setup import new_header
 from companion.session.replay import replay
+from tools.following.recording import header_of
 from tools.simulator import tables
 from tools.simulator.decks import Deck
 from tools.simulator.films.calm import act_out
@@ -67,7 +68,7 @@ def _replay_against_decoding(file: Path) -> None:
         began = time.process_time()
         with closing(VideoFile(file)) as film:
             film.open()
-            replay(frames(film), new_header(truth["game"], truth["hands"])) if follow else sum(1 for _ in frames(film))
+            replay(frames(film), header_of(truth)) if follow else sum(1 for _ in frames(film))
         spent.append(time.process_time() - began)
     print(f"{file.name}: replay takes {spent[1] / spent[0]:.2f} times the processor of decoding alone")
 

@@ -27,7 +27,8 @@ PARTS = {
         ["tests/games", "tests/rules"],
     ),
     "corrections": ([f"rules/{name}.py" for name in CORRECTIONS.split()], ["tests/rules", "tests/games"]),
-    "engine": (["referee/*.py"], ["tests/referee"]),
+    "referee": (["referee/*.py", "games/*/model.py", "games/wordspiel/showdown.py"], ["tests/referee"]),
+    "map": (["../vision/table/*.py", "games/otto/stack*.py"], ["tests/vision/table", "tests/referee"]),
 }
 OPPOSITES: list[tuple[type, type]] = [
     (ast.Lt, ast.LtE),
@@ -79,7 +80,7 @@ def mutants(patterns: list[str]) -> Iterator[Mutant]:
     for path in sorted(path for pattern in patterns for path in (ROOT / "companion").glob(pattern)):
         functions = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.FunctionDef))
         nodes = dict.fromkeys(node for function in functions for line in function.body for node in ast.walk(line))
-        yield from (Mutant(path.relative_to(ROOT), *fault) for node in nodes for fault in faults(node))
+        yield from (Mutant(path.resolve().relative_to(ROOT), *fault) for node in nodes for fault in faults(node))
 
 
 def passes(folder: Path, tests: list[str]) -> bool:
@@ -100,7 +101,7 @@ def passes(folder: Path, tests: list[str]) -> bool:
 def main(part: str, count: int, seed: int, only: tuple[int, ...]) -> None:
     patterns, tests = PARTS[part]
     sample = enumerate(random.Random(seed).sample(list(mutants(patterns)), count))
-    trials = [(number, one, one.applied()) for number, one in sample if not only or number in only]
+    trials = [(number, mutant, mutant.applied()) for number, mutant in sample if not only or number in only]
     noticed = 0
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)

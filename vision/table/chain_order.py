@@ -37,7 +37,9 @@ LAID_TOGETHER_S = 12.0  # a card that lay there longer than this before the chai
 class ChainFinder:
     """For one chain and one look at the map. `told` has the keys of the cards that people have spoken for."""
 
-    def __init__(self, chain: Chain, seen: Observation, on_map: dict[int, TableCard], told: Collection[int], may_leap: bool) -> None:
+    def __init__(
+        self, chain: Chain, seen: Observation, on_map: dict[int, TableCard], told: Collection[int], may_leap: bool
+    ) -> None:
         self._chain, self._seen, self._on_map, self._told = chain, seen, on_map, told
         self._may_leap = may_leap
         self.waits = False  # for a new card to have lain there long enough
@@ -187,6 +189,8 @@ class ChainFinder:
 def _patience(order: Sequence[TableCard], last: int, index: int, step: float) -> float:
     """How long the card at `index` has to lie before it counts as the one after `last`."""
     lying, way = order[index], _offset(order[last], order[index])
+    if lying.since < order[last].since - SAME_REACH_S and abs(way) >= NEXT_TO * step:
+        return math.inf  # the chain has only grown towards it
     if max(later.since for later in order[index:]) > lying.since + PLAYED_ON_S:
         return 0.0
     before = _offset(order[last - 1], order[last]) if last else -way

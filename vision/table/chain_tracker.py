@@ -67,7 +67,9 @@ class ChainTracker:
         chain = replace(self.chain, links=links)
         self._history = History(chain, chain.summary)
 
-    def _change(self, chain: Chain, seen: Observation, on_map: dict[int, TableCard], most_lifted: int, may_leap: bool) -> Change[Chain]:
+    def _change(
+        self, chain: Chain, seen: Observation, on_map: dict[int, TableCard], most_lifted: int, may_leap: bool
+    ) -> Change[Chain]:
         chain = chain.as_read(on_map, seen.card_width)
         finder = ChainFinder(chain, seen, on_map, self.told, may_leap)
         order = finder.going_on()

@@ -1,13 +1,11 @@
 """A history of words: a letter is laid for 3, and lifted or replaced for 4."""
 
-from os.path import commonprefix
-
 from vision.table.history import Change, History
 
 
 def seeing(view, patience=0.0):
     def explain(state):
-        same = len(commonprefix([state, view]))
+        same = max(length for length in range(len(state) + 1) if view.startswith(state[:length]))
         oddity = 4.0 * (len(state) - same)
         return Change(view, view, oddity + 3.0 * (len(view) - same), oddity, patience)
 
