@@ -100,6 +100,8 @@ class Hands:
         hand.came_from = place
         if self._pile is not None and abs(place - self._pile) < AT_PILE * self._width:
             hand.leaving.append((touch, hand.approach))
+            if hand.touch is None:
+                yield replace(touch, over=False)
         else:
             yield touch
 
