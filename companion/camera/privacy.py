@@ -19,7 +19,8 @@ OUTLINE_GROWTH = 1.12  # outlines are estimates
 FADE = 21  # pixels
 FELT = (58, 74, 44)
 QUALITY = 80
-UPRIGHT_AGREEMENT = 0.7  # cards that point every way, as in a spiral, are left as the camera sees them
+UPRIGHT_AGREEMENT = 0.7  # the length of the mean of the letters' directions
+LONGEST_LINE = 8  # cards; more that point every way are a spiral, which is left as the camera sees it
 
 
 def live_picture(image: Image, seen: Observation, in_play: Collection[int], shown: Polygon, room: float = 0.0) -> Image:
@@ -77,9 +78,7 @@ def cards_alone(
     With `upright`, it is the last so many that count for the turn.
     """
     shapes = [outline_of(card) for card in cards]
-    heading = sum(cmath.exp(1j * math.radians(card.angle)) for card in cards[-upright:]) / len(cards[-upright:])
-    turn = math.degrees(cmath.phase(heading)) if abs(heading) > UPRIGHT_AGREEMENT else 0.0
-    matrix: np.ndarray = cv2.getRotationMatrix2D((0, 0), turn, 1)
+    matrix: np.ndarray = cv2.getRotationMatrix2D((0, 0), reading_angle(cards[-upright:]), 1)
     corners = np.vstack(shapes) @ matrix[:, :2].T
     border = 0.4 * max(1.0, *(card.size for card in cards))
     low, high = corners.min(axis=0) - border, corners.max(axis=0) + border
@@ -95,6 +94,14 @@ def cards_alone(
     clear = clear_part(shapes, seen, in_play, matrix, (width, height)).astype(np.float32)
     clear *= cv2.GaussianBlur(clear, (0, 0), 1.2)  # softens the edge inwards only
     return cv2.blendLinear(cut, np.full_like(cut, FELT), clear, 1 - clear)
+
+
+def reading_angle(cards: Sequence[FoundCard]) -> float:
+    """As the letters stand. A turned M, I or O can spoil their agreement, and a word is then read along its line."""
+    heading = sum(cmath.exp(1j * math.radians(card.angle)) for card in cards) / len(cards)
+    if abs(heading) <= UPRIGHT_AGREEMENT:
+        heading = complex(*cards[-1].centre) - complex(*cards[0].centre) if len(cards) <= LONGEST_LINE else 1
+    return math.degrees(cmath.phase(heading))
 
 
 def cards_in(image: Image, cards: Sequence[FoundCard], seen: Observation, side: int, upright: int = 0) -> Image:

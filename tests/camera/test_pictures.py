@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.camera.privacy import reading_angle
 from companion.camera.state import Status
 from companion.referee.contract import TurnCards
 from companion.rules.moves import Finish, Play
@@ -159,3 +160,9 @@ def test_a_frame_that_is_being_followed_as_its_game_is_deleted_leaves_no_picture
     )
     play(table)
     assert list(table.store.folder.rglob("*.jpg")) == []
+
+
+@pytest.mark.parametrize(("angles", "expected"), [((10, 10, 10), 10), ((270, 90, 90), 90), (range(0, 360, 30), 0)])
+def test_a_word_is_shown_upright_even_if_a_letter_was_read_upside_down_but_a_spiral_is_not_turned(angles, expected):
+    downwards = [FoundCard((("M", 1.0),), 50, 60 * place, 30, angle) for place, angle in enumerate(angles)]
+    assert reading_angle(downwards) == pytest.approx(expected)

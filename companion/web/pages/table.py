@@ -139,9 +139,23 @@ def _parts(snapshot: Snapshot, public: PublicGame) -> dict[str, str]:
         "status": status_shown(snapshot),
         "explained": play and explain_play(judge, game, play),
         "by_photos": snapshot.camera.way is Way.HAND and public.plugin.has("photo") and not public.house.scores_only,
+        "by_sight": _judges_by_sight(snapshot, public),
+        "challenge_url": _challenge_url(snapshot, public),
         "labels": _labels(snapshot, public),
     }
     return {part: render_template(f"table/{part}.html", **values).strip() for part in PARTS}
+
+
+def _judges_by_sight(snapshot: Snapshot, public: PublicGame) -> bool:
+    """What the camera read is looked at again before a word falls on it."""
+    play = public.game.open_play
+    return public.view.judges_chain and bool(snapshot.view.cards or (play and any(card.read for card in play.cards)))
+
+
+def _challenge_url(snapshot: Snapshot, public: PublicGame) -> str | None:
+    if _judges_by_sight(snapshot, public):
+        return url_for("table_challenge.begin")
+    return url_for("challenges.challenge", play=play.id) if (play := public.game.open_play) else None
 
 
 def _other_words(public: PublicGame, judge: Judge) -> list[Choice]:

@@ -53,6 +53,15 @@ def test_a_players_own_phone_offers_no_challenge_to_their_own_play(dashboard, sc
     expect(phone.control("Challenge")).to_be_visible()
 
 
+def test_the_play_that_ends_a_round_can_be_challenged_beside_the_counts_on_a_phone(dashboard, screen):
+    dashboard.begin("C", "AT", players=("Ann", "Bob", "Cy", "Di"), hand=2, secret_bluffs=True)
+    phone = screen(dashboard.listen().server.url, PHONE, locale="fr")
+    challenge = phone.page.locator("#counts").get_by_role("button", name="Contester")
+    expect(challenge).to_be_in_viewport(ratio=1)
+    phone.touch(challenge)
+    phone.sees("CAT", "#sheet")
+
+
 def test_a_childs_remembered_hand_is_shown_as_she_takes_a_seat(dashboard, screen):
     start = screen(dashboard.begin("C", own_hands=(("Cy", 6),)).listen().server.url + "new")
     start.page.locator("#regulars [value=Cy]").click()

@@ -41,8 +41,9 @@ function signalTurn(turn) {
 
 /** The parts are drawn once for all screens, so it is here that a phone leaves out the challenge to its own play. */
 function hideOwnChallenge() {
-  const play = table.querySelector(".last-word");
-  if (play?.dataset.player === owner) play.querySelector(".danger")?.setAttribute("hidden", "");
+  for (const button of table.querySelectorAll("[data-player] .danger")) {
+    button.hidden = button.closest("[data-player]").dataset.player === owner;
+  }
 }
 
 function noteContact(answered) {
