@@ -273,3 +273,15 @@ def test_the_row_that_people_give_replaces_a_misreading(table):
     table.answer({"sequence": "ODBLOWNO..US", "marks": "1" * 6 + "22" + "1" * 4})
     table.wait(4, read=True)
     assert (table.turns[1:], table.question) == (["Bob play NO2-US@4"], None)
+
+
+def test_half_a_card_that_shows_a_moment_before_the_rest_is_no_card_of_its_own(table):
+    table.play("Bob", "UG-ER2@0", "NG-WE@4")
+    table.draw("Cy")
+    late = table.put("EA-IR@2")[2:]
+    rest = {key: table.cards.pop(key) for key in late}
+    table.see(read=True)
+    table.time += 0.3
+    table.cards |= rest
+    table.look_again()
+    assert table.turns[2:] == ["Cy play EA-IR@2"]

@@ -29,7 +29,9 @@ class Change(Generic[State]):
 
 
 class History(Generic[State]):
-    def __init__(self, state: State, summary: Hashable) -> None:
+    def __init__(self, state: State, summary: Hashable, fleeting_s: float = 0.0) -> None:
+        """A state that lasts less than `fleeting_s` may come of seeing half a card, and is always explained anew."""
+        self._fleeting_s = fleeting_s
         self._changes = [(-math.inf, Change(state, summary))]
         self._proposed: tuple[Hashable, float] = None, 0.0  # a summary, and since when
         self.waits = False  # for a change to last
@@ -70,10 +72,12 @@ class History(Generic[State]):
         best = explain(self.state)
         is_odd, skipping = best.oddity > 0, 0.0
         for (_, earlier), (since, skipped) in zip(self._changes[-2::-1], self._changes[:0:-1], strict=True):
-            skipping += SKIPPED + (ODD_A_SECOND if skipped.oddity else PLAIN_A_SECOND) * (time - since) - skipped.oddity
-            is_odd, time = is_odd or skipped.oddity > 0, since
+            is_fleeting = time - since < self._fleeting_s
+            skipping += SKIPPED + (ODD_A_SECOND if skipped.oddity else PLAIN_A_SECOND) * (time - since)
+            skipping -= skipped.cost if is_fleeting else skipped.oddity
+            is_odd, time = is_odd or is_fleeting or skipped.oddity > 0, since
             if is_odd and skipping < best.cost:
                 change = explain(earlier.state)
                 if change.cost + skipping < best.cost:
-                    best = replace(change, cost=change.cost + skipping, oddity=change.oddity + skipping)
+                    best = replace(change, cost=change.cost + skipping, oddity=max(0.0, change.oddity + skipping))
         return best

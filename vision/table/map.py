@@ -21,6 +21,7 @@ SETTLING_S, SETTLING_BESIDE_A_HAND_S = 0.2, 1.1  # for which a new card must lie
 AT_REST = 0.15  # letter heights
 MISSES = 3  # looks at the open place, after which a card has gone
 REVIVAL_S = 90.0  # for which a card that was only hidden gets its id back
+PLAYED_OVER = 3.0  # card widths around a new card
 LOOKS_WHEN_UNSURE, LOOKS_AT_MARKS = 4, 3
 MOST_WEIGHT = 4.0  # of the earlier looks together, so that later ones can always change a letter
 MARKS_KEPT = 6
@@ -178,7 +179,7 @@ class TableMap:
         """It takes the place of whatever was there."""
         card, track.settled = track.card, True
         for other in list(self._tracks):
-            distance = math.dist(other.card.centre, card.centre)
+            distance = _apart(other, track)
             beneath = distance < IN_PLACE * card.size or (
                 other.seen < track.since and distance < 0.5 * width_of(card) * bool(card.outline)
             )
@@ -193,7 +194,10 @@ class TableMap:
             ):
                 track.id, track.since = old.id, old.since if not self._has_marks else track.since
                 self._gone.remove(old)
-                break
+                return
+        # Play has gone on there, so those were taken away and not only hidden.
+        reach = PLAYED_OVER * width_of(card)
+        self._gone = [old for old in self._gone if not card.letter or _apart(old, track) > reach]
 
     def _remove(self, track: Track) -> None:
         self._tracks.remove(track)
@@ -205,6 +209,10 @@ class TableMap:
         ]
         if newest := sure[-SIZE_GIVERS:] if len({track.since for track in self._tracks}) > 1 else sure:
             self.letter_size, self.card_width = median(card.size for card in newest), median(map(width_of, newest))
+
+
+def _apart(track: Track, other: Track) -> float:
+    return math.dist(track.card.centre, other.card.centre)
 
 
 def width_of(card: FoundCard) -> float:

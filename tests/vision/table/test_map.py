@@ -45,6 +45,13 @@ def test_a_card_stays_while_it_is_covered_or_its_print_shows_and_goes_when_its_p
     assert table.look([card("A", 101)], times=2) == [(1, "A")]
 
 
+def test_the_same_letter_in_the_same_place_is_a_new_card_once_play_has_gone_on_there():
+    table = Table(card("A", 100), card("B", 180))
+    table.look([], times=3)
+    table.look([card("X", 100)], times=2)
+    assert table.look([card("X", 100), card("B", 180)], times=2) == [(3, "X"), (4, "B")]
+
+
 def test_the_same_print_read_otherwise_changes_its_letter_only_after_several_looks():
     table = Table(card("O", 100))
     table.look([card("O", 100)], times=4)
