@@ -189,7 +189,7 @@ class Decoder:
         if said.ask is Ask.TURN and turn and self.players[account.seat] == answer:  # it is still under way
             yield account.times(1 if self._model.is_undecided(turn) else 0.01)
         for ended in self.ended(account):
-            for skipped, now in enumerate(self._with_idle_turns(ended, said)):
+            for skipped, now in enumerate(self.with_idle_turns(ended, said)):
                 if said.ask is Ask.TURN:
                     yield from [now] * (self.players[now.seat] == answer)
                     continue
@@ -208,7 +208,7 @@ class Decoder:
         if seconds and not (account.turn or account.line):
             seconds = min(seconds, USUAL_S)  # people take any time over getting started
         for ended in self.ended(account):
-            for skipped, now in enumerate(self._with_idle_turns(ended, sighting)):
+            for skipped, now in enumerate(self.with_idle_turns(ended, sighting)):
                 turns = skipped + 1
                 now = now.times(chance * (1 if seconds is None else _thinking(seconds / turns) / turns))
                 if not self._model.is_over(now):
@@ -217,7 +217,7 @@ class Decoder:
                     for mended in self._model.played_on(now, f"{sighting.name}-on", self.players):
                         yield mended.times(UNEXPLAINED)._replace(unexplained=True)
 
-    def _with_idle_turns(self, account: Account, sighting: Sighting) -> Iterator[Account]:
+    def with_idle_turns(self, account: Account, sighting: Sighting) -> Iterator[Account]:
         """As it is, and then with one more draw or pass at a time that nobody saw."""
         yield account
         idle = self._model.rules.idle_turn()

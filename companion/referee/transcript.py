@@ -127,12 +127,16 @@ class Transcriber:
         return Outlook(accounts, knows_seats=bool(self._evidence.said or self._evidence.players))
 
     def _as_of(self, account: Account, decoder: Decoder, silence: float, ledger: Ledger) -> list[Account]:
-        """With its open turn closed, unless it is too early to say what that turn is."""
+        """With its open turn closed, unless it is too early to say what that turn is. The last few may have been unseen."""
         is_final = silence == float("inf")
         has_passed = is_final or ledger.ended or (silence > PASSED_S and account.pile == 1)
         if account.turn and self._model.is_undecided(account.turn) and not has_passed:
             return [account]
-        return list(decoder.ended(account, by_words=is_final))
+        ended = list(decoder.ended(account, by_words=is_final))
+        if not has_passed:
+            return ended
+        since = Sighting("since", account.time, missed=self._evidence.missed(account.time))
+        return [later for closed in ended for later in decoder.with_idle_turns(closed, since)]
 
 
 def _all_hold_cards(sighting: Sighting) -> bool:

@@ -22,6 +22,7 @@ TAIL = 10  # cards: only so many are put in order again, as long as the others l
 LEGIBLE = 0.5  # the confidence under which a last card may be a finger
 RECOGNISED = 0.7  # the share of its letters by which a chain is known in another place
 PLAYED_ELSEWHERE = 2  # new cards beside the chain, and not at its end, that call its order into doubt
+LONG_PLAY = 6  # cards
 LOYALTY = 1.0  # the centrality by which other cards must beat those that are being followed
 
 # Seconds for which a new card has to lie before it counts, if it is not plainly next in the chain
@@ -180,7 +181,7 @@ class ChainFinder:
                 matcher = SequenceMatcher(None, letters, [lying.card.letter for lying in cards], autojunk=False)
                 blocks = matcher.get_matching_blocks()[:-1]
                 shared = sum(block.size for block in blocks)
-                enough = max(fewest, RECOGNISED * min(len(letters), len(cards)), len(cards) / 3, most + 1)
+                enough = max(fewest, RECOGNISED * min(len(letters), len(cards)), (len(cards) - LONG_PLAY) / 3, most + 1)
                 if shared >= enough and blocks[-1].a + blocks[-1].size >= len(letters) - 1:
                     best, most = cards, shared
         return best

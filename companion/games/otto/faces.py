@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from operator import eq
+from statistics import mode
 
 from companion.games.otto.row import Pair, Strip, strip_of
 from vision.cards import FoundCard
@@ -22,6 +23,7 @@ MARK_SHARES = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
 # How often a mark is missed: in a look, in a look at half of its pair, and in every look, if it is large or small
 MARK_MISSED, HALF_MARK_MISSED, ALWAYS_MISSED = 0.1, 0.4, (0.002, 0.03)
 MARK_IMAGINED = 0.03
+SPLIT_MARK = 2.0  # the cost of a mark that is seen under only one of its characters
 SMALL_PX = 14  # of a letter; its marks are less than half as tall
 LOOKS_KEPT = 6  # the first ones, before another card can have come to lie across the mark
 
@@ -86,7 +88,13 @@ def best_face(prints: Sequence[Print], deck: tuple[Sequence[str], float]) -> tup
     shown = showing(best)
     alike = sum(chance for face, chance in chances.items() if chance > 1e-4 * total and showing(face) == shown)
     characters, first, second = best if chances[best] > 0.9 * alike else shown
-    return str(Strip(Pair(characters[:2], first), Pair(characters[2:], second))), -math.log(total), 1 - alike / total
+    cost = -math.log(total) + SPLIT_MARK * sum(map(_is_split, (prints[:2], prints[2:])))
+    return str(Strip(Pair(characters[:2], first), Pair(characters[2:], second))), cost, 1 - alike / total
+
+
+def _is_split(pair: Sequence[Print]) -> bool:
+    """Whether the two characters have different marks, and so are more likely those of two cards."""
+    return len({mode(factor for _, factor, _ in known.marks) for known in pair if known.marks}) > 1
 
 
 @lru_cache(maxsize=1024)
