@@ -14,11 +14,11 @@ from vision.observation import Polygon
 from vision.reading.reader import Reader
 
 STEEP = 30.0  # degrees; a gentler lean is read as well without straightening
-SETTLED = 4.0  # degrees; a plane that would change by less is good enough
+LEAST_REVISION = 4.0  # degrees; a plane that would change by less is good enough
 MOST_LOOKS = 3
-NO_WORSE = 0.9  # the share of its worth that a look must keep under a new plane
-BOLDNESS = 1.12  # the reader draws outlines a little squarer than they are, so an estimate falls this much short
-GUESS, STEEPEST_GUESS = 2.5, 56.0  # degrees of doubt and of tilt: one or two cards may just be of an odd shape
+LEAST_WORTH_KEPT = 0.9  # the share of its worth that a look must keep under a new plane
+TILT_GAIN = 1.12  # the reader draws outlines a little squarer than they are, so an estimate falls this much short
+UNSURE_DOUBT, STEEPEST_UNSURE = 2.5, 56.0  # degrees of doubt and of tilt: one or two cards may just be of an odd shape
 LEAST_TO_CROP = 6  # cards; fewer do not show where the game lies
 
 
@@ -50,16 +50,18 @@ def is_steep(estimate: Estimate | None, limit: float = STEEP) -> bool:
     return estimate is not None and estimate.plane.tilt - estimate.doubt > limit
 
 
-def revised(plane: Plane | None, estimate: Estimate | None, by: float = SETTLED, steep: float = STEEP) -> Plane | None:
+def revised(
+    plane: Plane | None, estimate: Estimate | None, by: float = LEAST_REVISION, steep: float = STEEP
+) -> Plane | None:
     """The plane to straighten by: `plane` itself, unless the estimate shows it wrong `by` that many degrees."""
     if estimate is None or estimate.plane.differs_by(plane or Plane()) < by + estimate.doubt:
         return plane
     if not is_steep(estimate, steep):
         return None
     old, new = plane or Plane(), estimate.plane
-    step = BOLDNESS - estimate.doubt / new.differs_by(old)  # too little straightening harms less than too much
+    step = TILT_GAIN - estimate.doubt / new.differs_by(old)  # too little straightening harms less than too much
     pitch, yaw = old.pitch + step * (new.pitch - old.pitch), old.yaw + step * (new.yaw - old.yaw)
-    share = min(1.0, STEEPEST_GUESS / math.hypot(pitch, yaw)) if estimate.doubt > GUESS else 1.0
+    share = min(1.0, STEEPEST_UNSURE / math.hypot(pitch, yaw)) if estimate.doubt > UNSURE_DOUBT else 1.0
     better = Plane(share * pitch, share * yaw, new.focal)
     return plane if better.differs_by(old) < by else better
 
@@ -94,7 +96,7 @@ def survey(
         if (plane, mirrored) == (best.plane, best.mirrored):
             break
         again = look(reader, image, plane, mirrored, layout, around(best.cards, best.size) if plane else None)
-        if again.reading.mirrored or again.reading.worth < NO_WORSE * best.reading.worth:
+        if again.reading.mirrored or again.reading.worth < LEAST_WORTH_KEPT * best.reading.worth:
             break
         best = again
     return best

@@ -47,8 +47,7 @@ class Steadier:
         best, second = sorted(fitting, key=lambda turn: differences[turn].sum())[:2]
         # Counted by place, so that an arm that happens to mirror itself cannot outvote the table.
         gains = differences[self._turn if self._turn in fitting else second] - differences[best]
-        if (gains > FAINT_CHANGE).sum() > CLEARLY * (
-            gains < -FAINT_CHANGE
-        ).sum() + CLEARLY and gains.sum() > differences[best].sum():
+        better, worse = (gains > FAINT_CHANGE).sum(), (gains < -FAINT_CHANGE).sum()
+        if better > CLEARLY * (worse + 1) and gains.sum() > differences[best].sum():
             return best
         return self._turn if self._turn in fitting else ORIENTATIONS[0]

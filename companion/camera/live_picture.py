@@ -16,7 +16,7 @@ class LivePicture:
         self._encoded: dict[str, tuple[SeenFrame, bytes]] = {}  # the latest of each kind
 
     def of_game(self, followed: Followed, *, play_area: bool) -> bytes:
-        frame, in_play, room = followed.frame, set(followed.in_play), PLAY_AREA * play_area
+        frame, in_play, room = followed.frame, set(followed.in_play), PLAY_AREA if play_area else 0.0
         kind = "play area" if play_area else "cards"
         return self._once(kind, frame, lambda: live_picture(frame.image, frame.observation, in_play, frame.shown, room))
 

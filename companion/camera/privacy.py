@@ -20,7 +20,7 @@ FADE = 21  # pixels
 FELT = (58, 74, 44)
 QUALITY = 80
 UPRIGHT_AGREEMENT = 0.7  # the length of the mean of the letters' directions
-LONGEST_LINE = 8  # cards; more that point every way are a spiral, which is left as the camera sees it
+MOST_IN_A_LINE = 8  # cards; more that point every way are a spiral, which is left as the camera sees it
 
 
 def live_picture(image: Image, seen: Observation, in_play: Collection[int], shown: Polygon, room: float = 0.0) -> Image:
@@ -100,7 +100,7 @@ def reading_angle(cards: Sequence[FoundCard]) -> float:
     """As the letters stand. A turned M, I or O can spoil their agreement, and a word is then read along its line."""
     heading = sum(cmath.exp(1j * math.radians(card.angle)) for card in cards) / len(cards)
     if abs(heading) <= UPRIGHT_AGREEMENT:
-        heading = complex(*cards[-1].centre) - complex(*cards[0].centre) if len(cards) <= LONGEST_LINE else 1
+        heading = complex(*cards[-1].centre) - complex(*cards[0].centre) if len(cards) <= MOST_IN_A_LINE else 1
     return math.degrees(cmath.phase(heading))
 
 

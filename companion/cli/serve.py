@@ -51,7 +51,7 @@ def command(
     options = GameOptions(**game)
     if demo and (source is not None or options.given):
         raise BadInput("session.demo_alone")
-    given = options.given + ["--open-bluffs"] * (open_bluffs and not demo)
+    given = [*options.given, "--open-bluffs"] if open_bluffs and not demo else options.given
     header = options.header(given[0]) if given else None
     if header and open_bluffs:
         header = replace(header, house=replace(header.house, secret_bluffs=False))

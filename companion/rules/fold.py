@@ -63,7 +63,7 @@ def _apply(game: Game, event: Event) -> Game:
     else:
         assert isinstance(event, Edit)
         sheet = _replayed(game, event)
-        if not only_places(game, event):
+        if not keeps_the_move(game, event):
             undo, redo = undo if same_command else _undo_levels(game, event, sheet), ()
     removes = event.source is Source.PERSON and (
         isinstance(event, Undone | Redone) or len(sheet.steps) < len(game.steps)
@@ -103,8 +103,8 @@ def _with_doubts(sheet: Sheet, game: Game) -> Sheet:
     return replace(sheet, steps=tuple(steps))
 
 
-def only_places(game: Game, event: Event) -> bool:
-    """Whether the camera only noted where a turn's cards lie."""
+def keeps_the_move(game: Game, event: Event) -> bool:
+    """Whether the camera amended an entry and left its move as it was, as when only its doubt has changed."""
     if not isinstance(event, Amended) or event.source is Source.PERSON:
         return False
     old = game.find(event.entry.id)

@@ -8,7 +8,7 @@ Counts = tuple[tuple[str, int], ...]  # a number for each of some players
 
 @dataclass(frozen=True)
 class Place:
-    """Where the camera saw a card, in the referee's table coordinates."""
+    """Where the camera saw a card. Only the logs of release 1 hold these."""
 
     x: float
     y: float

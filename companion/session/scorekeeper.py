@@ -24,7 +24,7 @@ from companion.rules.commands import (
 )
 from companion.rules.decide import decide
 from companion.rules.events import Amended, Entered, Event, Source
-from companion.rules.fold import fold, only_places
+from companion.rules.fold import fold, keeps_the_move
 from companion.rules.header import Header
 from companion.rules.moves import Finish, Trade
 from companion.rules.seating import Seating
@@ -100,8 +100,8 @@ class Scorekeeper:
         if command.request:
             self._requests.add(command.request)
         if command.source is Source.PERSON and not isinstance(command, Recount):  # a count may well go up and down
-            self._taps.append((before.revision, wish(command)))
-        if seen := [event for event in events if not only_places(before, event)]:
+            self._taps.append((before.revision, intent_of(command)))
+        if seen := [event for event in events if not keeps_the_move(before, event)]:
             self._shown_since = after.revision
             self._amended |= {event.entry.id: after.revision for event in seen if isinstance(event, Amended)}
             self._announce(events, before)
@@ -112,7 +112,7 @@ class Scorekeeper:
     def _was_just_tapped(self, command: Command) -> bool:
         """Somebody else, looking at the same screen, asked for the same thing a moment earlier."""
         seen = command.revision
-        return seen is not None and any(met >= seen and tap == wish(command) for met, tap in self._taps)
+        return seen is not None and any(met >= seen and tap == intent_of(command) for met, tap in self._taps)
 
     def _unchanged_since(self, command: Command) -> int:
         """From which revision on screens have shown what this tap is about. On an older one it meant something else."""
@@ -131,7 +131,7 @@ class Scorekeeper:
         for event in events:
             if isinstance(event, Entered) and not event.before:
                 self._add_news(event.entry.id)
-            elif isinstance(event, Amended) and event.source is not Source.PERSON and not only_places(before, event):
+            elif isinstance(event, Amended) and event.source is not Source.PERSON and not keeps_the_move(before, event):
                 last = self.game.last_turn
                 if last and last.id == event.entry.id:  # the camera saw the rest of the turn
                     self._add_news(last.id)
@@ -141,5 +141,6 @@ class Scorekeeper:
         self.news = (*self.news, News(serial, entry))[-NEWS_KEPT:]
 
 
-def wish(command: Command) -> Command:
+def intent_of(command: Command) -> Command:
+    """The same for two people who tap the same thing."""
     return replace(command, request="", at=None, revision=None)

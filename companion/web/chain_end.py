@@ -9,9 +9,10 @@ from companion.web.verdicts import is_known
 from companion.words import Judge, Verdict
 from vision.signs import UNREAD
 
-LENGTH = 14  # cards
+CARDS_SHOWN = 14
 LOOK_ALIKES = {"M": "W", "W": "M", "N": "Z", "Z": "N"}  # when a card is turned
-POSSIBLE_RIVAL, LIKELY_RIVAL = 0.05, 0.15  # chances of another reading
+POSSIBLE_RIVAL = 0.05  # the chance from which another reading is asked about, if it would make a longer word
+LIKELY_RIVAL = 0.15  # the chance from which it is also asked about if it would spoil the word
 NO_CARD = ""
 MOST_DIFFERING, ENOUGH_TO_COMPARE = 2, 5  # cards
 
@@ -70,7 +71,7 @@ class ChainEnd:
         is_comparable = len(logged) == len(self.cards) or len(pairs) >= ENOUGH_TO_COMPARE
         return is_comparable and differing <= min(MOST_DIFFERING, len(pairs) // 3)
 
-    def heed(self, logged: Sequence[Card]) -> None:
+    def merge_logged(self, logged: Sequence[Card]) -> None:
         """A person's letter holds. One that the camera read otherwise before is a rival."""
         for back, (card, seen) in enumerate(zip(reversed(logged), reversed(self.cards), strict=False), 1):
             if card.face not in (card.read, UNREAD):

@@ -12,8 +12,9 @@ from vision.table.still import chain_in, hands_among
 
 MOST_GROUPS = 12
 LONGEST_HAND = 12  # cards; a longer line is taken for the chain
-BY_THE_DECK = 3.2  # the centrality from which a shorter one is: it lies in the middle, beside the deck
-NEXT_CARD = 1.0  # card widths from a card's letter, in which the next one would show
+CHAIN_CENTRALITY = 3.2  # from this centrality on, a shorter line is the chain too: it lies beside the deck
+EDGE_MARGIN = 1.0  # card widths; a hand this close to the picture's edge may go on beyond it
+FIRST_BEARING = 150.0  # degrees: just before the bottom of the picture, where the photographer sits
 SEAT_SPREAD = 45.0  # degrees between where a player sits and where the cards lie
 
 
@@ -29,12 +30,12 @@ def groups_in(seen: Observation) -> list[Group]:
     """The hands clockwise from the bottom of the picture, and then the chain."""
     chain = chain_in(seen)
     played = [lying for lying in seen.cards if lying.card in chain]
-    is_chain = len(chain) > LONGEST_HAND or centrality(played, seen) > BY_THE_DECK
+    is_chain = len(chain) > LONGEST_HAND or centrality(played, seen) > CHAIN_CENTRALITY
     others = [lying for lying in seen.cards if not (is_chain and lying in played)]
     hands = [[lying.card for lying in hand] for hand in hands_among(others, seen)]
     hands = sorted((hand for hand in hands if any(card.letter for card in hand)), key=len)[-MOST_GROUPS:]
-    groups = sorted((_group(hand, seen) for hand in hands), key=lambda group: (group.bearing - 150) % 360)
-    return groups + [Group(tuple(chain), 0.0, is_chain=True)] * is_chain
+    groups = sorted((_group(hand, seen) for hand in hands), key=lambda group: (group.bearing - FIRST_BEARING) % 360)
+    return [*groups, Group(tuple(chain), 0.0, is_chain=True)] if is_chain else groups
 
 
 def owners_of(
@@ -62,4 +63,4 @@ def _group(cards: Sequence[FoundCard], seen: Observation) -> Group:
     to_edge = min(
         min(along, side - along) for card in cards for along, side in zip(card.centre, seen.size, strict=True)
     )
-    return Group(tuple(as_read), bearing_of((x, y), seen.size), at_the_edge=to_edge < NEXT_CARD * seen.card_width)
+    return Group(tuple(as_read), bearing_of((x, y), seen.size), at_the_edge=to_edge < EDGE_MARGIN * seen.card_width)

@@ -13,7 +13,8 @@ PLAIN_CARDS = 2  # a word on more cards than this scores double
 
 def sum_of(letters: int, marks: Collection[int], *, spread: bool, best_mark: bool = False) -> Sum:
     counted = (max(marks),) if best_mark and marks else tuple(marks)
-    return Sum(letters, counted + (2,) * spread, ("otto.for-mark",) * len(counted) + ("otto.for-spread",) * spread)
+    reasons = ("otto.for-mark",) * len(counted)
+    return Sum(letters, (*counted, 2), (*reasons, "otto.for-spread")) if spread else Sum(letters, counted, reasons)
 
 
 def span_at(row: Row, start: int, stop: int, laid: range, *, best_mark: bool = False) -> Span | None:

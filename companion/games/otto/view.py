@@ -126,8 +126,9 @@ class OttoView(GameView):
         return range(first, first + CLOSEUP_SLOTS)
 
     def tips(self, game: Game) -> list[str]:
-        last_turns = game.position.pile <= len(game.position.players)
-        return [t("otto.take-a-card"), *[t("otto.last-turns")] * last_turns]
+        if game.position.pile <= len(game.position.players):
+            return [t("otto.take-a-card"), t("otto.last-turns")]
+        return [t("otto.take-a-card")]
 
     def layers(self, board: Board) -> list[Layer]:
         """Lowest first."""

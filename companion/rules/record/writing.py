@@ -21,7 +21,9 @@ def write_record(game: Game, started: float | None = None) -> str:
     everyone = {*game.position.seats, *(step.player for step in game.steps if step.player)}
     plain = all(map(_is_plain, everyone)) and len(set(map(loosely, everyone))) == len(everyone)
     name: NameWriter = str if plain else quoted
-    lines = [*_heading(game, started, name), *["# The scores are provisional."] * game.provisional]
+    lines = list(_heading(game, started, name))
+    if game.provisional:
+        lines.append("# The scores are provisional.")
     for index, step in enumerate(game.steps):
         if isinstance(step.move, moves.Start):
             lines.append("")

@@ -87,6 +87,8 @@ def _rounds_to_score(public: PublicGame) -> list[int]:
     game, position = public.game, public.position
     if position.stopped or not public.view.scores_hands:
         return []
-    earlier = position.playing and not position.turns_taken and position.round > 1
-    later = not position.round or (game.counts_stand and not game.over)
-    return list(range(max(1, position.round - earlier), position.round + later + 1))
+    just_dealt = position.playing and not position.turns_taken
+    next_is_due = not position.round or (game.counts_stand and not game.over)
+    first = position.round - 1 if just_dealt else position.round
+    last = position.round + 1 if next_is_due else position.round
+    return list(range(max(1, first), last + 1))

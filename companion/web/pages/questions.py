@@ -35,7 +35,7 @@ def letter() -> str:
     asked, at = _open(Ask.TABLE), fields.number("at")
     assert isinstance(asked.shown, Mapping)
     shown = {name: str(text) for name, text in asked.shown.items()}
-    signs = ascii_uppercase + (BUTTERFLY + GAP) * ("marks" in shown)
+    signs = ascii_uppercase + BUTTERFLY + GAP if "marks" in shown else ascii_uppercase
     return render_template("questions/letter.html", question=asked, shown=shown, at=at, signs=signs)
 
 

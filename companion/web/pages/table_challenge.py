@@ -15,7 +15,7 @@ from companion.games import Plugin, catalog
 from companion.rules.commands import SetCard
 from companion.rules.state import Game
 from companion.web import fields
-from companion.web.chain_end import LENGTH, NO_CARD, ChainEnd, EndCard
+from companion.web.chain_end import CARDS_SHOWN, NO_CARD, ChainEnd, EndCard
 from companion.web.context import service, snapshot
 from companion.web.game_view import view_of
 from companion.web.pages import challenges
@@ -29,8 +29,8 @@ from vision.sources.pictures import decode_picture
 
 pages = Blueprint("table_challenge", __name__, url_prefix="/challenge")
 
-UPRIGHT = 5  # the last cards in the picture, so that an M looks like one
-KEPT = 8  # open sheets, in memory only
+CARDS_UPRIGHT = 5  # the picture is turned so that this many last cards stand upright, and an M looks like one
+SHEETS_KEPT = 8  # in memory only
 
 
 @pages.post("")
@@ -43,13 +43,13 @@ def begin() -> str:
     elif game and current and (followed := current.followed) and snapshot().view.cards and not current.session.paused:
         end = _end_in(pipeline.read_again(followed.frame, layout), game)
     elif game and current and (play := game.open_play):
-        cards = [EndCard.read_as(card.face) for card in game.position.table[-LENGTH:]]
+        cards = [EndCard.read_as(card.face) for card in game.position.table[-CARDS_SHOWN:]]
         end = ChainEnd(cards, service().archive.turn_picture(current.id, play.id))
     else:
         raise BadInput("games.nothing_to_challenge")
     if game and (play := game.open_play) and not game.counts_stand and end.is_end_of(game.position.table):
         end.play, end.new, end.other = play.id, len(play.cards), None
-        end.heed(game.position.table)
+        end.merge_logged(game.position.table)
     return sheet(_keep(end))
 
 
@@ -127,12 +127,12 @@ def _plugin() -> Plugin:
 
 def _end_in(frame: SeenFrame, game: Game | None) -> ChainEnd:
     def end_of(cards: Sequence[FoundCard]) -> ChainEnd:
-        picture = as_jpeg(cards_in(frame.image, cards, frame.observation, TURN_SIDE, UPRIGHT))
+        picture = as_jpeg(cards_in(frame.image, cards, frame.observation, TURN_SIDE, CARDS_UPRIGHT))
         return ChainEnd([EndCard.read_as(card.letter, card.ranked) for card in cards], picture)
 
     if not (chain := _plugin().part("photo").chain_of(game and game.position, frame.observation)):
         raise BadInput("session.photo_empty")
-    end, other = end_of(chain[-LENGTH:]), end_of(chain[::-1][-LENGTH:])
+    end, other = end_of(chain[-CARDS_SHOWN:]), end_of(chain[::-1][-CARDS_SHOWN:])
     end.other, other.other = other, end
     return end
 
@@ -148,7 +148,7 @@ def _mend_log(game: Game, end: ChainEnd) -> None:
 def _keep(end: ChainEnd) -> str:
     kept, key = current_app.extensions.setdefault("chain_ends", {}), secrets.token_hex(8)
     kept[key] = end
-    for old in list(kept)[:-KEPT]:
+    for old in list(kept)[:-SHEETS_KEPT]:
         kept.pop(old, None)
     return key
 

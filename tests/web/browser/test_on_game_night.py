@@ -15,10 +15,10 @@ from tools.browser import PHONE
 pytestmark = pytest.mark.needs("chromium")
 
 SIX = ("Ann", "Maximiliaan van der Meer-Oosterhuis", "Cy", "Zoë", "李雷", "Bob")
-OFF_SCREEN = """[...document.querySelectorAll('#tv :is(h1, h2, p, bdi, .card, .total)')].filter((one) => {
-  const { left, top, right, bottom } = one.getBoundingClientRect();
+OFF_SCREEN = """[...document.querySelectorAll('#tv :is(h1, h2, p, bdi, .card, .total)')].filter((element) => {
+  const { left, top, right, bottom } = element.getBoundingClientRect();
   return left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
-}).map((one) => one.textContent)"""
+}).map((element) => element.textContent)"""
 
 
 @pytest.mark.parametrize(("width", "height", "locale"), [(1920, 1080, "fr"), (1366, 768, "nl"), (390, 844, "en")])
