@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from companion.referee.accounts import Account, Ending, OpenTurn, with_value
@@ -65,24 +67,21 @@ class Decoder:
         self._endings = lru_cache(maxsize=None)(self._endings_of)
 
     def decode(self, sightings: Sequence[Sighting]) -> list[Account]:
-        same = next(
-            (at for at, pair in enumerate(zip(self._sightings, sightings, strict=False)) if pair[0] != pair[1]), None
-        )
-        same = min(len(self._sightings), len(sightings)) if same is None else same
+        same = len(list(takewhile(bool, map(eq, self._sightings, sightings))))
         cards = [sighting for sighting in sightings if isinstance(sighting, CardLaid)]
         if cards[: len(self._cards)] != self._cards:
             self._endings.cache_clear()
         self._sightings, self._cards, self._beams = list(sightings), cards, self._beams[: same + 1]
         for index, sighting in enumerate(sightings[same:], same):
             self._laid = sum(isinstance(earlier, CardLaid) for earlier in sightings[:index])
-            self._is_new_reach = is_news = not (index and _goes_on_from(sightings[index - 1], sighting))
+            self._is_new_reach = not (index and _goes_on_from(sightings[index - 1], sighting))
+            arm = sighting.arm if self._is_new_reach else None  # an arm is evidence once for each reach
             found = [
                 after
                 for account in self._beams[-1]
-                for after in self._after(account.times(fit_of(account.seats, sighting.arm) if is_news else 1), sighting)
+                for after in self._after(account.times(fit_of(account.seats, arm)), sighting)
             ]
-            was_said = isinstance(sighting, Said) or (isinstance(sighting, CardLaid) and sighting.by)
-            if was_said and sum(after.weight for after in found) < SURPRISING and self.widen():
+            if _was_said(sighting) and sum(after.weight for after in found) < SURPRISING and self.widen():
                 return self.decode(sightings)
             self._beams.append(self._pruned(found) or self._beams[-1])
         return self._beams[-1]
@@ -138,12 +137,14 @@ class Decoder:
         return self._told(account, sighting)
 
     def _card_laid(self, account: Account, laid: CardLaid) -> Iterator[Account]:
+        """It is the next card of the open turn, or the first of a new one."""
         turn, seconds = account.turn, None if laid.untimed else laid.time - account.time
         same_reach = bool(turn and turn.last and _goes_on_from(turn.last, laid))
         if turn and laid.by in ("", self.players[account.seat]):
             chance = self._model.goes_on(turn, seconds)
             longer = account.times(chance)._replace(turn=turn._replace(laid=turn.laid + 1))
-            yield from self._done_by(longer, laid, same_reach=same_reach) if chance else ()
+            if chance:
+                yield from self._done_by(longer, laid, same_reach=same_reach)
         chance = self._model.lays_first(laid.missed)
         if turn and turn.last and same_reach:
             chance *= OTHER_ARM_NEW_TURN if _has_turned(turn.last, laid) else SAME_HAND_NEW_TURN
@@ -156,9 +157,10 @@ class Decoder:
                 yield from self._done_by(opened, laid, same_reach=same_reach)
 
     def _deck_visited(self, account: Account, visit: DeckVisit) -> Iterator[Account]:
+        """It was no part of a turn, or it ended the open one, or it began the next."""
         turn, count = account.turn, len(self.players)
-        odds = shares_of(account.seats, visit.arm)
-        others = (sum(odds) - odds[(account.seat + bool(turn)) % count]) / (count - 1)
+        odds, next_seat = shares_of(account.seats, visit.arm), (account.seat + 1) % count if turn else account.seat
+        others = (sum(odds) - odds[next_seat]) / (count - 1)
         drawing = visit.on_deck * shows_back(visit)
         settling_in = 1 if turn or account.line else BEFORE_PLAY
         idly = RESTOCKS if visit.after_clearing else IDLE_VISITS * shows_back(visit, FALSE_BACK)
@@ -185,13 +187,15 @@ class Decoder:
                     yield fallen._replace(time=lifted.time + lifted.seconds)
 
     def _told(self, account: Account, said: Said) -> Iterator[Account]:
+        """An account that gives another turn is dropped. One that gives other counts is mended, at a high price."""
         turn, answer = account.turn, said.answer
         if said.ask is Ask.TURN and turn and self.players[account.seat] == answer:  # it is still under way
             yield account.times(1 if self._model.is_undecided(turn) else 0.01)
         for ended in self.ended(account):
             for skipped, now in enumerate(self.with_idle_turns(ended, said)):
                 if said.ask is Ask.TURN:
-                    yield from [now] * (self.players[now.seat] == answer)
+                    if self.players[now.seat] == answer:
+                        yield now
                     continue
                 assert isinstance(answer, Mapping)
                 hands = tuple(int(answer.get(name, held)) for name, held in zip(self.players, now.hands, strict=True))
@@ -222,9 +226,7 @@ class Decoder:
         yield account
         idle = self._model.rules.idle_turn()
         for number in range(len(self.players) - 1):
-            if self._model.is_over(account) or (
-                account.weight < self._beam.faintest and not getattr(sighting, "by", "")
-            ):
+            if self._model.is_over(account) or (account.weight < self._beam.faintest and not _was_said(sighting)):
                 return
             held = account.hands[account.seat] + 1
             account = self._taken(
@@ -272,6 +274,10 @@ class Decoder:
             if variants[_present(account)] <= VARIANTS * self._beam.width:
                 kept.append(account.times(1 / total))
         return kept[: self._beam.width]
+
+
+def _was_said(sighting: Sighting) -> bool:
+    return isinstance(sighting, Said) or (isinstance(sighting, CardLaid) and bool(sighting.by))
 
 
 def _goes_on_from(before: Sighting, sighting: Sighting) -> bool:

@@ -148,7 +148,8 @@ class Evidence:
 
             def misfit(touch: Touch) -> float:
                 distance = min((math.dist(touch.place, place) for place in laid.places), default=math.inf) / width
-                return distance / LAYS + max(0.0, hidden_since - touch.end) / READ_WITHIN_S * touch.over
+                too_early = max(0.0, hidden_since - touch.end) if touch.over else 0.0
+                return distance / LAYS + too_early / READ_WITHIN_S
 
             gap_end = max((end for _, end in self._gaps if 0 <= laid.since - end < FOUND_WITHIN_S), default=-math.inf)
             earlier = [touch for touch in self._touches.values() if gap_end <= touch.start <= laid.since]
@@ -177,6 +178,7 @@ class Evidence:
         self._laid[laid.key] = replace(seen := self.how_laid(laid), name=f"{seen.name}r")
 
     def missed(self, time: float) -> float:
+        """The chance that a draw just before that time went unseen, by how often cards come with no arm."""
         latest = max((seen.time for seen in (*self.visits[-1:], *list(self._laid.values())[-1:])), default=-math.inf)
         if any(start < time and end + FOUND_WITHIN_S > latest for start, end in self._gaps):
             return 1.0
@@ -219,7 +221,7 @@ class Evidence:
                 return
             on_deck = math.exp(-((distance / DECK_SPREAD) ** 2) / 2) * (1 if distance < to_card else 0.3)
         elif 0.8 < to_card < 4 and seen.off_centre(touch.place) < 0.6:
-            on_deck = 0.2
+            on_deck = 0.2  # no deck has been found, but this is where one would lie
         else:
             return
         name, carried = (

@@ -67,7 +67,7 @@ class Referee:
         if seen.time >= self._due:
             return self._rule(game)
         call = self._call
-        commands = tuple(self._marks(game)) if call.commands else ()  # what the judge makes of the new entries
+        commands = tuple(self._marks(game)) if call.commands else ()  # new entries have their verdicts only now
         self._call = Call(commands, self._question(), self._warnings(game), call.in_play)
         return self._call
 
@@ -241,7 +241,7 @@ class Referee:
     def _warnings(self, game: Game) -> tuple[Message, ...]:
         if self._seen.time - self._blind_since > BLIND_S:
             return (message("referee.cannot_see"),)
-        slow = [message("referee.too_few_frames")] * (self._seen.interval > 2 * COARSE_S)
+        slow = [message("referee.too_few_frames")] if self._seen.interval > 2 * COARSE_S else []
         return *slow, *(self._model.warnings(self._seen) if game.position.playing else ())
 
     def _pictures(self) -> Iterator[TurnCards]:

@@ -10,6 +10,7 @@ from vision.observation import Arm, Colour, apart
 SIDES = ((0.8, 10.0), (0.18, 32.0))
 UNEVEN_SEATS = 33.0  # degrees from where an even spacing would put a player
 ANYWHERE_BETWEEN = 0.2  # the share of players who sit further off than that, as two on a bench do
+OUT_OF_ORDER = 0.05  # against an arm that comes from beyond a neighbour
 # The spread of a logarithm of colour, on one person's arms and between people: of its brightness, and of its hue
 OWN_SPREADS, ANYONES_SPREADS = (0.13, 0.04), (0.45, 0.15)
 MISCOLOURED = 0.3  # the share of looks at an arm that show another arm, a card or a shadow
@@ -80,9 +81,8 @@ def _unseen(seats: Seats, index: int, arm: Arm) -> float:
     expected = right.arm.bearing + between * behind / (ahead + behind)
     is_between = 8 < (arm.bearing - right.arm.bearing) % 360 < between - 8
     evenly = _bell(apart(arm.bearing, expected), UNEVEN_SEATS)
-    return ((1 - ANYWHERE_BETWEEN) * evenly + ANYWHERE_BETWEEN * 360 / max(between, 30)) * (
-        1 if is_between else 0.05
-    ) + 0.01
+    odds = (1 - ANYWHERE_BETWEEN) * evenly + ANYWHERE_BETWEEN * 360 / max(between, 30)
+    return (odds if is_between else OUT_OF_ORDER * odds) + 0.01
 
 
 def _bell(degrees: float, spread: float) -> float:

@@ -89,11 +89,8 @@ class Transcriber:
         while laid and laid[-1].key in self._dismissed:
             laid.pop()
         if self._decoder is None or self._decoder_for != (opening, position, after, model.judge):
-            accounts = opening.accounts(
-                position,
-                max(after, 0.0),
-                others_turn=1 if is_joined else OTHER_STARTER * bool(start and position.round > 1),
-            )
+            others_turn = 1.0 if is_joined else OTHER_STARTER if start and position.round > 1 else 0.0
+            accounts = opening.accounts(position, max(after, 0.0), others_turn=others_turn)
             self._decoder = Decoder(model, position.players, position.cards, accounts)
         self._decoder_for = opening, position, after, model.judge
         sightings = self._evidence.sightings(laid, ledger.taken_back, after)
@@ -127,7 +124,7 @@ class Transcriber:
         return Outlook(accounts, knows_seats=bool(self._evidence.said or self._evidence.players))
 
     def _as_of(self, account: Account, decoder: Decoder, silence: float, ledger: Ledger) -> list[Account]:
-        """With its open turn closed, unless it is too early to say what that turn is. The last few may have been unseen."""
+        """With its open turn closed, unless it is too early to say what that is. Later turns may have gone unseen."""
         is_final = silence == float("inf")
         has_passed = is_final or ledger.ended or (silence > PASSED_S and account.pile == 1)
         if account.turn and self._model.is_undecided(account.turn) and not has_passed:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import click
 import cv2
@@ -15,11 +16,12 @@ from tools.following.grading import Figures, answered, unanswered
 from tools.following.recording import Recording, load, record
 from tools.following.sketch import Sketch, combined, faultless
 from tools.simulator.films import HABITS, random_film
-from vision.sources.source import frames
+from vision.sources.source import Frame, frames
 from vision.sources.video import VideoFile
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILES = click.Path(exists=True, dir_okay=False, path_type=Path)
+WHOLE_GAME: dict[str, Any] = {"rounds": 5, "turns": 53}
 MOVES_THE_PICTURE = {"knock", "covered"}  # the truth in pixels leaves these out
 
 
@@ -39,6 +41,25 @@ def record_films(folder: Path, films: Sequence[Path]) -> None:
             with closing(VideoFile(film)) as source:
                 source.open()
                 record(frames(source), json.loads(film.with_suffix(".json").read_bytes())).save(file)
+
+
+@main.command("film")
+@click.argument("folder", type=FOLDER)
+@click.argument("game", type=click.Choice(list(HABITS)))
+@click.option("--first", default=1, show_default=True, help="The first seed.")
+@click.option("--games", default=20, show_default=True)
+@click.option("--whole", is_flag=True, help="A whole game, and not one round of WordSpiel or ten turns of Otto.")
+@click.option("--photographs", is_flag=True, help="One picture after each turn, from a phone in the hand.")
+def film_games(folder: Path, game: str, first: int, games: int, whole: bool, photographs: bool) -> None:
+    """Records our own simulator's films as they are drawn. Run it again to go on after a stop."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for seed in range(first, first + games):
+        if not (file := folder / f"{game}-{seed}.json.xz").exists():
+            options: dict[str, Any] = {"game": game, "seed": seed, "photographs": photographs} | (
+                WHOLE_GAME if whole else {}
+            )
+            film = random_film(**options)
+            record((Frame(*frame) for frame in film.frames()), {"options": options} | film.labels()).save(file)
 
 
 @main.command()
@@ -70,10 +91,7 @@ def sketches(game: str, first: int, games: int, short: bool, keep: Path | None) 
     samples = [sample for sample in faults.load_faults() if sample.game == game]
 
     def sketched(seed: int) -> tuple[str, Recording]:
-        film, rng = (
-            random_film(game, seed, rounds=1 if short else 5, turns=10 if short else 53, camera=()),
-            np.random.default_rng(seed),
-        )
+        film, rng = random_film(game, seed, camera=(), **({} if short else WHOLE_GAME)), np.random.default_rng(seed)
         recording = Sketch(film, samples[rng.integers(len(samples))], rng).recording()
         if keep:
             keep.mkdir(parents=True, exist_ok=True)

@@ -23,7 +23,7 @@ def arm_at(cover: Cover, tip: complex, card_width: float) -> Arm | None:
     if at_edge.min() < UNREACHED:
         ends = np.argwhere(at_edge <= at_edge.min() + 1)
     else:
-        reached = outwards * (outwards < UNREACHED)
+        reached = np.where(outwards < UNREACHED, outwards, 0)
         if reached.max() * STRIDE < SHORTEST_ARM * card_width:
             return None
         ends = np.argwhere(reached >= reached.max() - 1)

@@ -89,12 +89,8 @@ class Hands:
         place = _middle(hand.stay)
         if hand.touch is None:
             # With few frames a second, any of them may be the only one of a stop.
-            turns_back = (
-                bool(onward and hand.approach)
-                and onward is not None
-                and (abs(cmath.phase((onward.tip - place) / (place - hand.approach[-1].tip or 1))) > SHARP_TURN)
-            )
-            if not (turns_back or self._interval > 2 * SHORTEST_STOP_S):
+            turn = (onward.tip - place) / (place - hand.approach[-1].tip or 1) if onward and hand.approach else 1
+            if not (abs(cmath.phase(turn)) > SHARP_TURN or self._interval > 2 * SHORTEST_STOP_S):
                 return
         touch = replace(hand.touch or self._touch(hand), x=place.real, y=place.imag, end=hand.stay[-1].time, over=True)
         hand.came_from = place
@@ -137,7 +133,7 @@ class Hands:
 
 def _expected(hand: Hand, time: float) -> complex:
     last, before = hand.samples[-1], hand.samples[-2:][0]
-    return last.tip + 0.5 * (last.tip - before.tip) * (time - before.time < LOST_S)
+    return last.tip + 0.5 * (last.tip - before.tip) if time - before.time < LOST_S else last.tip
 
 
 def _middle(samples: Sequence[Sample]) -> complex:

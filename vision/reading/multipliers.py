@@ -57,7 +57,7 @@ def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
                 marks.append(look)
 
     def under_each(offset: tuple[float, float], height: float) -> list[Glyph]:
-        poses = [Pose(one.centre + axes(size, one.angle) @ offset, height, one.angle) for one in map(above, places)]
+        poses = [Pose(top.centre + axes(size, top.angle) @ offset, height, top.angle) for top in map(above, places)]
         return scan.namer.look(scan.pyramid, [pose for pose in poses if is_new(pose.centre)])
 
     spots = scan.spots(
@@ -70,7 +70,7 @@ def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
         if MARK_REACH[0] < np.hypot(*above(spot.centre).centre - spot.centre) / size < MARK_REACH[1]
     ]
     add(
-        scan.study(_with_parts_joined([Pose(one.centre, one.size, above(one.centre).angle) for one in spots])),
+        scan.study(_with_parts_joined([Pose(spot.centre, spot.size, above(spot.centre).angle) for spot in spots])),
         LIKELY_MARK,
     )
     for place in () if marks else USUAL_PLACES:

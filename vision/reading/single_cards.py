@@ -49,7 +49,7 @@ def cards_among(
     alone = [card for card in rest if not card.is_main]
     if sum(card.is_main for card in deck.peers.cards) >= MAIN_LETTER_DECK:
         cards, alone = indexes.with_strays(cards, alone)
-    return cards + alone, [one for one in unread if not any(one.holds(card.pose.centre) for card in cards + alone)]
+    return cards + alone, [face for face in unread if not any(face.holds(card.pose.centre) for card in cards + alone)]
 
 
 def _one_to_a_card(
@@ -62,7 +62,9 @@ def _one_to_a_card(
     mains, alone = indexes.with_votes(of_one_deck(words.outside_words(mains), seen_before, letter_size), alone)
     if len(mains) >= MAIN_LETTER_DECK:
         alone = [
-            one for one in alone if one.chance > SURE and presence(one) > LIKELY and one.size > SMALLEST_LONE_INDEX
+            index
+            for index in alone
+            if index.chance > SURE and presence(index) > LIKELY and index.size > SMALLEST_LONE_INDEX
         ]
     smallest = ORNAMENT * min((index.pose.size for index in alone if presence(index) > LIKELY), default=0)
     return [card for card in mains if card.pose.size > smallest or presence(card) > CERTAIN], alone

@@ -21,7 +21,8 @@ def centrality(cards: Sequence[TableCard], seen: Observation) -> float:
     deck = seen.deck
     to_deck = min(math.dist(deck.centre, lying.card.centre) for lying in cards) / seen.card_width if deck else math.inf
     visits = len({round(lying.since / ONE_VISIT_S) for lying in cards})
-    return 6 * (MIDDLE - off_centre) + 1.5 * (to_deck < BESIDE_THE_DECK) + 0.5 * min(visits - 1, 3)
+    by_the_deck = 1.5 if to_deck < BESIDE_THE_DECK else 0.0
+    return 6 * (MIDDLE - off_centre) + by_the_deck + 0.5 * min(visits - 1, 3)
 
 
 def likely_in_play(seen: Observation) -> list[FoundCard]:

@@ -41,13 +41,11 @@ class ChainTracker:
         if layout == self._layout and not self._waits:
             self._history.amend(self.chain.as_read(on_map, seen.card_width))
             return
-        self._layout, self._waits, latest = layout, False, self.chain.links[-1:]
+        self._layout, self._waits, last_key = layout, False, [link.key for link in self.chain.links[-1:]]
         most_lifted = MOST_TAKEN_BACK if may_lift else 0
         self._history.see(seen.time, lambda chain: self._change(chain, seen, on_map, most_lifted, may_leap))
         # Cards that were laid with a new last one may follow it.
-        self._waits |= self._history.waits or [link.key for link in latest] != [
-            link.key for link in self.chain.links[-1:]
-        ]
+        self._waits |= self._history.waits or last_key != [link.key for link in self.chain.links[-1:]]
 
     def insert(self, index: int, letter: str) -> None:
         """People say that such a card lies there."""
@@ -78,8 +76,8 @@ class ChainTracker:
             change = self._relinked(Chain(chain.round), again, seen.time, 0)
             return replace(change, cost=REPLACED + LAID * (len(again) - len(order)), oddity=REPLACED)
         if beginning := finder.beginning(order):
-            oddity = SWEPT * bool(chain.links and not chain.swept)
-            begun = Chain(chain.round + (not chain.round or not finder.may_be_mistaken))
+            oddity = SWEPT if chain.links and not chain.swept else 0.0
+            begun = Chain(chain.round if chain.round and finder.may_be_mistaken else chain.round + 1)
             change = self._relinked(begun, beginning, seen.time, 0)
             return replace(change, cost=change.cost + oddity, oddity=oddity)
         return self._relinked(chain, order, seen.time, most_lifted) if order else _sweeping(chain)

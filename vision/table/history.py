@@ -60,7 +60,7 @@ class History(Generic[State]):
         if best.summary != self._proposed[0]:
             self._proposed = best.summary, time
         is_new = best.summary != self._changes[-1][1].summary
-        patience = max(best.patience, STEADY_S * (best.oddity >= ODD))
+        patience = max(best.patience, STEADY_S if best.oddity >= ODD else 0.0)
         self.waits = is_new and not at_once and time < self._proposed[1] + patience
         if not is_new:
             self.amend(best.state)

@@ -50,6 +50,8 @@ class Look:
 
 @dataclass(eq=False)
 class Track:
+    """All the looks at one print in one place."""
+
     id: int
     card: FoundCard
     patch: np.ndarray
@@ -134,13 +136,13 @@ class TableMap:
         factors = [factor for _, factor in track.marks]
         lacks_marks = self._has_marks and len(factors) < (MARKS_KEPT if len(set(factors)) > 1 else LOOKS_AT_MARKS)
         is_unsure = track.card.confidence < SURE or not track.card.letter
-        return track.looks < LOOKS_WHEN_UNSURE * is_unsure or track.looks < 2 * LOOKS_AT_MARKS * lacks_marks
+        return (is_unsure and track.looks < LOOKS_WHEN_UNSURE) or (lacks_marks and track.looks < 2 * LOOKS_AT_MARKS)
 
     def _assign(self, look: Look) -> tuple[list[Track], list[FoundCard]]:
         """Gives each card to the track in its place. Returns the tracks and the cards that are left."""
         tracks, cards = list(self._tracks), list(look.cards)
         pairs = [
-            (distance + card.size * (card.letter != track.card.letter), track, card)
+            (distance if card.letter == track.card.letter else distance + card.size, track, card)
             for card in cards
             for track in tracks
             if (distance := math.dist(card.centre, track.card.centre)) < IN_PLACE * max(card.size, track.card.size)
@@ -181,7 +183,7 @@ class TableMap:
         for other in list(self._tracks):
             distance = _apart(other, track)
             beneath = distance < IN_PLACE * card.size or (
-                other.seen < track.since and distance < 0.5 * width_of(card) * bool(card.outline)
+                other.seen < track.since and card.outline and distance < 0.5 * width_of(card)
             )
             if other is not track and other.settled and beneath:
                 self._remove(other)

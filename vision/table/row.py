@@ -36,7 +36,7 @@ class RowFinder:
             cards, is_followed = [on_map[key] for key in row if key], any(key in followed for key in row)
             if not is_followed and row.count(None) >= max(SPREAD_OUT, len(row) / 3):
                 return 0.0
-            return centrality(cards, seen) + LOYALTY * is_followed
+            return centrality(cards, seen) + (LOYALTY if is_followed else 0.0)
 
         row = max(self._rows, key=merit, default=[])
         if not row or merit(row) <= 0:

@@ -55,7 +55,7 @@ class Watcher:
         cells = [max(1, round(side / max(size) * SMALL_SIDE / STRIDE)) for side in size]
         medium = cv2.resize(image, [2 * STRIDE * count for count in cells])
         small = cv2.resize(medium, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        interval = last.interval + 0.2 * (min(time - last.time, GAP_S) - last.interval) * (self._seen is not None)
+        interval = last.interval if self._seen is None else 0.8 * last.interval + 0.2 * min(time - last.time, GAP_S)
         seen = Observation(time, size, last.cards, last.card_width, last.deck, interval=interval)
         grey = cv2.cvtColor(small[1::STRIDE, 1::STRIDE], cv2.COLOR_BGR2GRAY).astype(np.float32)
         if grey.std() < FEATURELESS and last.cards and cv2.norm(medium, cv2.blur(medium, (9, 9)), cv2.NORM_INF) < 25:
@@ -75,10 +75,8 @@ class Watcher:
         touches = self._hands.step(cover, time, interval, self._width / self._scale, self._deck_place)
         for touch in touches:
             cell, radius = (int(touch.x / STRIDE), int(touch.y / STRIDE)), self._in_cells(TOUCHED)
-            if (
-                touch.over
-                and abs(complex(*touch.place) - (self._deck_place or math.inf)) > self._width / self._scale / 2
-            ):
+            to_deck = abs(complex(*touch.place) - (self._deck_place or math.inf))
+            if touch.over and to_deck * self._scale > self._width / 2:
                 cv2.circle(self._changes.touched, cell, radius, 1, cv2.FILLED)
         seen = replace(seen, touches=tuple(map(self._in_frame, touches)), missed=missed, covered=self._outlines())
         if time - self._looked[NEAR_S] >= NEAR_S:
@@ -117,13 +115,14 @@ class Watcher:
         return tuple(tuple(map(tuple, polygon.tolist())) for polygon in corners)
 
     def _look(self, image: Image, medium: Image, seen: Observation, *, afresh: bool) -> Observation:
+        """Reads the whole frame when that is due, and otherwise what has changed, was touched or is in doubt."""
         time, in_view = seen.time, self._mask == 0
         changed, settled = ((cells & in_view).view(np.uint8) for cells in self._changes.compare(medium))
         sure = [lying.card for lying in seen.cards if lying.card.letter and lying.card.confidence > SURE]
         is_searching = len(sure) < ENOUGH_CARDS
         whole = time - self._looked[WHOLE_S] >= (SEARCH_S if is_searching else WHOLE_S)
         anywhere = whole or time - self._looked[FAR_S] >= FAR_S
-        self._looked |= {NEAR_S: time} | ({FAR_S: time} if anywhere else {}) | ({WHOLE_S: time} if whole else {})
+        self._looked |= {kind: time for kind, is_due in ((NEAR_S, True), (FAR_S, anywhere), (WHOLE_S, whole)) if is_due}
         if whole:
             self._whole_looks += 1
             any_size = afresh or is_searching or self._whole_looks % WHOLE_LOOKS_A_SEARCH == 0
@@ -133,9 +132,8 @@ class Watcher:
             near = self._around([card.centre for card in self._in_play], self._in_cells(NEAR_THE_CARDS))
             changed |= self._around(self._map.doubtful(self._is_covered), 0)
             changed = (changed if anywhere else changed & near) | (self._changes.touched & settled & near)
-            changed |= self._around(self._map.unsettled, 0) & (
-                near if self._layout.lettering.in_line and not anywhere else 1
-            )
+            unsettled = self._around(self._map.unsettled, 0)
+            changed |= unsettled & near if self._layout.lettering.in_line and not anywhere else unsettled
             for box in self._boxes(changed, in_view):
                 seen = self._read(image, seen, box, self._map.letter_size)
         if not seen.read:

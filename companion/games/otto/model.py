@@ -77,10 +77,9 @@ class OttoModel(Model):
             places = tuple(known.lying.card.centre for known in stacked.prints if known.lying)
             ids = tuple(key for key, shown in showing.items() if shown and shown.card == index)
             doubt = 0.0 if stacked.told else round(max(stacked.doubt, stacked.misplaced), 2)
-            is_unexplained = index == len(stack.cards) - 1 and self._now > self._fitted + DOUBTFUL_S
-            return Laid(
-                stacked.key, stacked.card, stacked.since, places, ids, stacked.cleared, max(doubt, 0.5 * is_unexplained)
-            )
+            if index == len(stack.cards) - 1 and self._now > self._fitted + DOUBTFUL_S:
+                doubt = max(doubt, 0.5)  # the row has not looked as it should since this card
+            return Laid(stacked.key, stacked.card, stacked.since, places, ids, stacked.cleared, doubt)
 
         cards = tuple(map(laid, range(len(stack.cards)), stack.cards))
         pile_gone = self._pile_missing == [self._pile_seen]  # one that was missed before may be missed again
@@ -109,14 +108,8 @@ class OttoModel(Model):
         unsure = (
             stacked for stacked in showing if not stacked.told and (stacked.doubt > DOUBTFUL or "_" in spelled(row))
         )
-        if (
-            not row
-            or self._is_as_told
-            or not (
-                self._now > self._fitted + DOUBTFUL_S
-                or any(self._now > stacked.since + DOUBTFUL_S for stacked in unsure)
-            )
-        ):
+        in_doubt_since = min([self._fitted, *(stacked.since for stacked in unsure)])
+        if not row or self._is_as_told or self._now <= in_doubt_since + DOUBTFUL_S:
             return None
         marks = "".join(str(row[slot].mark) if slot in row else "1" for slot in range(min(row), max(row) + 1))
         return {"sequence": spelled(row), "marks": marks}
@@ -144,7 +137,7 @@ class OttoModel(Model):
         if not self._view.slots:
             return (message("otto.row_lost"),)
         at_edge = any(seen.off_centre(lying.card.centre) > NEAR_THE_EDGE for lying in self._view.slots.values())
-        return (message("otto.row_near_the_edge"),) * at_edge
+        return (message("otto.row_near_the_edge"),) if at_edge else ()
 
     def lays_first(self, missed: float) -> float:
         return min(1.0, DRAWS_OUT_OF_ORDER + missed) * (1 - PASSES)

@@ -22,6 +22,7 @@ MISSED, STRAY = 5.0, 8.0  # a character that is not found, and one where the tab
 APART, REPEATED = 8.0, 12.0  # a new card that does not touch the row, and one that looks like a card just beneath it
 REPRINTED, PLAIN = 6.0, 0.97  # for another character where one was read before, both with that confidence
 NO_WORD = 0.5  # only enough to choose between orders of stacking that look the same
+OUT_OF_TIME = 0.01  # for lying on a card that was read later; it only breaks a tie
 BURIED = 0.7  # for each character of a new card that another new one hides
 RIVAL = 5.0  # explanations that cost this much more than the best have no weight
 MOST_LIFTED, MOST_KEPT, MOST_LAID, MOST_ORDERED = 3, 4, 8, 3  # cards
@@ -81,9 +82,8 @@ class StackSearch:
 
     def _with_word(self, found: Explanation) -> Explanation:
         below, laid = self._below(found.kept), tuple(new.card for new in found.laid)
-        return replace(
-            found, cost=found.cost - NO_WORD * bool(len(laid) > 1 and below and self.makes_word(below, laid))
-        )
+        makes_word = len(laid) > 1 and below and self.makes_word(below, laid)
+        return replace(found, cost=found.cost - NO_WORD) if makes_word else found
 
     def _below(self, kept: range) -> tuple[Card, ...]:
         return tuple(stacked.card for stacked in self.stack.cards[kept.start : kept.stop])
@@ -109,13 +109,13 @@ class StackSearch:
         )
         offsets = {offset: 0.0 for offset, _ in staying.most_common(1)}
         least = max((agreeing[offset] for offset in offsets), default=0)
-        better = {offset: SLID * bool(offsets) for offset, votes in agreeing.most_common(2) if votes > least}
+        better = {offset: SLID if offsets else 0.0 for offset, votes in agreeing.most_common(2) if votes > least}
         return list((better | offsets or {0: 0.0}).items())
 
     def _misfit(self, lying: TableCard | None, row: Row, slot: int) -> float:
         """The cost of seeing this in a slot, if no new card covers it."""
         if lying is None:
-            return MISSED * (slot in row)
+            return MISSED if slot in row else 0.0
         if lying.id in self.vouched:
             return 0.0
         if slot not in row:
@@ -126,7 +126,7 @@ class StackSearch:
             return 0.0
         is_plain = before and min(before.card.confidence, lying.card.confidence) > PLAIN
         is_other = is_plain and lying.card.letter != row[slot].character and not owner.told
-        return misread_cost(lying.card, row[slot].character) + REPRINTED * bool(is_other)
+        return misread_cost(lying.card, row[slot].character) + (REPRINTED if is_other else 0.0)
 
     def _guesses(self, kept: range, row: Row, offset: int, moving: float) -> Iterator[Guess]:
         yield Guess(moving, moving, math.inf, range(0), offset)  # so that the work below is put off until it is needed
@@ -149,7 +149,7 @@ class StackSearch:
             laid, cost, oddity = list[Stacked](), guess.misfit, guess.oddity
             for index, place in enumerate(order):
                 new, laying = self._new_card(guess, place, _covered_by(order[index + 1 :]))
-                cost += laying + 0.01 * bool(laid and new.since < laid[-1].since)
+                cost += laying + (OUT_OF_TIME if laid and new.since < laid[-1].since else 0.0)
                 oddity += self._oddity(new, [*below, *(other.card for other in laid)])
                 laid.append(new)
             yield Explanation(cost + oddity, oddity, guess.misfit, guess.kept, guess.offset, tuple(laid), is_hidden)
@@ -183,7 +183,7 @@ class StackSearch:
         rivals = [card for card in beneath if card.slot == new.card.slot]
         rivals += beneath[-MOST_LIFTED:] if all(new.prints) else ()
         is_repeated = any(read.items() <= set(enumerate(letters_of(card.face))) for card in rivals)
-        return APART * (new.card.slot not in touching_slots(beneath)) + REPEATED * is_repeated
+        return (0.0 if new.card.slot in touching_slots(beneath) else APART) + (REPEATED if is_repeated else 0.0)
 
 
 def _covered_by(places: Sequence[int]) -> set[int]:

@@ -125,8 +125,9 @@ class StackTracker:
         slot_of = {lying.id: slot + offset for slot, lying in view.slots.items()}
         after = Stack(cards, best.kept.start, stack.fixed, best.misfit, offset, slot_of)
         worse = best.misfit - stack.misfit
-        patience = math.inf if best.is_hidden else UNEXPLAINED_S * (best.misfit >= UNEXPLAINED and worse > 0)
-        return Change(after, after.summary, best.cost, best.oddity + worse * (worse > MISSED / 2), patience)
+        is_unexplained = best.misfit >= UNEXPLAINED and worse > 0
+        patience = math.inf if best.is_hidden else UNEXPLAINED_S if is_unexplained else 0.0
+        return Change(after, after.summary, best.cost, best.oddity + (worse if worse > MISSED / 2 else 0.0), patience)
 
     def _keyed(self, stack: Stack, best: Explanation, misplaced: float) -> tuple[Stacked, ...]:
         """A card gets the same key in every explanation, and keeps it when it is only slid along."""

@@ -101,9 +101,8 @@ class WordSpielModel(Model):
     def warnings(self, seen: Observation) -> tuple[Message, ...]:
         if self._chain.swept or not self._chain.links:
             return (message("wordspiel.chain_not_found"),)
-        return (message("wordspiel.near_the_edge"),) * (
-            seen.off_centre(self._chain.links[-1].card.centre) > NEAR_THE_EDGE
-        )
+        at_edge = seen.off_centre(self._chain.links[-1].card.centre) > NEAR_THE_EDGE
+        return (message("wordspiel.near_the_edge"),) if at_edge else ()
 
     def lays_first(self, missed: float) -> float:
         return 1 - self.draws_first
@@ -121,11 +120,8 @@ class WordSpielModel(Model):
 
     def endings(self, turn: OpenTurn, before: tuple[Card, ...], cards: tuple[Card, ...]) -> Sequence[Ending]:
         if turn.fallen:
-            return [
-                Ending(
-                    Play("", turn.fallen.cards), shows_back(turn.draw) if turn.draw else min(1.0, 2 * turn.missed), 1
-                )
-            ]
+            penalty_drawn = shows_back(turn.draw) if turn.draw else min(1.0, 2 * turn.missed)
+            return [Ending(Play("", turn.fallen.cards), penalty_drawn, 1)]
         if turn.draw and cards:
             return [Ending(Flip("", cards), shows_back(turn.draw, BACK_SHOWS_IN_FLIP), 0)]
         if turn.draw:
@@ -133,11 +129,9 @@ class WordSpielModel(Model):
         readily, _ = self.word(before[-12:], cards)
         odds = 1.0 if readily is None else BLUFF + readily * WORD_ODDS[min(len(cards), len(WORD_ODDS) - 1)]
         stops = 1 - ANOTHER_CARD[min(len(cards), len(ANOTHER_CARD)) - 1]
-        flipped = self.draws_first * FLIPS * turn.missed / (1 - self.draws_first)
-        return [
-            Ending(Play("", cards), stops, -len(cards), 0, odds),
-            *[Ending(Flip("", cards), flipped, 0)] * (len(cards) == 1),
-        ]
+        play = Ending(Play("", cards), stops, -len(cards), 0, odds)
+        unseen_flip = Ending(Flip("", cards), self.draws_first * FLIPS * turn.missed / (1 - self.draws_first), 0)
+        return [play, unseen_flip] if len(cards) == 1 else [play]
 
     def is_over(self, account: Account) -> bool:
         return 0 in account.hands

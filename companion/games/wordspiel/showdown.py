@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import permutations
+from statistics import fmean
 
 from companion.referee.accounts import Account, with_value
 from companion.referee.model import UNEXPLAINED, Ledger, ShownHand
 from companion.referee.seats import Seats, odds_of
 from companion.rules.moves import Confirm, Count, Play
-from vision.cards import SURE
+from vision.cards import SURE, Point
 from vision.observation import Arm, Observation, TableCard, apart, bearing_of
-from vision.table.chain import Chain
+from vision.table.chain import Chain, Link
 from vision.table.still import hands_among
 
 # In card widths
@@ -29,6 +30,8 @@ HAND_SHOWN, CARD_SHOWN, SWEPT = 400.0, 6.0, 3e5
 # Chances of a hand that is wholly in view
 MISCOUNTED = 0.0005  # by the camera
 TALLY_WRONG = 0.02
+# That cards belong to nobody: several that were just laid out, and any others
+NOBODYS_HAND, NOBODYS_CARD = 0.0003, 0.1
 
 
 class Showdown:
@@ -45,37 +48,27 @@ class Showdown:
             return tuple(hands)
         others = [lying for lying in seen.cards if lying.id not in in_chain and lying.card.letter]
         for cards in hands_among(others, seen):
-            x, y = (sum(along) / len(cards) for along in zip(*(lying.card.centre for lying in cards), strict=True))
-            is_apart = (
-                math.dist((x, y), last.card.centre) > FROM_THE_LAST_CARD * seen.card_width
-                or seen.off_centre((x, y)) > 0.7
-            )
-            if (
-                not is_apart
-                or math.dist((2 * x, 2 * y), seen.size) < BEFORE_A_PLAYER * min(seen.size)
-                or not any(lying.card.confidence > SURE for lying in cards)
-            ):
+            middle = fmean(lying.card.x for lying in cards), fmean(lying.card.y for lying in cards)
+            if not _is_before_a_player(middle, last, seen) or all(lying.card.confidence <= SURE for lying in cards):
                 continue
             new = 2 * sum(lying.since > last.since for lying in cards) > len(cards)
-            hand = ShownHand(
-                Arm(round(bearing_of((x, y), seen.size))),
-                tuple(lying.id for lying in cards),
-                _is_whole(cards, seen),
-                new,
-            )
-            old = next(
-                (
-                    old
-                    for old in hands
-                    if set(old.ids) & set(hand.ids) or abs(apart(old.arm.bearing, hand.arm.bearing)) < SAME_HAND
-                ),
-                None,
-            )
-            if old is None:
-                hands += [hand] * (hand.whole or len(cards) > 2)
-            elif (len(hand.ids), hand.whole) > (len(old.ids), old.whole):
-                hands[hands.index(old)] = replace(hand, new=new or old.new)
+            arm, ids = Arm(round(bearing_of(middle, seen.size))), tuple(lying.id for lying in cards)
+            hand = ShownHand(arm, ids, _is_whole(cards, seen), new)
+            if old := next((old for old in hands if _are_one_hand(old, hand)), None):
+                if (len(hand.ids), hand.whole) > (len(old.ids), old.whole):
+                    hands[hands.index(old)] = replace(hand, new=new or old.new)
+            elif hand.whole or len(cards) > 2:
+                hands.append(hand)
         return tuple(hands)
+
+
+def _is_before_a_player(place: Point, last: Link, seen: Observation) -> bool:
+    is_apart = math.dist(place, last.card.centre) > FROM_THE_LAST_CARD * seen.card_width or seen.off_centre(place) > 0.7
+    return is_apart and math.dist((2 * place[0], 2 * place[1]), seen.size) >= BEFORE_A_PLAYER * min(seen.size)
+
+
+def _are_one_hand(old: ShownHand, hand: ShownHand) -> bool:
+    return bool(set(old.ids) & set(hand.ids)) or abs(apart(old.arm.bearing, hand.arm.bearing)) < SAME_HAND
 
 
 def _is_whole(cards: Sequence[TableCard], seen: Observation) -> bool:
@@ -130,23 +123,13 @@ def _owners(
     shown: tuple[ShownHand, ...], seats: Seats, holders: tuple[int, ...]
 ) -> list[tuple[float, tuple[int | None, ...]]]:
     """The likeliest ways in which the hands belong to those who hold cards, or to nobody."""
-    odds = [
-        [chance**0.5 for chance in odds_of(seats, hand.arm)] for hand in shown
-    ]  # cards lie less exactly than arms come
-    ways = [
-        (
-            math.prod(
-                own[seat] if seat is not None else 0.0003 if hand.new and len(hand.ids) > 1 else 0.1
-                for hand, own, seat in zip(shown, odds, owners, strict=True)
-            ),
-            owners,
-        )
-        for owners in set(
-            permutations(
-                [*holders, None, None][: len(holders) + len(shown)] + [None] * max(0, len(shown) - len(holders) - 2),
-                len(shown),
-            )
-        )
-    ]
+
+    def likelihood(hand: ShownHand, seat: int | None) -> float:
+        if seat is None:
+            return NOBODYS_HAND if hand.new and len(hand.ids) > 1 else NOBODYS_CARD
+        return math.sqrt(odds_of(seats, hand.arm)[seat])  # cards lie less exactly before a player than arms come
+
+    candidates = [*holders, *[None] * len(shown)]
+    ways = [(math.prod(map(likelihood, shown, owners)), owners) for owners in set(permutations(candidates, len(shown)))]
     total = sum(chance for chance, _ in ways)
     return [(chance / total, owners) for chance, owners in sorted(ways, key=lambda way: -way[0])[:4]]

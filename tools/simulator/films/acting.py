@@ -39,10 +39,10 @@ class Acting:
         starts = [motion.path[0].time for motion in self.stage.motions[earlier:]]
         self.began.setdefault(step.id, min(starts, default=self.stage.now))
 
-    def spread_open_hand(self, one: Round, left_over: Sequence[str]) -> list[Stop]:
-        plays = [step for step in one.turns if step.player == self.child and isinstance(step.move, Play)]
+    def spread_open_hand(self, played: Round, left_over: Sequence[str]) -> list[Stop]:
+        plays = [step for step in played.turns if step.player == self.child and isinstance(step.move, Play)]
         faces = [*(card.face for step in plays for card in step.cards), *left_over]
-        held = [step.position.hands[self.child] for step in one.steps]
+        held = [step.position.hands[self.child] for step in played.steps]
         self.open_hand = OpenHand(self.people, self.seat(self.child), faces, held[0], max(held) + 1)
         return [self.open_hand.add() for _ in range(held[0])]
 

@@ -21,17 +21,17 @@ class WordSpielActing(Acting):
 
     def play(self, spirals: Sequence[list[Place]]) -> None:
         people = self.people
-        for number, (one, spiral) in enumerate(zip(self.game.rounds, spirals, strict=True)):
+        for number, (played, spiral) in enumerate(zip(self.game.rounds, spirals, strict=True)):
             if number:
                 self._sweep()
             people.places, people.cards, self._tidied = list(spiral), [], 0
-            self._start(one, dealt_on_film=number > 0)
-            for step in one.steps[1:]:
+            self._start(played, dealt_on_film=number > 0)
+            for step in played.steps[1:]:
                 self._act(step)
                 self.done[step.id] = self.stage.now
             people.pause(1.5, 3)
             if people.happens("showdown"):
-                self._showdown(one)
+                self._showdown(played)
                 self.showdowns[number] = self.stage.now
             self.stage.wait(self.rng.uniform(2.5, 4))
 
@@ -127,11 +127,11 @@ class WordSpielActing(Acting):
         if len(self.stage.motions) > busy:
             people.think()
 
-    def _showdown(self, one: Round) -> None:
+    def _showdown(self, played: Round) -> None:
         """People do this at the same time, more or less."""
         people, stage, rng = self.people, self.stage, self.rng
         willing, began, ends = 1.0 if rng.random() < 0.7 else 0.6, stage.now, [stage.now]
-        for player, count in one.position.hands.items():
+        for player, count in played.position.hands.items():
             if not count or player == self.child or rng.random() > willing:
                 continue
             seat, runs_off, stage.now = self.seat(player), bool(rng.random() < 0.15), began + rng.uniform(0, 3)
@@ -150,11 +150,11 @@ class WordSpielActing(Acting):
         people.gather(cards if self.rng.random() < 0.6 else cards[::-1], range(self.stage.players))
         people.pause(1.5, 4)
 
-    def _start(self, one: Round, dealt_on_film: bool) -> None:
-        people, rng, start = self.people, self.rng, one.steps[0]
+    def _start(self, played: Round, dealt_on_film: bool) -> None:
+        people, rng, start = self.people, self.rng, played.steps[0]
         dealer, back = self.seat(start.position.dealer), people.pack.back
         people.pile = shifted(Thing(back, 0, 0, rng.uniform(0, 360), is_deck=True), people.about(4))
-        spread = self.spread_open_hand(one, self._letters(one.position.hands[self.child])) if self.child else []
+        spread = self.spread_open_hand(played, self._letters(played.position.hands[self.child])) if self.child else []
         card, hands = people.next_cards([start.cards[0].face])[0], list[Thing]()
         if dealt_on_film:
             hands = [Thing(back, *people.row_before(seat, 1, 1)[0]) for seat in range(self.stage.players)]

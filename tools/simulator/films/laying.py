@@ -100,11 +100,11 @@ def _stacked(people: People, cards: Sequence[Thing]) -> list[list[Stop]]:
 
 def _swapped(people: People, cards: Sequence[Thing]) -> list[list[Stop]]:
     at = int(people.rng.integers(len(cards) - 1))
-    one, other = cards[at : at + 2]
-    wrong = [replace(one, sprite=other.sprite), replace(other, sprite=one.sprite)]
+    first, second = cards[at : at + 2]
+    wrong = [replace(first, sprite=second.sprite), replace(second, sprite=first.sprite)]
     # The later cards are laid again where they were, so that they stay on top.
-    righted = replace(laying(other), lay=cards[at + 1 :], take=cards[at + 2 :])
-    return [_in_turn([*cards[:at], *wrong, *cards[at + 2 :]]), [lifting(*wrong), laying(one), righted]]
+    righted = replace(laying(second), lay=cards[at + 1 :], take=cards[at + 2 :])
+    return [_in_turn([*cards[:at], *wrong, *cards[at + 2 :]]), [lifting(*wrong), laying(first), righted]]
 
 
 def elsewhere_in_row(people: People, card: Thing) -> Thing:

@@ -134,8 +134,8 @@ def _spirals(rng: np.random.Generator, game: Game, pack: packs.Pack, overlapping
     if overlapping:  # up to the letter
         spacing = min(0.85, 0.53 + 0.42 * pack.letter_size / pack.width) + rng.uniform(0, 0.06)
     spirals = []
-    for one in game.rounds:
-        count = len(one.position.cards) + SPARE_PLACES
+    for played in game.rounds:
+        count = len(played.position.cards) + SPARE_PLACES
         tried = [spiral_places(rng, count, pack.width, pack.height, spacing=spacing) for _ in range(1 + count // 15)]
         spirals.append(min(tried, key=lambda spiral: max(abs(y) for _, y, _ in spiral)))
     return spirals

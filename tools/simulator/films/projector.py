@@ -85,7 +85,7 @@ class Projector:
     def truths(self) -> list[Truth]:
         """Of the table in the latest frame, arms aside."""
         if self._truths is None:
-            self._truths = [one for one in self.canvas.truths() if one.role in (Role.MAIN, Role.PILE)]
+            self._truths = [truth for truth in self.canvas.truths() if truth.role in (Role.MAIN, Role.PILE)]
         return self._truths
 
     def _with_arms(self, time: float) -> Image:
@@ -161,7 +161,7 @@ class Projector:
     def _shadowed_arm(self, seat: int, pose: str) -> tuple[np.ndarray, tuple[float, float]]:
         shoulder = self._stage.seats[seat].shoulder
         motions = [motion for motion in self._stage.motions if motion.seat == seat]
-        length = max([600, *(math.dist(shoulder, (at.x, at.y)) for one in motions for at in one.path)]) / 10 + 15
+        length = max([600, *(math.dist(shoulder, (at.x, at.y)) for reach in motions for at in reach.path)]) / 10 + 15
         arm = draw_arm(self._stage.seats[seat].person, pose, length, 10 * self._scale)
         margin = round(MARGIN * self._scale)
         sprite = cv2.cvtColor(np.pad(arm.picture, ((margin, 0), (margin, margin), (0, 0))), cv2.COLOR_RGBA2mRGBA)
