@@ -133,7 +133,7 @@ def the_start(browser: Browser, service: Service, url: str) -> None:
     with screen(browser, f"{url}new", {"viewport": {"width": 1200, "height": 1225}}) as page:
         for number, name in enumerate(("Ann", "Bob", "Cy"), 1):
             page.get_by_label(f"Player {number}").fill(name)
-        page.get_by_text("No camera: you tap the turns").click()
+        page.get_by_role("radio", name="A phone in the hand").check()
         save("start", shoot(page))
 
 
