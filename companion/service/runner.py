@@ -2,6 +2,7 @@
 
 The main thread supervises, so Ctrl-C is heard. On macOS it also opens cameras, since permission is asked there only.
 One thread opens the source and grabs frames, one follows the newest of them, and one keeps the time.
+A further one sums up past games at the start.
 Taps run on the server's threads.
 """
 
@@ -9,12 +10,14 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from companion.camera.capture import Capture, Mailbox
 from companion.camera.feed import SourceChoice
 from companion.camera.state import Status
 from companion.service.awake import StayAwake
 from companion.service.service import Service
+from companion.store.faults import StoreError
 from vision.errors import VisionError
 from vision.sources.cameras import notice_plugging
 
@@ -45,7 +48,7 @@ class Runner:
 
     def run(self) -> None:
         """Call it on the main thread. It returns after `stop`, and lets KeyboardInterrupt through."""
-        helpers = [started(self._follow, "follow"), started(self._keep_time, "time")]
+        helpers = [started(self._follow, "follow"), started(self._keep_time, "time"), started(self._sum_up, "sums")]
         awake = StayAwake()
         try:
             while not self._stopping.is_set():
@@ -103,6 +106,10 @@ class Runner:
                     if not failed:
                         log.exception("A frame could not be followed")
                     failed = True
+
+    def _sum_up(self) -> None:
+        with suppress(StoreError):  # the pages report a fault of the folder
+            self._service.archive.sum_up(lambda: not self._stopping.is_set())
 
     def _keep_time(self) -> None:
         service = self._service

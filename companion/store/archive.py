@@ -1,8 +1,10 @@
 """Past games, as the dashboard shows them. A page folds its own games and no others."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 
 from companion.errors import BadInput
 from companion.rules.corrections import renaming
@@ -21,6 +23,7 @@ from companion.store.summaries import Summaries, Summary
 from companion.textfiles import decode_text
 
 PAGE = 10
+SUMMED_AT_ONCE = 25  # games
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,11 @@ class Archive:
         """Every game that can be read but the demo, newest first."""
         listings = self._log.newest(self._log.count())
         return self._summaries.kept([listing for listing in listings if listing.origin is not Origin.DEMO])
+
+    def sum_up(self, is_wanted: Callable[[], bool]) -> None:
+        """Works out the summaries that are lacking, as all are after an upgrade, for as long as that is wanted."""
+        for skip in takewhile(lambda _: is_wanted(), range(0, self._log.count(), SUMMED_AT_ONCE)):
+            self._summaries.kept(self._log.newest(SUMMED_AT_ONCE, skip))
 
     def last_header(self) -> Header | None:
         """The players and house rules that the latest game at this table ended with, for "same as last time"."""

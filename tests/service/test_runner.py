@@ -1,9 +1,11 @@
 """Real threads and real sources, with a scripted pipeline."""
 
 import _thread
+import sqlite3
 import sys
 import threading
 import time
+from contextlib import closing
 from functools import partial
 from types import SimpleNamespace
 from unittest.mock import Mock
@@ -14,6 +16,9 @@ import wakepy
 from companion.rules.moves import Draw
 from companion.rules.setup import new_header
 from companion.service.runner import Runner
+from companion.store import DATABASE
+from companion.store.archive import SUMMED_AT_ONCE
+from companion.store.log import Origin
 from tests.support.scripted import Evening, seen
 from tests.support.serving import wait_for
 from tests.support.sources import RealTimeDevice, fake_webcam, jpeg, network_camera, number_of, numbered, write_video
@@ -257,3 +262,15 @@ def test_after_a_restart_a_recording_goes_on_from_the_last_turn(store, referee, 
     after.service.games.resume_unfinished()
     during(after, lambda: until_status(after, "ended"))
     assert [number_of(frame.image) for frame, _ in after.pipeline.looks] == [8, 9, 10, 11]
+
+
+def test_past_games_are_summed_up_before_anyone_asks(evening, store):
+    header = new_header("wordspiel", ("Ann", "Bob"))
+    games = {store.log.create(header, Origin.IMPORT) for _ in range(SUMMED_AT_ONCE + 1)}
+
+    def summed():
+        with closing(sqlite3.connect(store.folder / DATABASE)) as connection:
+            return {game for (game,) in connection.execute("SELECT game FROM summaries")}
+
+    assert not summed() & games
+    during(evening, lambda: wait_for(lambda: summed() >= games))

@@ -58,7 +58,7 @@ def fill(folder: Path, games: int) -> str:
         store.log.create(HEADER, Origin.TABLE, events[:-20])
     with Served(folder) as server:  # these games have no summaries yet, like those of release 1
         server.request("/healthz")
-        visit(server, f"{games} games: Players, once after an upgrade", "/players")
+        visit(server, f"{games} games: Players, straight after an upgrade", "/players")
     return ids[0]
 
 
