@@ -17,6 +17,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from companion.rules.commands import Command, Enter, Undo
+from companion.rules.moves import Challenge, Confirm, action_of, cards_of, player_of
 from companion.rules.report import report
 from companion.rules.setup import new_header
 from companion.rules.state import Game
@@ -36,6 +38,20 @@ def without_times(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: without_times(item) for name, item in value.items() if name != "at"}
     return [without_times(item) for item in value] if isinstance(value, list) else value
+
+
+def request_for(command: Command, after: Game) -> tuple[str, dict[str, object]]:
+    """The address and the form with which the dashboard gives that command."""
+    if not isinstance(command, Enter):
+        return "/table/undo" if isinstance(command, Undo) else "/table/redo", {}
+    move, hands = command.move, after.position.hands
+    if isinstance(move, Challenge):
+        return f"/table/challenges/{move.play}", {}
+    if isinstance(move, Confirm):
+        return "/table/moves/counts", {"holder": list(hands), "count": list(hands.values())}
+    letters = after.rules.write_cards(cards_of(move))
+    as_cards = f"{len(letters)} {letters}"  # also where they could be a word that begins on the chain
+    return f"/table/moves/{action_of(move)}", {"player": player_of(move), "letters": letters, "reading": as_cards}
 
 
 class Trial:
@@ -80,7 +96,7 @@ class Trial:
     def _send(self, server: Served) -> float:
         """Gives the seconds that the answer took."""
         began = time.monotonic()
-        status, body = server.request(self._tap.path, self._tap.form, self._tap.command.request)
+        status, body = server.request(*request_for(self._tap.command, self._after), self._tap.command.request)
         seconds = time.monotonic() - began
         assert status < 300, (self._tap, body)
         self.tally["taps acknowledged"] += 1
