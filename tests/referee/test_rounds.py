@@ -193,3 +193,26 @@ def test_a_player_who_is_not_out_after_all_plays_on():
     table.answer({"Ann": 1, "Bob": 1, "Cy": 2})
     table.wait(60)
     assert (table.game.finished, table.game.position.turn, table.hands) == (False, "Bob", [1, 1, 2])
+
+
+def test_one_card_that_is_laid_out_says_less_than_a_whole_hand_that_the_round_is_over():
+    over = []
+    for cards in (1, 3):
+        table = after_a_lap(hand=6)
+        table.play("Ann", "RAN")
+        table.show("Bob", cards)
+        table.show("Cy", cards + 1 if cards > 1 else 0)
+        over.append(table.game.position.round_over)
+    assert over == [False, True]
+
+
+@pytest.mark.parametrize("late", [0, 600])
+def test_a_challenge_is_followed_however_long_the_round_has_lasted(late):
+    table = SpiralTable()
+    table.time += late
+    for player, letters in (("Ann", "UN"), ("Bob", "ITE"), ("Cy", "ST"), ("Ann", "ZQ")):
+        table.play(player, letters)
+    table.lift("Ann", 2, seconds=8)
+    table.draw("Ann", seconds=1)
+    table.play("Bob", "OP")
+    assert table.turns[3:] == ["Ann play ZQ!", "Bob play OP"]

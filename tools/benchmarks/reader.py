@@ -31,6 +31,7 @@ from tools.simulator.trials import Trial
 from vision.cards import FoundCard, Image
 from vision.layout import ROW, SPIRAL, Arrangement
 from vision.reading.reader import Reader
+from vision.reading.tesseract import with_second_opinion
 from vision.signs import UNREAD
 from vision.sources.pictures import load_picture
 
@@ -181,7 +182,8 @@ def main(folders: tuple[Path, ...], decks: int, first: int, with_peers: bool) ->
         found = read_picture(reader, trial.picture, SPIRAL if trial.marks is None else ROW)
         answers = {"networks": found}
         if with_peers:
-            answers["with Tesseract"] = found.with_cards(reader.second_opinion(trial.picture, found.cards))
+            crops = reader.crops(trial.picture, found.cards)
+            answers["with Tesseract"] = found.with_cards(with_second_opinion(found.cards, crops))
         for name, answer in answers.items():
             read = [card for card in answer.cards if card.letter]
             judged[name] += [(card.confidence, hit) for card, hit in zip(read, hits(trial, read), strict=True)]

@@ -10,7 +10,7 @@ from statistics import median
 import numpy as np
 
 from vision.cards import NO_LETTER, ONE_TO_A_CARD, SURE, Box, FoundCard, FoundPile, Image, Lettering, Reading
-from vision.reading import labels, multipliers, rows, single_cards, tesseract
+from vision.reading import labels, multipliers, rows, single_cards
 from vision.reading.crops import Pyramid
 from vision.reading.deck import SeenDeck
 from vision.reading.faces import FAINTEST_FACE
@@ -76,10 +76,6 @@ class Reader:
             else replace(card, ranked=_ranked(glyph.chances), present=float(1 - look.chances[0]))
             for card, look, glyph in zip(cards, looks, scan.settled(looks), strict=True)
         )
-
-    def second_opinion(self, image: Image, cards: Sequence[FoundCard]) -> list[FoundCard]:
-        """The same cards, with Tesseract's vote on the doubtful ones. It starts a program, so ask seldom."""
-        return tesseract.with_second_opinion(cards, self.crops(image, cards))
 
     def crops(self, image: Image, cards: Sequence[FoundCard]) -> np.ndarray:
         """Each card's letter upright, with its surroundings."""

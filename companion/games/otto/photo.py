@@ -40,7 +40,7 @@ def turn_in(game: Game, seen: Observation, judge: Judge) -> Photographed:
         moves, before, cards, doubted = [Start(cards[:1])], cards[:1], cards[1:], len(cards) > 1
     if len(cards) > 1:
         doubted |= game.header.house.secret_bluffs or _may_be_two_turns(model, before, cards)
-    moves += [Play("", cards)] * bool(cards)
+    moves += [Play("", cards)] if cards else []
     in_play = tuple(lying.card for lying in view.slots.values())
     return Photographed(tuple(moves), in_play, doubted or _has_other_marks(stack, view, cards))
 
