@@ -42,6 +42,7 @@ class Question:
     shown: Answer  # what the screen proposes; play goes on under it
     entry: str = ""  # the turn that it is about
     ends_round: bool = False  # it asks for a round's counts, as every round ends by doing
+    unsure: tuple[int, ...] = ()  # the places in a `table` question's sequence that are in doubt
 
     def is_answered_by(self, answer: object, players: Collection[str]) -> bool:
         if self.ask is Ask.WORD:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from companion.games import catalog
 from companion.referee.accounts import Account, Ending, OpenTurn
-from companion.referee.contract import Ask, Message
+from companion.referee.contract import Ask, Message, Question
 from companion.referee.evidence import DeckVisit, Laid
 from companion.rules.advance import advance
 from companion.rules.events import Entry
@@ -82,8 +82,8 @@ class Model(ABC):
         """A person says that a laid card is this one."""
 
     @abstractmethod
-    def doubted_table(self) -> Mapping[str, str] | None:
-        """What lies there now, as the `table` question shows it, if that is worth asking."""
+    def doubted_table(self) -> Question | None:
+        """The `table` question, if that is worth asking. It has no id yet."""
 
     @abstractmethod
     def hear_table(self, shown: Mapping[str, str], answer: Mapping[str, str]) -> None: ...

@@ -222,8 +222,7 @@ class Referee:
         if not self._questions:
             return None
         transcript, silence = self._transcript, self._seen.time - self._transcript.active
-        table = self._model.doubted_table()
-        question = Question("", Ask.TABLE, table) if table else self._questions.after(silence, is_final=self._finished)
+        question = self._model.doubted_table() or self._questions.after(silence, is_final=self._finished)
         if not question:
             return None
         about = (

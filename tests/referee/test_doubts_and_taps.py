@@ -167,6 +167,7 @@ def test_a_doubtful_letter_is_asked_about_and_never_repaired_by_spelling(table):
     table.reach("Ann", table.put("E") + table.put("Q", confidence=0.55))
     table.wait(5, read=True)
     assert (table.turns[3:], table.question) == (["Ann play EQ"], ("table", {"sequence": "NITESTEQ"}))
+    assert table.call.question.unsure == (7,)
     table.answer({"sequence": "NITESTEW"})
     assert (table.turns[3:], table.question) == (["Ann play EW"], None)
 

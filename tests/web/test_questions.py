@@ -85,3 +85,8 @@ def test_a_rare_word_is_asked_about_with_no_camera_too(dashboard, tap, word):
 
 def test_a_secret_rare_word_is_not_asked_about(dashboard):
     assert not Phone(dashboard.begin("JA-QQ", "RL-ZZ@2", game="otto", secret_bluffs=True)).page.select(".prompt")
+
+
+def test_the_letter_in_doubt_is_lit(dashboard):
+    phone, _ = asked(dashboard.begin("F"), Ask.TABLE, {"sequence": "SWITH"}, unsure=(1,))
+    assert [card.get_text(strip=True) for card in phone.page.select(".choices .card.lit")] == ["W"]

@@ -62,7 +62,7 @@ def demo_frames(tilt: float) -> Iterator[Frame]:
 
 def follow_demo(tilt: float) -> None:
     followed = replay(demo_frames(tilt), header := demo.header())
-    logged = [turn for one in report(followed.game)["rounds"] for turn in one["turns"]]
+    logged = [turn for played in report(followed.game)["rounds"] for turn in played["turns"]]
     got = [(turn["player"], turn["action"], turn.get("cards", "")) for turn in logged]
     wanted = [(header.players[turn.seat], turn.action, turn.cards) for turn in ROUND.turns]
     right = sum(block.size for block in SequenceMatcher(None, wanted, got).get_matching_blocks())

@@ -1,7 +1,7 @@
-"""A WordSpiel game played by taps: each as the dashboard's form and as the command that it stands for."""
+"""A WordSpiel game played by taps: each as its command, with the events that the rules make of it."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
@@ -21,43 +21,41 @@ UNDO_CHANCE = 0.08
 
 @dataclass(frozen=True)
 class Tap:
-    path: str
     command: Command
-    form: Mapping[str, str] = field(default_factory=dict)
-    events: tuple[Event, ...] = ()  # what the rules make of it
+    events: tuple[Event, ...]
 
 
 def tapped_game(header: Header, seed: int) -> Iterator[tuple[Tap, Game]]:
     """Each tap, with the game that it leaves."""
     rng, judge, game, requests = np.random.default_rng(seed), judge_for(header), Game(header), count()
 
-    def made(tap: Tap) -> tuple[Tap, Game]:
+    def made(command: Command) -> tuple[Tap, Game]:
         nonlocal game
-        command = replace(tap.command, request=f"tap-{next(requests)}")
+        command = replace(command, request=f"tap-{next(requests)}")
         events = decide(game, command, judge)
         game = fold(game, events)
-        return replace(tap, command=command, events=events), game
+        return Tap(command, events), game
 
     for number in range(header.house.rounds):
         plan = plan_round(rng, judge, len(header.players), number % len(header.players), header.house.hand)
-        yield made(Tap("/table/moves/start", Enter(Start((Card(plan.start),))), {"letters": plan.start}))
+        yield made(Enter(Start((Card(plan.start),))))
         for turn in plan.turns:
             if turn.withdrawn:  # a planned bluff that happens to be a word becomes a draw, which leaves the same hand
-                yield made(tap_for(turn, header.players[turn.seat]))
+                yield made(_command_for(turn, header.players[turn.seat]))
                 play = game.steps[-1]
                 if not play.valid:
-                    yield made(Tap(f"/table/challenges/{play.id}", Enter(Challenge(play=play.id))))
+                    yield made(Enter(Challenge(play=play.id)))
                     continue
-                yield made(Tap("/table/undo", Undo()))
+                yield made(Undo())
                 turn = Turn(turn.seat, "draw")
-            yield made(tap_for(turn, header.players[turn.seat]))
+            yield made(_command_for(turn, header.players[turn.seat]))
             if rng.random() < UNDO_CHANCE:
-                yield made(Tap("/table/undo", Undo()))
-                yield made(Tap("/table/redo", Redo()))
-        yield made(Tap("/table/moves/confirm", Enter(Confirm())))
+                yield made(Undo())
+                yield made(Redo())
+        yield made(Enter(Confirm()))
 
 
-def tap_for(turn: Turn, player: str) -> Tap:
+def _command_for(turn: Turn, player: str) -> Command:
     cards = tuple(map(Card, turn.cards))
     move = Draw(player) if turn.action == "draw" else (Play if turn.action == "play" else Flip)(player, cards)
-    return Tap(f"/table/moves/{turn.action}", Enter(move), {"player": player, "letters": turn.cards})
+    return Enter(move)

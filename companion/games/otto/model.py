@@ -9,7 +9,7 @@ from companion.games.otto.stack_search import MISSED
 from companion.games.otto.stack_tracker import StackTracker
 from companion.printing.decks import faces
 from companion.referee.accounts import Account, Ending, OpenTurn
-from companion.referee.contract import Ask, Message, message
+from companion.referee.contract import Ask, Message, Question, message
 from companion.referee.evidence import Laid
 from companion.referee.model import BLUFF, Ledger, Model, pause_density, shows_back
 from companion.rules.header import Header
@@ -20,7 +20,7 @@ from companion.rules.state import Game, Step
 from companion.words import Judge
 from vision.cards import FoundCard
 from vision.observation import Observation, TableCard
-from vision.signs import GAP
+from vision.signs import GAP, UNREAD
 from vision.table.row import RowFinder, RowView
 
 PASSES = 0.12  # the share of turns
@@ -29,6 +29,7 @@ DRAWS_LATE = 0.4  # of those who were not seen to draw first
 ANOTHER_CARD = 0.22  # the chance of one, after any
 WORD_ODDS = 6.0  # against cards that are laid anywhere making a word
 DOUBTFUL, DOUBTFUL_S = 0.1, 2.0  # the row is asked for when a card has been in so much doubt for so long
+CARDS_ASKED = 3  # the latest ones
 MISSING_S = 3.0  # after which a pile that is not seen may have run out
 PILE_OVERLOOKED, OTHER_DECK_SIZE = 0.001, 0.02  # if it has, and the count says otherwise
 NEAR_THE_EDGE = 0.88  # of the way from the picture's middle
@@ -100,19 +101,20 @@ class OttoModel(Model):
         """Whether people have spoken for all that shows."""
         return all(lying.id in self._tracker.vouched for lying in self._view.slots.values())
 
-    def doubted_table(self) -> Mapping[str, str] | None:
-        stack, row = self._tracker.stack, self._tracker.stack.row
-        showing = (
-            stack.cards[index] for index in {shown.card for shown in row.values()} if index >= len(stack.cards) - 3
-        )
-        unsure = (
-            stacked for stacked in showing if not stacked.told and (stacked.doubt > DOUBTFUL or "_" in spelled(row))
-        )
-        in_doubt_since = min([self._fitted, *(stacked.since for stacked in unsure)])
+    def doubted_table(self) -> Question | None:
+        cards, row = self._tracker.stack.cards, self._tracker.stack.row
+        doubted = {
+            shown.card
+            for shown in row.values()
+            if shown.card >= len(cards) - CARDS_ASKED and not cards[shown.card].told
+            if cards[shown.card].doubt > DOUBTFUL or UNREAD in spelled(row)
+        }
+        in_doubt_since = min([self._fitted, *(cards[index].since for index in doubted)])
         if not row or self._is_as_told or self._now <= in_doubt_since + DOUBTFUL_S:
             return None
         marks = "".join(str(row[slot].mark) if slot in row else "1" for slot in range(min(row), max(row) + 1))
-        return {"sequence": spelled(row), "marks": marks}
+        unsure = tuple(slot - min(row) for slot in sorted(row) if row[slot].card in doubted)
+        return Question("", Ask.TABLE, {"sequence": spelled(row), "marks": marks}, unsure=unsure)
 
     def hear_table(self, shown: Mapping[str, str], answer: Mapping[str, str]) -> None:
         """The answer is one more view of the row, and a sure one."""

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from companion.games.wordspiel.lining_up import lined_up
 from companion.games.wordspiel.showdown import Showdown, counted
 from companion.referee.accounts import Account, Ending, OpenTurn, with_value
-from companion.referee.contract import Ask, Message, message
+from companion.referee.contract import Ask, Message, Question, message
 from companion.referee.evidence import Laid
 from companion.referee.model import BLUFF, Ledger, Model, pause_density, shows_back
 from companion.rules.header import Header
@@ -73,13 +73,16 @@ class WordSpielModel(Model):
     def _tail(self) -> Sequence[Link]:
         return self._chain.lying[-CARDS_ASKED:]
 
-    def doubted_table(self) -> Mapping[str, str] | None:
-        unsure = (link for link in self._tail() if not link.card.letter or link.card.confidence < DOUBTFUL)
-        if self._chain.swept or not any(
-            link.key not in self._tracker.told and self._now > link.since + DOUBTFUL_S for link in unsure
-        ):
+    def doubted_table(self) -> Question | None:
+        signs = [(sign, link) for link in self._tail() for sign in self._laid(link).card.face][-CARDS_ASKED:]
+        unsure = tuple(place for place, (_, link) in enumerate(signs) if self._is_unsure(link))
+        if self._chain.swept or not unsure:
             return None
-        return {"sequence": "".join(self._laid(link).card.face for link in self._tail())[-CARDS_ASKED:]}
+        return Question("", Ask.TABLE, {"sequence": "".join(sign for sign, _ in signs)}, unsure=unsure)
+
+    def _is_unsure(self, link: Link) -> bool:
+        is_doubtful = not link.card.letter or link.card.confidence < DOUBTFUL
+        return is_doubtful and link.key not in self._tracker.told and self._now > link.since + DOUBTFUL_S
 
     def hear_table(self, shown: Mapping[str, str], answer: Mapping[str, str]) -> None:
         chain, tail = self._chain, self._tail()

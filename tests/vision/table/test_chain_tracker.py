@@ -1,0 +1,48 @@
+"""What people say of the chain, and what stands for a card that is not on the map."""
+
+from vision.cards import FoundCard
+from vision.observation import Observation, TableCard
+from vision.table.chain_tracker import ChainTracker
+
+
+def look(tracker, letters, time):
+    """A row in the picture's middle; a space is an empty place."""
+    cards = tuple(
+        TableCard(1 + place, FoundCard(((letter, 0.99),), 500 + 70 * place, 360, 24, 0), since=place, seen=time)
+        for place, letter in enumerate(letters)
+        if letter != " "
+    )
+    tracker.see(Observation(time, (1280, 720), cards, 54, read=True))
+    return [(link.card.letter, round(link.card.x), round(link.card.y)) for link in tracker.chain.links]
+
+
+def test_a_card_that_people_add_lies_between_its_neighbours_and_stays():
+    tracker = ChainTracker()
+    look(tracker, "CAT", 5)
+    tracker.insert(2, "R")
+    assert look(tracker, "CATS", 20) == [
+        ("C", 500, 360),
+        ("A", 570, 360),
+        ("R", 605, 360),
+        ("T", 640, 360),
+        ("S", 710, 360),
+    ]
+
+
+def test_a_card_that_people_strike_does_not_come_back():
+    tracker = ChainTracker()
+    look(tracker, "CATS", 5)
+    tracker.strike(tracker.chain.links[-1])
+    assert [letter for letter, *_ in look(tracker, "CATS", 60)] == list("CAT")
+
+
+def test_a_hole_keeps_its_key_until_its_card_is_read():
+    tracker = ChainTracker()
+    look(tracker, "STOR", 5)
+    for time in (10, 20, 21):
+        look(tracker, "STOR ES", time)
+    hole = tracker.chain.links[4]
+    assert (hole.card.letter, hole.id) == ("", -hole.key)
+    for time in (22, 24):
+        look(tracker, "STORIES", time)
+    assert (tracker.chain.links[4].card.letter, tracker.chain.links[4].key) == ("I", hole.key)
