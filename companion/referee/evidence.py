@@ -177,6 +177,10 @@ class Evidence:
         """The log never takes back an entry that a person has struck, so another one for this card needs a new name."""
         self._laid[laid.key] = replace(seen := self.how_laid(laid), name=f"{seen.name}r")
 
+    def forget(self, visit: DeckVisit) -> None:
+        """A person has struck the draw that it was taken for."""
+        self.visits = [other for other in self.visits if other.name != visit.name]
+
     def missed(self, time: float) -> float:
         """The chance that a draw just before that time went unseen, by how often cards come with no arm."""
         latest = max((seen.time for seen in (*self.visits[-1:], *list(self._laid.values())[-1:])), default=-math.inf)

@@ -156,6 +156,9 @@ class Referee:
         for name, laid in transcript.cards_of.items():
             if (step := game.find(name)) is None or game.withdrawn(step):
                 self._transcriber.dismiss(laid)
+        for line in transcript.outlook.best.lines if transcript.outlook else ():
+            if line.turn and line.turn.draw and not line.turn.laid and game.find(line.name) is None:
+                self._evidence.forget(line.turn.draw)
         last = entries[-1] if entries and isinstance(entries[-1].move, Turn) and not entries[-1].by_person else None
         if last and last.id not in touched and (laid := transcript.cards_of.get(last.id, ())):
             time = self._evidence.how_laid(laid[0]).time  # that turn may yet go on

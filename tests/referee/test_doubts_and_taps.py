@@ -144,6 +144,14 @@ def test_a_doubt_that_nobody_settles_outlasts_taps_and_turns(table, meanwhile):
     assert table.game.provisional
 
 
+def test_a_draw_that_a_person_strikes_is_gone_for_the_referee_too(table):
+    table.draw("Ann")
+    table.tap(Remove(table.game.last_turn.id))
+    table.play("Ann", "OP")
+    table.play("Bob", "EN")
+    assert (table.turns[3:], table.hands, table.game.flagged) == (["Ann play OP", "Bob play EN"], [6, 5, 8], ())
+
+
 def test_one_answer_gives_every_turn_back_to_its_player_after_a_false_draw_at_the_start():
     table = SpiralTable()
     table.reach("Cy", at_deck=0.2, carried=0.6)

@@ -100,6 +100,7 @@ def test_the_game_ends_when_the_pile_is_seen_to_run_out(deck):
     assert not table.game.finished
     table.wait(65, read=True)
     assert (table.game.finished, table.game.scores) == (True, {"Ann": 1, "Bob": -4, "Cy": -3})
+    assert table.referee._transcript.outlook.best.pile == 0
 
 
 def test_a_play_after_the_counted_end_counts_and_is_asked_about():

@@ -152,6 +152,8 @@ class WatchedTable:
             self.asked.append(self.question)
         for command in call.commands:
             self.keeper.submit(replace(command, at=self.time))
+        if call.commands and (outlook := self.referee._transcript.outlook) and not self.game.flagged:
+            assert list(outlook.best.hands) == self.hands, "the account and the rules count alike"
 
 
 class SpiralTable(WatchedTable):

@@ -1,5 +1,9 @@
 """What people say of the chain, and what stands for a card that is not on the map."""
 
+from dataclasses import replace
+
+import pytest
+
 from vision.cards import FoundCard
 from vision.observation import Observation, TableCard
 from vision.table.chain_tracker import ChainTracker
@@ -46,3 +50,15 @@ def test_a_hole_keeps_its_key_until_its_card_is_read():
     for time in (22, 24):
         look(tracker, "STORIES", time)
     assert (tracker.chain.links[4].card.letter, tracker.chain.links[4].key) == ("I", hole.key)
+
+
+@pytest.mark.parametrize(("place", "waits"), [((790, 360), 0), ((850, 360), 3), ((790, 450), 25)])
+def test_a_card_joins_at_once_next_to_the_end_soon_in_line_with_it_and_late_elsewhere(place, waits):
+    tracker, row = ChainTracker(), [(500 + 70 * index, 360) for index in range(4)]
+    cards = [TableCard(1 + k, FoundCard((("A", 0.99),), *at, 24, 0), since=k) for k, at in enumerate([*row, place])]
+    cards[-1] = replace(cards[-1], since=10)
+    for time in range(5, 50):
+        tracker.see(Observation(time, (1280, 720), tuple(card for card in cards if card.since <= time), 54, read=True))
+        if len(tracker.chain.links) > len(row):
+            break
+    assert time - 10 == waits

@@ -1,12 +1,14 @@
 """What the map makes of one reading after another."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 from vision.cards import FoundCard
 from vision.observation import shifted
-from vision.table.map import Look, TableMap
+from vision.table.map import Look, TableMap, width_of
 from vision.table.registration import carried, register
 
 
@@ -71,3 +73,17 @@ def test_a_knock_or_another_side_of_the_table_is_found_from_the_cards(shift):
     assert shifted(known[0].centre, found) == pytest.approx(shifted(known[0].centre, shift), abs=1)
     assert register(known, known) is None
     assert register(known, [card(letter, 90 + 70 * at, 30) for at, letter in enumerate("MOUND")]) is None
+
+
+@pytest.mark.parametrize(
+    ("corners", "width"),
+    [
+        ([(0, 0), (70, 0), (60, 90), (10, 90)], 60),
+        ([(0, 0), (90, 10), (90, 60), (0, 70)], 60),
+        ([(0, 0), (5, 0), (5, 90), (0, 90)], 1.1 * 24),
+        ([(0, 0), (500, 0), (500, 900), (0, 900)], 4.5 * 24),
+        ([], 3.2 * 24),
+    ],
+)
+def test_a_card_is_as_wide_as_its_short_sides_within_what_its_letter_allows(corners, width):
+    assert width_of(replace(card("A", 0), outline=tuple(corners))) == pytest.approx(width)

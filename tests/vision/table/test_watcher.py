@@ -50,6 +50,15 @@ def test_a_hand_that_stays_is_reported_within_a_second_and_hides_no_card_beside_
     assert table.observations[-1].covered
 
 
+def test_cards_under_a_resting_hand_stay_on_the_map_as_covered():
+    table = FilmedTable("FUNITE")
+    card = table.chain[2]
+    table.stage.reach(0, [Stop(card.x, card.y, seconds=9)])
+    table.stage.wait(-4)
+    assert (table.watch(), table.kept_its_ids) == ("EFINTU", True)
+    assert 0 < sum(lying.covered for lying in table.observations[-1].cards) < 6
+
+
 def test_cards_that_are_taken_back_leave_the_map():
     table = FilmedTable("FUNZQ")
     table.stage.reach(0, [Stop(card.x, card.y, take=[card]) for card in table.chain[:2:-1]])
