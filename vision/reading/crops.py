@@ -11,7 +11,6 @@ SIDE = 47  # odd, so that a quarter turn of a crop meets the namer's strides in 
 LETTER_PIXELS = 21  # a letter's height in the middle of the crop
 RIM = 2.3  # letter heights from the middle to the crop's edge
 CROP_SIDE, CROP_LETTER = 120, 24  # pixels, of a plain crop; profiles store those, so these never change
-INK_REACH, PAPER_REACH = 0.55, (0.65, 1.0)  # letter heights from the middle
 SHARPEST = 44  # a letter taller than this is taken from a smaller copy of the picture
 
 
@@ -21,8 +20,6 @@ _REACH = _ACROSS * (_LINEAR + (RIM - _LINEAR) * _ACROSS**4)
 GRID = np.dstack(np.meshgrid(_REACH, _REACH))  # where each pixel of a crop of twice the size looks, in letter heights
 _STEPS = (np.arange(CROP_SIDE, dtype=np.float32) - (CROP_SIDE - 1) / 2) / CROP_LETTER
 PLAIN_GRID = np.dstack(np.meshgrid(_STEPS, _STEPS))
-_OUTWARDS = np.hypot(*cv2.resize(GRID, (SIDE, SIDE)).T)
-_AROUND = (PAPER_REACH[0] < _OUTWARDS) & (PAPER_REACH[1] > _OUTWARDS)
 _MIDDLE = slice(SIDE // 2 - 14, SIDE // 2 + 15)
 
 
@@ -72,17 +69,6 @@ def _level(area: float) -> int:
 def shrunk(samples: Image) -> Image:
     """From samples on GRID to a crop."""
     return cv2.resize(samples, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-
-
-def ink_alone(crop: Image) -> Image:
-    """Dark where it has the colour that is in its middle and not around it, so that artwork in other colours fades."""
-    colours = crop.astype(np.float32)
-    middle, around = colours[_OUTWARDS < INK_REACH], colours[_AROUND][::8]
-    strangeness = np.sort(np.square(middle[:, None] - around).sum(axis=2))[:, len(around) // 8]
-    ink = np.median(middle[strangeness >= np.percentile(strangeness, 90)], axis=0)
-    apart = np.linalg.norm(colours - ink, axis=2)
-    paleness = np.minimum(apart / (np.percentile(apart[_AROUND], 30) + 1), 1)
-    return cv2.cvtColor((30 + 200 * paleness).astype(np.uint8), cv2.COLOR_GRAY2BGR)
 
 
 def tones(picture: Image) -> list[np.ndarray]:

@@ -14,7 +14,7 @@ from vision.reading.presence import LIKELY
 _SMALL = [LABELS.index(letter) for letter in labels.SMALL_LETTERS]
 _CAPITAL = [LABELS.index(letter.upper()) for letter in labels.SMALL_LETTERS]
 # Of a small letter's ink, in heights of a capital. The rest are about as tall as one.
-_HEIGHTS = dict.fromkeys("ACEMNORSUVWXZ", 0.75) | {"J": 1.28}
+_HEIGHTS = dict.fromkeys("ACEMNORSUVWXZ", 0.75) | {"J": 1.28, "T": 0.88}
 SEEN_BY_NAMER = 0.11  # the share of small letters in its training
 STRAY = 0.003  # the odds of a letter in another case than its deck's
 TELLING_FOUND = 0.4  # the finder's score

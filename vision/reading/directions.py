@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.cards import SURE
-from vision.reading.labels import ANGLE_BINS, LABELS
+from vision.reading.labels import ANGLE_BINS
 from vision.reading.namer import BIN, Glyph
 from vision.signs import TURN_ALIKE
 
@@ -31,11 +31,6 @@ def _shows_axis(glyph: Glyph) -> bool:
     """Whether it shows which way is up or down, as H does, or what is either M or W."""
     apart = (_ANGLES - glyph.turn + 90) % 180 - 90
     return bool(glyph.found > AXIS_FOUND and glyph.joint[1:, abs(apart) < ONE_WAY].sum() > SURE)
-
-
-def is_matter_of_turning(glyph: Glyph) -> bool:
-    """Whether its shape is plain, and only the way up is in doubt."""
-    return any(glyph.chances[[LABELS.index(letter) for letter in twins]].sum() > SURE for twins in ("MW", "NZ"))
 
 
 def facing_like_neighbours(glyphs: list[Glyph], beside: Sequence[Glyph], *, in_line: bool, small: bool) -> list[Glyph]:

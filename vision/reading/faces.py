@@ -22,7 +22,7 @@ SAME_WIDTH = 0.28  # the logarithm of the ratio up to which a card is of the dec
 SEARCHED = 2.6  # cards from the nearest that was read; farther off, only a plain face gets a look
 
 # What the namer's chance and the finder's score of the face must add up to.
-BOTH_ON_A_LETTER, BOTH_ON_A_CARD, BOTH_ON_A_STRAY = 1.0, 1.17, 1.5
+BOTH_ON_A_LETTER, BOTH_ON_A_CARD, BOTH_ON_A_STRAY = 1.0, 1.0, 1.5
 
 OFF_MIDDLE_COST = 10.0  # log-odds for each card width
 ON_ITS_PAPER = -0.5  # log-odds by the sure cards, from which an illegible letter is on one of the deck's cards

@@ -6,13 +6,12 @@ import numpy as np
 
 from vision.reading.crops import axes
 from vision.reading.namer import Glyph
-from vision.reading.peers import BESIDE, SAME_SIZE, cards_apart
+from vision.reading.peers import SAME_SIZE
 from vision.reading.presence import ENOUGH, MAYBE_INDEX, PLAUSIBLE, of_one_deck, presence
 
 SURE_INDEX = 0.8  # the chance of being one
 MAY_BE = 0.02  # the chance from which a card may bear the letter of an index
 VOTING = -2.0  # log-odds that it is there
-CLEAR_OF, TO_AN_INDEX = 0.6, 1.0  # cards from a card's middle: to where it ends, and to its index at most
 SHORT_OUTLINE = 1.3  # times the outline, within which an index of the same letter is its card's
 
 # In heights of its card's main letter.
@@ -61,19 +60,6 @@ def with_votes(cards: list[Glyph], indexes: list[Glyph]) -> tuple[list[Glyph], l
         else:
             alone.append(index)
     return cards, of_one_deck([index for index in alone if presence(index) > ENOUGH])
-
-
-def with_strays(cards: list[Glyph], indexes: list[Glyph]) -> tuple[list[Glyph], list[Glyph]]:
-    """In a deck with main letters, an index is mostly that of a card beside it. Those that are left are never sure."""
-    cards, strays = list(cards), list[Glyph]()
-    for index in indexes:
-        apart = [cards_apart(index.pose.centre, [card]) for card in cards]
-        owners = [k for k in np.argsort(apart) if apart[k] < TO_AN_INDEX and cards[k].chances[index.best] > MAY_BE]
-        if owners:
-            cards[owners[0]] = _with_vote(cards[owners[0]], index)
-        elif CLEAR_OF < min(apart, default=np.inf) < BESIDE and all(index.best != other.best for other in strays):
-            strays.append(index.but(odds=ENOUGH))
-    return cards, strays
 
 
 def _with_vote(card: Glyph, index: Glyph) -> Glyph:

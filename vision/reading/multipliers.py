@@ -1,11 +1,10 @@
 """Finds and names the x2 and x3 beneath the characters of a row."""
 
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 
-from vision.cards import SURE, Mark
+from vision.cards import Mark
 from vision.reading.crops import axes
 from vision.reading.labels import FINDER_SIZE, MARK
 from vision.reading.namer import Glyph, Pose
@@ -16,7 +15,6 @@ from vision.reading.words import line_length
 # In letter heights.
 MARK_REACH = (0.6, 2.2)  # from the nearest character
 USUAL_HEIGHT = 0.45
-USUAL_PLACES = ((0, 1.05), (0.6, 1.05))  # to the right of a character and below it: its own mark, or its pair's
 ONE_MARK = 0.6  # within which two looks are at the same mark
 BETWEEN_TWO = 0.25  # a mark that is farther to the side stands under the middle of a pair
 
@@ -24,7 +22,6 @@ BETWEEN_TWO = 0.25  # a mark that is farther to the side stands under the middle
 HALF_MARK = 1.05  # a mark that is no wider is half covered
 BESIDE_THE_MIDDLE = (0.25, 0.8)  # where the x and the digit lie, clear of a card's edge between them
 TO_ITS_DIGIT = 0.35
-X_TO_DIGIT = 1.5  # at most
 
 BOTH_HALVES = 0.25  # of the ink in one half of a mark, which the other has unless it is covered
 BETWEEN = (0.25, 0.8)  # of the way from one character to the next
@@ -69,12 +66,7 @@ def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
         for spot in spots
         if MARK_REACH[0] < np.hypot(*above(spot.centre).centre - spot.centre) / size < MARK_REACH[1]
     ]
-    add(
-        scan.study(_with_parts_joined([Pose(spot.centre, spot.size, above(spot.centre).angle) for spot in spots])),
-        LIKELY_MARK,
-    )
-    for place in () if marks else USUAL_PLACES:
-        add(under_each(place, USUAL_HEIGHT * size), SURE, halves_too=False)
+    add(scan.study([Pose(spot.centre, spot.size, above(spot.centre).angle) for spot in spots]), LIKELY_MARK)
     if sure := [mark.pose for mark in marks if is_whole(mark)]:
         offsets = [axes(1 / size, mark.angle).T @ (mark.centre - above(mark.centre).centre) for mark in sure]
         (across, down), height = np.median(np.abs(offsets), axis=0), float(np.median([mark.size for mark in sure]))
@@ -85,15 +77,6 @@ def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
 
 def _chance(look: Glyph) -> float:
     return float(look.chances[MARK_LABELS].sum())
-
-
-def _with_parts_joined(poses: list[Pose]) -> list[Pose]:
-    """The finder may take the x and the digit for a mark each."""
-    return poses + [
-        Pose((a.centre + b.centre) / 2, WIDER * max(a.size, b.size), a.angle)
-        for a, b in combinations(poses, 2)
-        if np.linalg.norm(a.centre - b.centre) < X_TO_DIGIT * max(a.size, b.size)
-    ]
 
 
 def _middle_of_pair(mark: Pose, row: list[Glyph]) -> Pose | None:

@@ -18,7 +18,6 @@ from vision.reading.crops import (
     SIDE,
     Pyramid,
     axes,
-    ink_alone,
     levelled,
     shrunk,
 )
@@ -220,15 +219,15 @@ class Namer:
         features = self._run(np.array(views or [np.zeros((SIDE, SIDE, 3), np.uint8)]))[2][: len(views)]
         return features / (np.linalg.norm(features, axis=1, keepdims=True) + 1e-9)
 
-    def look(self, pyramid: Pyramid, poses: Sequence[Pose], *, at_ink: bool = False) -> list[Glyph]:
+    def look(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Glyph]:
         batches = (poses[k : k + BATCH] for k in range(0, len(poses), BATCH))
-        return [glyph for batch in batches for glyph in self._look(pyramid, batch, at_ink)]
+        return [glyph for batch in batches for glyph in self._look(pyramid, batch)]
 
-    def _look(self, pyramid: Pyramid, poses: Sequence[Pose], at_ink: bool) -> list[Glyph]:
+    def _look(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Glyph]:
         centres = np.array([pose.centre for pose in poses], float)
         frames = np.array([axes(pose.size, pose.angle) for pose in poses])
         crops = pyramid.crops(centres, frames)
-        logits, geometry, _ = self._run(np.array(list(map(ink_alone, crops))) if at_ink else crops)
+        logits, geometry, _ = self._run(crops)
         joints = _softmax(logits.astype(float)).reshape(len(poses), len(LABELS), ANGLE_BINS)
         papers, endless = _papers(crops)
         points = np.hstack([geometry[:, labels.SHIFT].clip(-0.3, 0.3), geometry[:, labels.CORNERS]])

@@ -6,7 +6,7 @@ import numpy as np
 
 from vision.reading.namer import Glyph
 
-PLAIN_FACE = 0.45  # the finder's score
+PLAIN_FACE = 0.38  # the finder's score
 SAME_CARD = 0.5  # letter heights
 NEAREST = 6  # cards that give the size at a place, since it changes across a slanting picture
 MANY = 12  # cards, among which a paper has to be seen twice: two scratches would vouch for each other

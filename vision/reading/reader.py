@@ -60,6 +60,7 @@ class Reader:
         reading, unread_faces = _read(scan := self._scan(image, lettering), box, letter_size)
         if (in_hue := in_their_hue(scan.pyramid, unread_faces, UNREAD_SHARE * reading.worth)) is not None:
             again, _ = _read(replace(scan, pyramid=Pyramid(in_hue), deck=before), box, letter_size)
+            again = replace(again, cards=tuple(card for card in again.cards if _was_seen(card, reading, unread_faces)))
             if again.worth > reading.worth + max(CLEARLY_MORE, UNREAD_SHARE * len(unread_faces)):
                 reading, self._deck = again, before
         return reading
@@ -109,6 +110,12 @@ def _read(scan: Scan, region: Box, letter_size: float | None) -> tuple[Reading, 
     faces = [spot for spot in spots if spot.kind == labels.FACE and spot.score > FAINTEST_FACE]
     sure = [card for card in found if card.chance > SURE]
     return reading, [face for face in faces if not is_on_any(face.centre, sure)]
+
+
+def _was_seen(card: FoundCard, reading: Reading, unread_faces: list[Spot]) -> bool:
+    """In one hue the table's own marks stand out too."""
+    places = [*(seen.centre for seen in reading.cards), *((face.x, face.y) for face in unread_faces)]
+    return any(math.dist(card.centre, place) < card.size for place in places)
 
 
 def _search(scan: Scan, region: Box, letter_size: float | None) -> tuple[list[Spot], list[Glyph]]:

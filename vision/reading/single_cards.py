@@ -4,7 +4,6 @@ import math
 
 from vision.cards import SURE
 from vision.reading import faces, indexes, labels, pairs, words
-from vision.reading.directions import is_matter_of_turning
 from vision.reading.finder import Spot
 from vision.reading.namer import BEYOND_DOUBT, Glyph, is_on_any
 from vision.reading.presence import CERTAIN, LIKELY, MAYBE_INDEX, UNLIKELY, distinct, of_one_deck, presence
@@ -15,8 +14,9 @@ TO_ITS_RIM = 1.1  # of an outline, which may fall a little short
 ODD_SIZE = 0.28  # the logarithm of a ratio
 MAIN_LETTER_DECK = 3  # cards that were read by their main letters
 SMALLEST_LONE_INDEX = 13  # pixels, in such a deck
-ORNAMENT = 0.7  # of its index's height: what is smaller on an ornate card is part of the artwork
+SMALLEST_LETTER = 10  # pixels; the keys of the laptop on the table are smaller, and look like tiles
 SPIRAL_LETTER = (0.35, 1.2)  # of a false letter's height: the size of the cards that make it, and their distance
+ORNAMENT = 0.7  # of its index's height: what is smaller on an ornate card is part of the artwork
 
 
 def glyphs_at(scan: Scan, spots: list[Spot]) -> list[Glyph]:
@@ -45,10 +45,9 @@ def cards_among(
     more, unread = faces.overlooked(scan, shapes, cards)
     rest = [card for card in mains + alone if card not in cards]
     rest = [card for card in rest if not any(other.holds(card.pose.centre, TO_ITS_RIM) for other in more)]
-    cards = _by_their_ink(scan, cards + more + [card for card in rest if card.is_main])
-    alone = [card for card in rest if not card.is_main]
-    if sum(card.is_main for card in deck.peers.cards) >= MAIN_LETTER_DECK:
-        cards, alone = indexes.with_strays(cards, alone)
+    cards += more + [card for card in rest if card.is_main]
+    has_main_letters = sum(card.is_main for card in deck.peers.cards) >= MAIN_LETTER_DECK
+    alone = [] if has_main_letters else [card for card in rest if not card.is_main]
     return cards + alone, [face for face in unread if not any(face.holds(card.pose.centre) for card in cards + alone)]
 
 
@@ -59,7 +58,8 @@ def _one_to_a_card(
     sure = [glyph for glyph in glyphs if glyph.is_index < MAYBE_INDEX and presence(glyph) > LIKELY]
     glyphs = [glyph for glyph in glyphs if not _is_made_of_cards(glyph, sure)]
     mains, alone = indexes.parted(distinct([glyph for glyph in glyphs if not pairs.is_two_cards(glyph, glyphs)]))
-    mains, alone = indexes.with_votes(of_one_deck(words.outside_words(mains), seen_before, letter_size), alone)
+    mains, alone = indexes.with_votes(of_one_deck(mains, seen_before, letter_size), alone)
+    mains, alone = ([card for card in some if card.size > SMALLEST_LETTER] for some in (mains, alone))
     if len(mains) >= MAIN_LETTER_DECK:
         alone = [
             index
@@ -71,19 +71,9 @@ def _one_to_a_card(
 
 
 def _is_made_of_cards(glyph: Glyph, sure: list[Glyph]) -> bool:
-    """From afar, a whole spiral looks like a C."""
+    """From afar, a ring of cards looks like an O, and they like its artwork."""
     smaller = [card for card in sure if card.pose.size < SPIRAL_LETTER[0] * glyph.pose.size]
     return sum(card.distance(glyph) < SPIRAL_LETTER[1] * glyph.pose.size for card in smaller) >= 3
-
-
-def _by_their_ink(scan: Scan, cards: list[Glyph]) -> list[Glyph]:
-    """Doubtful cards, read again with the artwork in other colours faded."""
-    doubtful = [card for card in cards if card.chance < SURE and not is_matter_of_turning(card)]
-    looks = scan.settled(scan.namer.look(scan.pyramid, [card.pose for card in doubtful], at_ink=True), cards)
-    better = {
-        card: card.weighed(1 + look.joint / (card.joint + 1e-30)) for card, look in zip(doubtful, looks, strict=True)
-    }
-    return [better.get(card, card) for card in cards]
 
 
 def _is_of_deck_size(scan: Scan, card: Glyph) -> bool:

@@ -6,17 +6,13 @@ import numpy as np
 from vision.reading.crops import CROP_LETTER, CROP_SIDE, PLAIN_GRID, Pyramid, axes
 from vision.reading.namer import Glyph
 from vision.reading.peers import PLAIN_FACE
-from vision.reading.presence import CERTAIN, LIKELY, presence
+from vision.reading.presence import CERTAIN, presence
 
 # In letter heights.
 LINE, CLEAR = 0.45, (0.62, 0.76)  # from the middle of a line of print to its edge, and to the blank paper along it
-TYPESET = 1.25  # from one letter of a printed word to the next
 WIDEST_GAP = 0.34  # between the letters of a word
 LONGEST_LETTER, LONGEST_PAIR = 1.85, 2.8  # a longer line of ink is a word
 
-ONE_TYPE_SIZE = 0.35  # the logarithm of a ratio
-TYPESET_IN_A_WORD = 0.4  # the share of a run's letters
-FULL_OF_PRINT = (8, 0.7)  # typeset letters of one size, and the share of that size that is doubted
 PRINTED_PAGE = 3  # with so many letters of one size in words, a doubtful one of that size is print too
 INKED, UNINKED = 0.25, 0.22  # of the letter's own contrast
 
@@ -41,26 +37,6 @@ def outside_print(pyramid: Pyramid, glyphs: list[Glyph]) -> list[Glyph]:
         if in_words >= max(PRINTED_PAGE, 2 * on_cards) and (glyph not in certain or glyph.faced < PLAIN_FACE):
             printed.add(glyph)
     return [glyph for glyph in glyphs if glyph not in printed]
-
-
-def outside_words(glyphs: list[Glyph]) -> list[Glyph]:
-    """Leaves out print: a run of close letters, most of which the networks doubt. A few always slip through alone."""
-    places = np.array([glyph.pose.centre for glyph in glyphs]).reshape(-1, 2)
-    sizes = np.array([glyph.pose.size for glyph in glyphs])
-    doubted = np.array([presence(glyph) < LIKELY for glyph in glyphs])
-    apart = np.linalg.norm(places[:, None] - places, axis=2) / ((sizes[:, None] + sizes) / 2)
-    apart[abs(np.log(sizes[:, None] / sizes)) > ONE_TYPE_SIZE] = np.inf
-    typeset = ((apart > 0) & (apart < TYPESET)).any(axis=1)
-    run = apart < 2 * TYPESET
-    for _ in range(3):
-        run = run.astype(np.float32) @ run > 0
-    # Where a picture is full of print, a word of which only one letter was found is print too.
-    printed = [
-        (typeset[near].mean() > TYPESET_IN_A_WORD and doubted[near].mean() >= 0.5)
-        or (typeset[alike].sum() >= FULL_OF_PRINT[0] and doubted[alike].mean() > FULL_OF_PRINT[1])
-        for near, alike in zip(run, np.isfinite(apart), strict=True)
-    ]
-    return [glyph for glyph, in_word in zip(glyphs, printed, strict=True) if not in_word or presence(glyph) > CERTAIN]
 
 
 def _is_beside(glyph: Glyph, card: Glyph) -> bool:
