@@ -17,7 +17,7 @@ STEEP = 30.0  # degrees; a gentler lean is read as well without straightening
 LEAST_REVISION = 4.0  # degrees; a plane that would change by less is good enough
 MOST_LOOKS = 3
 LEAST_WORTH_KEPT = 0.9  # the share of its worth that a look must keep under a new plane
-TILT_GAIN = 1.12  # the reader draws outlines a little squarer than they are, so an estimate falls this much short
+TILT_GAIN = 1.06  # the reader draws outlines a little squarer than they are, so an estimate falls this much short
 UNSURE_DOUBT, STEEPEST_UNSURE = 2.5, 56.0  # degrees of doubt and of tilt: one or two cards may just be of an odd shape
 LEAST_TO_CROP = 6  # cards; fewer do not show where the game lies
 
