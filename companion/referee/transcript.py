@@ -19,6 +19,7 @@ from companion.rules.state import is_over
 PASSED_S = 60.0  # after which whoever took the last card has passed
 JOINED = 3  # cards: with so many at first sight, the round was already under way
 OTHER_STARTER = 0.01  # the chance that a later round is begun by this very player, out of turn
+ENDS_THE_FILM = 10.0  # how much likelier a film is to stop after a round than during one
 PLAINLY_READ = 0.02  # a card with less doubt than this adds none to the score's
 
 
@@ -121,6 +122,8 @@ class Transcriber:
             for ended in self._as_of(account, decoder, silence, ledger)
             for concluded in self._model.concluded(ended, ledger, decoder.players)
         ]
+        if silence == float("inf"):
+            accounts = [account.times(ENDS_THE_FILM if self._model.is_over(account) else 1) for account in accounts]
         return Outlook(accounts, knows_seats=bool(self._evidence.said or self._evidence.players))
 
     def _as_of(self, account: Account, decoder: Decoder, silence: float, ledger: Ledger) -> list[Account]:

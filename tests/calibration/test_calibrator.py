@@ -35,8 +35,11 @@ def test_a_good_picture_passes_untouched_and_leaves_no_profile(reader, tmp_path)
 def test_a_low_camera_is_straightened_at_once_stays_so_and_is_remembered(reader, tmp_path):
     calibrator, image = calibrator_of(reader, tmp_path), table(tilt=55, zoom=1.2)[0]
     view = calibrator.prepare(image, 0)
-    sizes = [card.size for card in reader.read(view.image).cards if card.letter]
-    slanted = [card.size for card in reader.read(image).cards if card.letter]
+    from_above = {card.letter: card.size for card in reader.read(table()[0]).cards}  # a J is taller than an F
+    sizes, slanted = (
+        [card.size / from_above[card.letter] for card in reader.read(picture).cards if card.letter]
+        for picture in (view.image, image)
+    )
     assert len(sizes) == len(LETTERS)
     assert max(sizes) / min(sizes) < 1.25 < max(slanted) / min(slanted)
     assert not calibrator.prepare(image, 0.1, seen=watched(reader, view.image)).changed
