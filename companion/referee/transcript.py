@@ -20,6 +20,7 @@ PASSED_S = 60.0  # after which whoever took the last card has passed
 JOINED = 3  # cards: with so many at first sight, the round was already under way
 OTHER_STARTER = 0.01  # the chance that a later round is begun by this very player, out of turn
 ENDS_THE_FILM = 10.0  # how much likelier a film is to stop after a round than during one
+NEARLY_OUT = 2  # cards: when play stops with so few in a hand, the count may be what is wrong
 PLAINLY_READ = 0.02  # a card with less doubt than this adds none to the score's
 
 
@@ -123,8 +124,14 @@ class Transcriber:
             for concluded in self._model.concluded(ended, ledger, decoder.players)
         ]
         if silence == float("inf"):
-            accounts = [account.times(ENDS_THE_FILM if self._model.is_over(account) else 1) for account in accounts]
+            accounts = list(map(self._at_the_films_end, accounts))
         return Outlook(accounts, knows_seats=bool(self._evidence.said or self._evidence.players))
+
+    def _at_the_films_end(self, account: Account) -> Account:
+        if self._model.is_over(account):
+            return account.times(ENDS_THE_FILM)
+        is_nearly_out = self._model.scores_by_counts and min(account.hands) <= NEARLY_OUT
+        return account._replace(unexplained=True) if is_nearly_out else account
 
     def _as_of(self, account: Account, decoder: Decoder, silence: float, ledger: Ledger) -> list[Account]:
         """With its open turn closed, unless it is too early to say what that is. Later turns may have gone unseen."""
