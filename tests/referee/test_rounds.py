@@ -218,9 +218,9 @@ def test_a_challenge_is_followed_however_long_the_round_has_lasted(late):
     assert table.turns[3:] == ["Ann play ZQ!", "Bob play OP"]
 
 
-@pytest.mark.parametrize(("letters", "question"), [("R", None), ("RAN", ("hands", {"Ann": 1, "Bob": 3, "Cy": 4}))])
+@pytest.mark.parametrize(("letters", "question"), [("OP", None), ("RAND", ("hands", {"Ann": 1, "Bob": 4, "Cy": 5}))])
 def test_a_film_that_stops_with_somebody_nearly_out_is_not_final(letters, question):
-    table = after_a_lap(hand=6)
+    table = after_a_lap(hand=7)
     table.play("Ann", letters)
     table.finish()
     assert (table.question, table.game.provisional) == (question, bool(question))
