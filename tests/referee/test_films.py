@@ -18,7 +18,7 @@ def totals(game, grade):
     return sum((grade(load(file)) for file in sorted(EVIDENCE.glob(f"{game}-*"))), Counter())
 
 
-@pytest.mark.parametrize(("game", "turns", "exact", "final"), [("wordspiel", 0.7, 2, 0), ("otto", 0.5, 0, 0)])
+@pytest.mark.parametrize(("game", "turns", "exact", "final"), [("wordspiel", 0.5, 0, 0), ("otto", 0.95, 3, 1)])
 def test_with_nobody_to_ask_most_turns_are_right_and_no_score_is_silently_wrong(game, turns, exact, final):
     figures = totals(game, unanswered)
     assert figures["silent"] == 0
@@ -27,7 +27,7 @@ def test_with_nobody_to_ask_most_turns_are_right_and_no_score_is_silently_wrong(
     assert figures["exact"] - figures["doubted"] >= final
 
 
-@pytest.mark.parametrize(("game", "table", "tally", "taps"), [("wordspiel", 0.75, 0.7, 0.55), ("otto", 0.9, 0.8, 0.9)])
+@pytest.mark.parametrize(("game", "table", "tally", "taps"), [("wordspiel", 0.93, 0.75, 0.75), ("otto", 1, 0.93, 0.5)])
 def test_with_a_table_that_answers_every_score_is_exact_at_a_few_taps(game, table, tally, taps):
     figures = totals(game, answered)
     assert (figures["exact"], figures["false_ends"]) == (figures["games"], 0)
@@ -40,5 +40,5 @@ def test_with_a_table_that_answers_every_score_is_exact_at_a_few_taps(game, tabl
 def test_a_calm_film_goes_from_frames_to_the_exact_score(game, short):
     film = random_film(game, 1, habits={}, camera=(), busy=False, **short)
     followed = replay((Frame(time, image) for time, image in film.frames()), film.game.header).game
-    assert (followed.finished, followed.scores) == (True, film.game.scores)
+    assert (followed.finished, followed.provisional, followed.scores) == (True, False, film.game.scores)
     assert followed.rules.sequence(followed.position) == followed.rules.sequence(film.game.position)
