@@ -39,7 +39,8 @@ class Referee:
         self._questions: Questions | None = None
         self._written = _as_logged(game)
         self._pictured: dict[str, tuple[int, ...]] = {}
-        self._call, self._revision, self._answers = Call(), game.revision, 0
+        self._call, self._revision = Call(), game.revision
+        self._answered: list[tuple[Ask, Answer, float]] = []  # what was shown, and when the last turn before it was
         self._due = 0.0  # when the log may have to change with no further evidence
         self._last_read = self._last_look = self._last_change = -math.inf
         self._blind_since, self._finished = math.inf, False
@@ -74,8 +75,9 @@ class Referee:
     def answer(self, game: Game, answer: Answer) -> Call:
         """To the open question. It becomes evidence, and the round is decoded again."""
         self._heed(game)
-        question, self._answers = self._call.question, self._answers + 1
+        question = self._call.question
         assert question is not None
+        self._answered.append((question.ask, question.shown, self._transcript.active))
         if question.ask is Ask.TABLE and isinstance(answer, Mapping) and isinstance(question.shown, Mapping):
             self._model.hear_table(_texts(question.shown), _texts(answer))
             self._read_table(game)
@@ -226,7 +228,7 @@ class Referee:
             return None
         transcript, silence = self._transcript, self._seen.time - self._transcript.active
         question = self._model.doubted_table() or self._questions.after(silence, is_final=self._finished)
-        if not question:
+        if not question or (question.ask, question.shown, transcript.active) in self._answered:
             return None
         about = (
             transcript.entry_of(transcript.laid[-1])
@@ -234,7 +236,7 @@ class Referee:
             else ""
         )
         whose = question.shown if question.ask is Ask.HANDS and isinstance(question.shown, Mapping) else ()
-        name = "-".join((question.ask, str(self._answers), about, *whose))
+        name = "-".join((question.ask, str(len(self._answered)), about, *whose))
         is_open = self._call.question is not None and self._call.question.id == name
         still = min(silence, self._seen.time - self._last_change)
         is_quiet = self._finished or still >= QUIET_S * (2 if self._seen.arm_in_view else 1)

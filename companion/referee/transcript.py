@@ -124,7 +124,8 @@ class Transcriber:
             for concluded in self._model.concluded(ended, ledger, decoder.players)
         ]
         if silence == float("inf"):
-            accounts = list(map(self._at_the_films_end, accounts))
+            is_counted = any(map(_all_hold_cards, sightings[-1:]))
+            accounts = accounts if is_counted else list(map(self._at_the_films_end, accounts))
         return Outlook(accounts, knows_seats=bool(self._evidence.said or self._evidence.players))
 
     def _at_the_films_end(self, account: Account) -> Account:

@@ -224,3 +224,11 @@ def test_a_film_that_stops_with_somebody_nearly_out_is_not_final(letters, questi
     table.play("Ann", letters)
     table.finish()
     assert (table.question, table.game.provisional) == (question, bool(question))
+
+
+def test_the_counts_of_a_film_that_has_stopped_are_asked_for_once():
+    table = after_a_lap(hand=6)
+    table.play("Ann", "RAN")
+    table.finish()
+    table.answer({"Ann": 1, "Bob": 3, "Cy": 4})
+    assert (table.question, table.game.provisional) == (None, False)
