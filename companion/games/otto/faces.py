@@ -25,6 +25,7 @@ MARK_MISSED, HALF_MARK_MISSED, ALWAYS_MISSED = 0.1, 0.4, (0.002, 0.03)
 MARK_IMAGINED = 0.03
 SPLIT_MARK = 2.0  # the cost of a mark that is seen under only one of its characters
 SMALL_PX = 14  # of a letter; its marks are less than half as tall
+NUDGED_S = 6.0  # for which a card that was just laid may yet be put straight
 LOOKS_KEPT = 6  # the first ones, before another card can have come to lie across the mark
 
 Face = tuple[str, int, int]  # the four characters, and the marks of the two pairs
@@ -41,9 +42,10 @@ class Print:
         return self.lying is not None
 
     def with_look(self, lying: TableCard, since: float, *, is_whole: bool) -> "Print":
-        """Another letter there is another card's, unless this one was never read well."""
+        """Another letter there is another card's, unless this one has only just come and was never read well."""
         old = self.lying
-        if old and old.id != lying.id and old.card.letter not in (lying.card.letter, "") and old.card.confidence > 0.7:
+        is_other = old and old.id != lying.id and old.card.letter not in (lying.card.letter, "")
+        if old and is_other and (old.card.confidence > 0.7 or lying.since > since + NUDGED_S):
             return self
         latest = max((time for time, *_ in self.marks), default=since - 0.01)
         marks = self.marks + tuple((time, factor, is_whole) for time, factor in lying.marks if time > latest)

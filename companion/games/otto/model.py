@@ -12,6 +12,7 @@ from companion.referee.accounts import Account, Ending, OpenTurn
 from companion.referee.contract import Ask, Message, Question, message
 from companion.referee.evidence import Laid
 from companion.referee.model import BLUFF, Ledger, Model, pause_density, shows_back
+from companion.referee.outlook import PROVISIONAL
 from companion.rules.header import Header
 from companion.rules.judging import rare_word_choices
 from companion.rules.moves import Card, Pass, Pile, Play
@@ -28,7 +29,7 @@ DRAWS_OUT_OF_ORDER = 0.08  # after laying, or before the last player has laid
 DRAWS_LATE = 0.4  # of those who were not seen to draw first
 ANOTHER_CARD = 0.22  # the chance of one, after any
 WORD_ODDS = 6.0  # against cards that are laid anywhere making a word
-DOUBTFUL, DOUBTFUL_S = 0.1, 2.0  # the row is asked for when a card has been in so much doubt for so long
+DOUBTFUL_S = 2.0  # the row is asked for when a card has made the score provisional for so long
 CARDS_ASKED = 3  # the latest ones
 MISSING_S = 3.0  # after which a pile that is not seen may have run out
 PILE_OVERLOOKED, OTHER_DECK_SIZE = 0.001, 0.02  # if it has, and the count says otherwise
@@ -107,7 +108,7 @@ class OttoModel(Model):
             shown.card
             for shown in row.values()
             if shown.card >= len(cards) - CARDS_ASKED and not cards[shown.card].told
-            if cards[shown.card].doubt > DOUBTFUL or UNREAD in spelled(row)
+            if cards[shown.card].doubt > PROVISIONAL or UNREAD in spelled(row)
         }
         in_doubt_since = min([self._fitted, *(cards[index].since for index in doubted)])
         if not row or self._is_as_told or self._now <= in_doubt_since + DOUBTFUL_S:

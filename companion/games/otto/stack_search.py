@@ -125,7 +125,7 @@ class StackSearch:
         if before and before.id == lying.id:
             return 0.0
         is_plain = before and min(before.card.confidence, lying.card.confidence) > PLAIN
-        is_other = is_plain and lying.card.letter != row[slot].character and not owner.told
+        is_other = is_plain and before and lying.card.letter not in (row[slot].character, before.card.letter)
         return misread_cost(lying.card, row[slot].character) + (REPRINTED if is_other else 0.0)
 
     def _guesses(self, kept: range, row: Row, offset: int, moving: float) -> Iterator[Guess]:

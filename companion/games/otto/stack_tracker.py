@@ -135,7 +135,8 @@ class StackTracker:
         for new in best.laid:
             ids = tuple(known.lying and known.lying.id for known in new.prints)
             if old := lifted.pop(letters_of(new.card.face), None):
-                self._keys[ids], new = old.key, replace(new, since=old.since)
+                has_stayed = old.card.slot == new.card.slot and old.doubt < new.doubt  # and is half under the next
+                self._keys[ids], new = old.key, old if has_stayed else replace(new, since=old.since)
             elif ids not in self._keys or any(other.key == self._keys[ids] for other in (*stack.cards, *laid)):
                 self._keys[ids] = next(self._numbers)
             laid.append(replace(new, key=self._keys[ids], cleared=best.kept.start, misplaced=misplaced))
