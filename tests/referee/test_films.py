@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from companion.session.replay import replay
 from tools.following.grading import answered, unanswered
-from tools.following.recording import load
+from tools.following.recording import load, record
 from tools.simulator.films import random_film
 from vision.sources.source import Frame
 
@@ -39,6 +38,5 @@ def test_with_a_table_that_answers_every_score_is_exact_at_a_few_taps(game, tabl
 @pytest.mark.parametrize(("game", "short"), [("wordspiel", {"hand": 5}), ("otto", {"turns": 4, "printed": True})])
 def test_a_calm_film_goes_from_frames_to_the_exact_score(game, short):
     film = random_film(game, 1, habits={}, camera=(), busy=False, **short)
-    followed = replay((Frame(time, image) for time, image in film.frames()), film.game.header).game
-    assert (followed.finished, followed.provisional, followed.scores) == (True, False, film.game.scores)
-    assert followed.rules.sequence(followed.position) == followed.rules.sequence(film.game.position)
+    figures = unanswered(record((Frame(*frame) for frame in film.frames()), film.labels()))
+    assert (figures["exact"], figures["doubted"], figures["right"]) == (1, 0, figures["turns"])

@@ -1,11 +1,12 @@
 """What a photograph of the row adds to the log."""
 
 from companion.errors import BadInput
-from companion.games.otto.model import DOUBTFUL, OttoModel
+from companion.games.otto.model import OttoModel
 from companion.games.otto.row import WIDTH, showing, spelled
 from companion.games.otto.stack import Stack
 from companion.games.otto.stack_search import MISSED
 from companion.games.otto.stack_tracker import UNEXPLAINED
+from companion.referee.outlook import PROVISIONAL
 from companion.rules.moves import Card, Clear, Move, Play, Start
 from companion.rules.state import Game
 from companion.session.photograph import Photographed
@@ -35,7 +36,7 @@ def turn_in(game: Game, seen: Observation, judge: Judge) -> Photographed:
         raise BadInput("session.photo_differs", seen=letters, known=spelled(showing(position.table)))
     before, cards = position.cards[stack.cleared :], tuple(stacked.card for stacked in new)
     moves: list[Move] = [Clear(len(before))] if stack.cleared > position.cleared else []
-    doubted = stack.misfit >= MISSED or any(max(stacked.doubt, stacked.misplaced) > DOUBTFUL for stacked in new)
+    doubted = stack.misfit >= MISSED or any(max(stacked.doubt, stacked.misplaced) > PROVISIONAL for stacked in new)
     if cards and not position.round:  # the next photograph checks the first card, but not which of several it was
         moves, before, cards, doubted = [Start(cards[:1])], cards[:1], cards[1:], len(cards) > 1
     if len(cards) > 1:
