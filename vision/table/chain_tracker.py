@@ -73,7 +73,8 @@ class ChainTracker:
         order = finder.going_on()
         self._waits |= finder.waits
         if again := finder.afresh(order):
-            change = self._relinked(Chain(chain.round), again, seen.time, 0)
+            taken_back = (*filter(None, chain.taken_back), ())
+            change = self._relinked(Chain(chain.round, taken_back=taken_back), again, seen.time, 0)
             return replace(change, cost=REPLACED + LAID * (len(again) - len(order)), oddity=REPLACED)
         if beginning := finder.beginning(order):
             oddity = SWEPT if chain.links and not chain.swept else 0.0
