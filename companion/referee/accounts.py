@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from companion.referee.evidence import DeckVisit, Sighting, TakenBack
+from companion.referee.pace import Pace
 from companion.referee.seats import Seats
 from companion.rules.moves import Move
 
@@ -52,9 +53,10 @@ class Account(NamedTuple):
     line: Line | None = None
     unexplained: bool = False  # it needed a count that no turn leads to
     counted: bool = False  # all leftover cards lay in view
+    pace: Pace = Pace()
 
     def times(self, chance: float) -> "Account":
-        return self._replace(weight=self.weight * chance)
+        return tuple.__new__(Account, (self.weight * chance, *self[1:]))  # thrice as quick as _replace
 
     def with_line(self, name: str, move: Move, turn: OpenTurn | None = None) -> "Account":
         return self._replace(line=Line(self.line, name, move, turn))

@@ -14,7 +14,8 @@ from typing import NamedTuple
 from companion.referee.accounts import Account, Ending, OpenTurn, with_value
 from companion.referee.contract import Ask
 from companion.referee.evidence import CardLaid, DeckVisit, Said, Sighting, TakenBack
-from companion.referee.model import BLUFF, UNEXPLAINED, Model, pause_density, shows_back
+from companion.referee.model import BLUFF, UNEXPLAINED, Model, like_a_draw, shows_back
+from companion.referee.pace import USUAL_S, pause_density
 from companion.referee.seats import fit_of, learned, shares_of
 from companion.rules.moves import Card, Count, Move, Turn
 from vision.observation import apart
@@ -39,21 +40,13 @@ SAME_HAND_NEW_TURN, SAME_REACH_S = 0.01, 3.0
 OTHER_ARM_NEW_TURN, SAME_ARM = 0.05, 40.0  # if its arm has turned by so many degrees
 STRAIGHT_ON = 0.1  # that a hand which has just done something else is the next player's, and goes on to lay a card
 CHALLENGED = 0.04  # of a turn whose play falls
-FALSE_BACK = 0.06  # of seeing a card's back leave the deck when none does
-
-USUAL_S = 7.0  # from the last thing done in a turn to the first in the next
+FALSE_BACK = 0.13  # of seeing a card's back leave the deck when none does
 
 # How often a second, whoever's turn it is
-IDLE_VISITS = 0.02  # a hand stops at the deck and takes nothing
+IDLE_VISITS = 0.025  # a hand stops at the deck and takes nothing
 BEFORE_PLAY = 2.5  # times as often before the first turn, when people trade and make room
 RESTOCKS = 0.15  # the same, just after cards were gathered up
 FREE_LIFTS = 0.015  # a card is held over its place, or laid and thought better of
-
-
-def _thinking(seconds: float) -> float:
-    """The density of the pause before a turn. Some people begin before the last arm has left."""
-    usual = 0.1 * pause_density(seconds, 2.0, 0.7) + 0.8 * pause_density(seconds, USUAL_S, 0.7)
-    return usual + 0.1 * pause_density(seconds, 25.0, 1.2)
 
 
 class Decoder:
@@ -145,7 +138,7 @@ class Decoder:
             longer = account.times(chance)._replace(turn=turn._replace(laid=turn.laid + 1))
             if chance:
                 yield from self._done_by(longer, laid, same_reach=same_reach)
-        chance = self._model.lays_first(laid.missed)
+        chance = 1.0
         if turn and turn.last and same_reach:
             chance *= OTHER_ARM_NEW_TURN if _has_turned(turn.last, laid) else SAME_HAND_NEW_TURN
             same_reach = not _has_turned(turn.last, laid)
@@ -153,7 +146,8 @@ class Decoder:
             chance *= STRAIGHT_ON
         for begun in self._begun(account, laid, seconds, chance):
             if laid.by in ("", self.players[begun.seat]):
-                opened = begun._replace(turn=OpenTurn(laid.name, self._laid, 1, missed=laid.missed))
+                opened = begun.times(self._model.lays_first(begun.hands[begun.seat], laid.missed))
+                opened = opened._replace(turn=OpenTurn(laid.name, self._laid, 1, missed=laid.missed))
                 yield from self._done_by(opened, laid, same_reach=same_reach)
 
     def _deck_visited(self, account: Account, visit: DeckVisit) -> Iterator[Account]:
@@ -161,17 +155,16 @@ class Decoder:
         turn, count = account.turn, len(self.players)
         odds, next_seat = shares_of(account.seats, visit.arm), (account.seat + 1) % count if turn else account.seat
         others = (sum(odds) - odds[next_seat]) / (count - 1)
-        drawing = visit.on_deck * shows_back(visit)
+        drawing = like_a_draw(visit)
         settling_in = 1 if turn or account.line else BEFORE_PLAY
         idly = RESTOCKS if visit.after_clearing else IDLE_VISITS * shows_back(visit, FALSE_BACK)
-        yield account.times((idly + self._model.takes_out_of_turn * drawing * others) * settling_in)
+        yield account.times((idly + self._model.takes_out_of_turn * drawing * shows_back(visit) * others) * settling_in)
         # How likely a back is to show depends on what is done with the card, so that is left to the turn's ending.
         if turn and (chance := self._model.draws_late(turn, visit.time - account.time)):
-            yield from self._done_by(
-                account.times(chance * visit.on_deck)._replace(turn=turn._replace(draw=visit)), visit
-            )
-        for begun in self._begun(account, visit, visit.time - account.time, self._model.draws_first * visit.on_deck):
-            yield from self._done_by(begun._replace(turn=OpenTurn(visit.name, self._laid, draw=visit)), visit)
+            yield from self._done_by(account.times(chance * drawing)._replace(turn=turn._replace(draw=visit)), visit)
+        for begun in self._begun(account, visit, visit.time - account.time, drawing):
+            opened = begun.times(self._model.draws_first(begun.hands[begun.seat]))
+            yield from self._done_by(opened._replace(turn=OpenTurn(visit.name, self._laid, draw=visit)), visit)
 
     def _taken_back(self, account: Account, lifted: TakenBack) -> Iterator[Account]:
         """For free, or after a challenge, which takes a while."""
@@ -214,7 +207,9 @@ class Decoder:
         for ended in self.ended(account):
             for skipped, now in enumerate(self.with_idle_turns(ended, sighting)):
                 turns = skipped + 1
-                now = now.times(chance * (1 if seconds is None else _thinking(seconds / turns) / turns))
+                now = now.times(chance * (1 if seconds is None else now.pace.density(seconds / turns) / turns))
+                if seconds and now.line and not skipped:
+                    now = now._replace(pace=now.pace.after(seconds))
                 if not self._model.is_over(now):
                     yield now
                 elif not skipped:

@@ -24,7 +24,7 @@ COARSE_S = 0.3  # with more between frames, a visit to the deck can fall between
 MISSED_IN_VIEW = 0.04  # the share of draws that are missed although arms and deck are seen
 CARDS_JUDGED = 8  # the latest ones, by which is told whether arms are seen at all
 CARRIED = 0.12  # card widths squared of a card's back, from which it is plain that one left with the hand
-BACK_SHOWS = (0.6, 0.8, 0.88, 0.92)  # the chance of that in a draw, by how often it has been seen lately
+BACK_SHOWS = (0.7, 0.82, 0.88, 0.92)  # the chance of that in a draw, by how often it has been seen lately
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ class DeckVisit(Sighting):
     on_deck: float = 1.0  # the chance that it was the deck that the fingers were on
     carried: bool | None = None  # a card's back left with the hand; None if that could not be seen
     back_shows: float = BACK_SHOWS[0]  # the chance of seeing that when a card is drawn
+    seconds: float = 0.0  # for which the fingers were on the deck
     after_clearing: bool = False  # many cards have just left the table
 
 
@@ -228,19 +229,23 @@ class Evidence:
             on_deck = 0.2  # no deck has been found, but this is where one would lie
         else:
             return
-        name, carried = (
-            f"d{round(10 * touch.start)}-{touch.id}",
-            None if touch.carried is None else touch.carried > CARRIED,
-        )
+        name, seconds = f"d{round(10 * touch.start)}-{touch.id}", touch.end - touch.start
+        carried = None if touch.carried is None else touch.carried > CARRIED
         visit = DeckVisit(name, touch.start, touch.arm, touch.hand, self.missed(touch.start), None, on_deck, carried)
         shown = sum(bool(earlier.carried) for earlier in self.visits[-CARDS_JUDGED:])
         most = max(len(old.cards) for old in self._recent if old.time > seen.time - CLEARING_S)
         is_cleared = most - len(seen.cards) > MOST_IN_A_TURN
-        visit = replace(visit, back_shows=BACK_SHOWS[min(shown, len(BACK_SHOWS) - 1)], after_clearing=is_cleared)
-        last = self.visits[-1] if self.visits else None
-        if last and last.hand == touch.hand and touch.start - self._visit_ended < ONE_VISIT_S:
-            self.visits.pop()
-            carried = last.carried if carried is None else carried or bool(last.carried)
-            visit = replace(last, arm=last.arm or visit.arm, on_deck=max(on_deck, last.on_deck), carried=carried)
+        back_shows = BACK_SHOWS[min(shown, len(BACK_SHOWS) - 1)]
+        visit = replace(visit, back_shows=back_shows, seconds=seconds, after_clearing=is_cleared)
+        if self.visits and self.visits[-1].hand == touch.hand and touch.start - self._visit_ended < ONE_VISIT_S:
+            visit = _joined(self.visits.pop(), visit)
         self.visits.append(visit)
         self._visit_ended = touch.end
+
+
+def _joined(first: DeckVisit, then: DeckVisit) -> DeckVisit:
+    """A stop on the way to the deck or from it adds no time."""
+    on_deck = max(first.on_deck, then.on_deck)
+    seconds = sum(part.seconds for part in (first, then) if part.on_deck > 0.6 * on_deck)
+    carried = first.carried if then.carried is None else then.carried or bool(first.carried)
+    return replace(first, arm=first.arm or then.arm, on_deck=on_deck, carried=carried, seconds=seconds)

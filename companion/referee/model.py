@@ -1,6 +1,5 @@
 """What a game tells the referee: what lies on its table, and what its turns are made of. The rest is shared."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from companion.games import catalog
 from companion.referee.accounts import Account, Ending, OpenTurn
 from companion.referee.contract import Ask, Message, Question
 from companion.referee.evidence import DeckVisit, Laid
+from companion.referee.pace import pause_density
 from companion.rules.advance import advance
 from companion.rules.events import Entry
 from companion.rules.header import Header
@@ -47,11 +47,11 @@ class Ledger:
     ended: bool = False  # the table looks as it does after a round
     pile_gone: bool = False
     shown: tuple[ShownHand, ...] = ()
+    gathered: bool = False  # many cards have gone since the last was laid, to make room or because the round is over
 
 
 class Model(ABC):
     draws_a_turn = 0  # cards that every turn takes from the pile, where the pile ends the round
-    draws_first: float  # the share of turns that begin at the deck
     takes_out_of_turn: float  # how often a second somebody else takes a card
     scores_by_counts = False  # the cards left in hand are the whole score, so every round ends by counting them
     asks: Sequence[Ask]  # the questions that can settle a doubt about its turns
@@ -94,7 +94,11 @@ class Model(ABC):
     # Its turns
 
     @abstractmethod
-    def lays_first(self, missed: float) -> float:
+    def draws_first(self, held: int) -> float:
+        """The share of turns that begin at the deck, for a player who holds so many cards."""
+
+    @abstractmethod
+    def lays_first(self, held: int, missed: float) -> float:
         """The chance that the first thing seen of a turn is a card being laid."""
 
     def is_undecided(self, turn: OpenTurn) -> bool:
@@ -145,12 +149,10 @@ class Model(ABC):
         return EVERYDAY / min(max(rank, EVERYDAY), OBSCURE), points
 
 
-def pause_density(seconds: float | None, usual: float, spread: float) -> float:
-    """Log-normal, for each second. A pause that nobody saw says nothing."""
-    if seconds is None:
-        return 1.0
-    seconds = max(seconds, 0.25)
-    return math.exp(-((math.log(seconds / usual) / spread) ** 2) / 2) / (spread * seconds * math.sqrt(math.tau))
+def like_a_draw(visit: DeckVisit) -> float:
+    """Against any stop near the deck. A draw is on it and brief; squaring it or resting beside it takes longer."""
+    seconds = max(visit.seconds, 0.3)
+    return visit.on_deck**2 * (0.1 + 0.9 * pause_density(seconds, 0.7, 0.6) / pause_density(seconds, 1.1, 0.9))
 
 
 def shows_back(visit: DeckVisit, chance: float | None = None) -> float:

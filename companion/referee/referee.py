@@ -41,6 +41,7 @@ class Referee:
         self._pictured: dict[str, tuple[int, ...]] = {}
         self._call, self._revision = Call(), game.revision
         self._answered: list[tuple[Ask, Answer, float]] = []  # what was shown, and when the last turn before it was
+        self._plays_on_from = 0  # the last card's key, if people have said that play goes on although cards went
         self._due = 0.0  # when the log may have to change with no further evidence
         self._last_read = self._last_look = self._last_change = -math.inf
         self._blind_since, self._finished = math.inf, False
@@ -59,6 +60,8 @@ class Referee:
             self._model.use(game.header, judge)
             self._due = 0.0
         self._heed(game)
+        if seen.arm_in_view and any(touch.reaching for touch in seen.touches):
+            self._last_change = seen.time
         if seen.has_news and self._evidence.see(seen):
             self._due = 0.0
         self._last_read = seen.time if seen.read else self._last_read
@@ -69,7 +72,7 @@ class Referee:
             return self._rule(game)
         call = self._call
         commands = tuple(self._marks(game)) if call.commands else ()  # new entries have their verdicts only now
-        self._call = Call(commands, self._question(), self._warnings(game), call.in_play)
+        self._call = Call(commands, self._question(), self._warnings(game), call.in_play, is_still=self._is_still)
         return self._call
 
     def answer(self, game: Game, answer: Answer) -> Call:
@@ -85,9 +88,12 @@ class Referee:
             self._evidence.players[self._transcript.laid[-1].key] = str(answer)
         else:
             self._evidence.hear(question.ask, answer, self._seen.time)
+            if isinstance(answer, Mapping) and all(answer.values()) and (self._ledger.ended or self._ledger.gathered):
+                self._plays_on_from = self._ledger.laid[-1].key
+                self._read_table(game)
         self._call = Call()
         call = self._rule(game)
-        if question.ends_round and isinstance(answer, Mapping) and self._is_counting:
+        if isinstance(answer, Mapping) and self._is_counting and (question.ends_round or _speaks_of_all(answer, game)):
             counts = tuple((player, int(count)) for player, count in answer.items())
             self._call = replace(call, commands=(*call.commands, Recount(counts)), question=None)
         return self._call
@@ -102,6 +108,8 @@ class Referee:
         position, silence = game.position, self._seen.time - self._transcript.active
         is_settled = position.confirmed or (position.round_over and silence > PUT_AWAY_S)
         ledger = self._model.see(self._seen, is_over=position.round_over, is_settled=is_settled)
+        if ledger.laid and ledger.laid[-1].key == self._plays_on_from:
+            ledger = replace(ledger, ended=False, gathered=False)
         if ledger.round != self._ledger.round and self._transcript.laid:
             self._close_round(game)
         if ledger != self._ledger:
@@ -156,7 +164,7 @@ class Referee:
         transcript, time, seatings = self._transcript, self._seen.time, self._opening.seatings
         entries = [step.entry for step in game.steps if not step.entry.awaits_counts]
         for name, laid in transcript.cards_of.items():
-            if (step := game.find(name)) is None or game.withdrawn(step):
+            if (step := game.find(name)) is None or game.withdrawn(step) or not step.cards:
                 self._transcriber.dismiss(laid)
         for line in transcript.outlook.best.lines if transcript.outlook else ():
             if line.turn and line.turn.draw and not line.turn.laid and game.find(line.name) is None:
@@ -203,6 +211,7 @@ class Referee:
             self._warnings(game),
             tuple(in_play),
             tuple(self._pictures()),
+            self._is_still,
         )
         return self._call
 
@@ -238,9 +247,14 @@ class Referee:
         whose = question.shown if question.ask is Ask.HANDS and isinstance(question.shown, Mapping) else ()
         name = "-".join((question.ask, str(len(self._answered)), about, *whose))
         is_open = self._call.question is not None and self._call.question.id == name
-        still = min(silence, self._seen.time - self._last_change)
-        is_quiet = self._finished or still >= QUIET_S * (2 if self._seen.arm_in_view else 1)
-        return replace(question, id=name, entry=about) if is_quiet or is_open else None
+        return replace(question, id=name, entry=about) if self._is_still or is_open else None
+
+    @property
+    def _is_still(self) -> bool:
+        if self._finished or self._ledger.ended or self._ledger.gathered:  # hands are about to be forgotten
+            return True
+        still = self._seen.time - max(self._transcript.active, self._last_change)
+        return still >= QUIET_S * (2 if self._seen.arm_in_view else 1)
 
     def _warnings(self, game: Game) -> tuple[Message, ...]:
         if self._seen.time - self._blind_since > BLIND_S:
@@ -258,6 +272,10 @@ class Referee:
 
 def _as_logged(game: Game) -> dict[str, tuple[object, Sequence[str]]]:
     return {step.id: (gist(step.move), step.entry.pinned) for step in game.steps}
+
+
+def _speaks_of_all(answer: Mapping[str, object], game: Game) -> bool:
+    return answer.keys() == set(game.position.players)
 
 
 def _texts(answer: Mapping[str, object]) -> dict[str, str]:

@@ -1,9 +1,9 @@
 """The log as the evidence has it: the entries that are fixed, and after them the best account of the round."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from companion.referee.accounts import Account
+from companion.referee.accounts import Account, with_value
 from companion.referee.decoder import Decoder
 from companion.referee.evidence import DeckVisit, Evidence, Laid, Said, Sighting
 from companion.referee.model import Ledger, Model
@@ -20,7 +20,7 @@ PASSED_S = 60.0  # after which whoever took the last card has passed
 JOINED = 3  # cards: with so many at first sight, the round was already under way
 OTHER_STARTER = 0.01  # the chance that a later round is begun by this very player, out of turn
 ENDS_THE_FILM = 10.0  # how much likelier a film is to stop after a round than during one
-NEARLY_OUT = 2  # cards: when play stops with so few in a hand, the count may be what is wrong
+MISCOUNTED_TURN = 0.008  # the chance, for each turn, that a hand is off in a way that no account allows for
 PLAINLY_READ = 0.02  # a card with less doubt than this adds none to the score's
 
 
@@ -115,24 +115,26 @@ class Transcriber:
         return Transcript(entries, position, outlook, laid, cards_of, active, may_settle)
 
     def _outlook(self, decoder: Decoder, sightings: Sequence[Sighting], ledger: Ledger, silence: float) -> Outlook:
-        has_ended = ledger.ended and not any(map(_all_hold_cards, sightings[-1:]))
-        ledger = replace(ledger, ended=has_ended or (ledger.pile_gone and silence > PASSED_S))
+        ledger = replace(ledger, ended=ledger.ended or (ledger.pile_gone and silence > PASSED_S))
         accounts = [
             concluded
             for account in decoder.decode(sightings)
             for ended in self._as_of(account, decoder, silence, ledger)
             for concluded in self._model.concluded(ended, ledger, decoder.players)
         ]
-        if silence == float("inf"):
-            is_counted = any(map(_all_hold_cards, sightings[-1:]))
-            accounts = accounts if is_counted else list(map(self._at_the_films_end, accounts))
+        if silence == float("inf") and not any(isinstance(seen, Said) for seen in sightings[-1:]):
+            accounts = [final for account in accounts for final in self._at_the_films_end(account)]
         return Outlook(accounts, knows_seats=bool(self._evidence.said or self._evidence.players))
 
-    def _at_the_films_end(self, account: Account) -> Account:
+    def _at_the_films_end(self, account: Account) -> list[Account]:
+        """If it stops after a round, whoever holds least was out. The more turns, the likelier such a miscount."""
         if self._model.is_over(account):
-            return account.times(ENDS_THE_FILM)
-        is_nearly_out = self._model.scores_by_counts and min(account.hands) <= NEARLY_OUT
-        return account._replace(unexplained=True) if is_nearly_out else account
+            return [account.times(ENDS_THE_FILM)]
+        if not self._model.scores_by_counts or not account.line:
+            return [account]
+        least = min(account.hands)
+        out = account._replace(hands=with_value(account.hands, account.hands.index(least), 0))
+        return [account, out.times(min(0.5, ENDS_THE_FILM * MISCOUNTED_TURN * len(account.lines) * 0.3**least))]
 
     def _as_of(self, account: Account, decoder: Decoder, silence: float, ledger: Ledger) -> list[Account]:
         """With its open turn closed, unless it is too early to say what that is. Later turns may have gone unseen."""
@@ -145,8 +147,3 @@ class Transcriber:
             return ended
         since = Sighting("since", account.time, missed=self._evidence.missed(account.time))
         return [later for closed in ended for later in decoder.with_idle_turns(closed, since)]
-
-
-def _all_hold_cards(sighting: Sighting) -> bool:
-    """Whether people have said that play goes on, whatever the table looks like."""
-    return isinstance(sighting, Said) and isinstance(sighting.answer, Mapping) and all(sighting.answer.values())

@@ -66,9 +66,10 @@ def amend(draft: Draft, entry_id: str, move: Move, misfit: Misfit = Misfit.FLAG)
 
 
 def _outgrows_its_word(entry: Entry, seen: Move) -> bool:
-    """What people said of a word held for the cards that lay there then, and the turn has gone on since."""
+    """What people said of a word held for the cards that lay there then, and others lie there now."""
     is_seen = entry.source is not Source.PERSON and "cards" not in entry.pinned
-    return is_seen and "word" in entry.pinned and len(cards_of(entry.move)) != len(cards_of(seen))
+    before, now = ([card.slot for card in cards_of(move)] for move in (entry.move, seen))
+    return is_seen and "word" in entry.pinned and before != now
 
 
 def remove(draft: Draft, entry_id: str) -> None:

@@ -232,3 +232,38 @@ def test_the_counts_of_a_film_that_has_stopped_are_asked_for_once():
     table.finish()
     table.answer({"Ann": 1, "Bob": 3, "Cy": 4})
     assert (table.question, table.game.provisional) == (None, False)
+
+
+@pytest.mark.parametrize("last", ["an answer", "a flip", "a visit to the deck"])
+def test_the_next_first_card_ends_a_round_whatever_came_last(last):
+    table = after_a_lap(rounds=2)
+    if last == "an answer":
+        table.look_away()
+        table.play("Ann", "Y")
+        table.look_back()
+        table.wait(3)
+        table.answer({"Ann": 7})
+    else:
+        table.flip("Ann", "Y") if last == "a flip" else table.draw("Ann")
+    table.sweep()
+    table.flip("Ann", "C")
+    table.play("Bob", "AT")
+    assert (table.game.position.round, table.turns, table.game.provisional) == (2, ["Bob play AT"], True)
+
+
+def test_the_counts_are_asked_for_as_soon_as_the_gathering_begins():
+    table = after_a_lap(hand=7)
+    table.play("Ann", "RAND")
+    for key in table.chain[:6]:
+        del table.cards[key]
+    table.wait(2, read=True)
+    assert (table.question[0], "Ann" in table.question[1], table.game.finished) == ("hands", True, False)
+
+
+def test_one_card_that_shows_of_each_hand_is_no_count():
+    table = after_a_lap(hand=6)
+    for player in ("Bob", "Cy"):
+        table.show(player, 1)
+    table.play("Ann", "RAND")
+    table.wait(5)
+    assert table.hands == [0, 3, 4]

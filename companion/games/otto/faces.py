@@ -44,9 +44,10 @@ class Print:
     def with_look(self, lying: TableCard, since: float, *, is_whole: bool) -> "Print":
         """Another letter there is another card's, unless this one has only just come and was never read well."""
         old = self.lying
-        is_other = old and old.id != lying.id and old.card.letter not in (lying.card.letter, "")
-        if old and is_other and (old.card.confidence > 0.7 or lying.since > since + NUDGED_S):
-            return self
+        if old and old.card.letter not in (lying.card.letter, ""):
+            is_late, is_sure, is_new = lying.seen > since + NUDGED_S, old.card.confidence > 0.7, old.id != lying.id
+            if (is_new and (is_sure or is_late)) or (is_sure and is_late):
+                return self
         latest = max((time for time, *_ in self.marks), default=since - 0.01)
         marks = self.marks + tuple((time, factor, is_whole) for time, factor in lying.marks if time > latest)
         is_same = old and (old.id, old.card) == (lying.id, lying.card) and marks[:LOOKS_KEPT] == self.marks

@@ -11,8 +11,9 @@ from companion.printing.decks import faces
 from companion.referee.accounts import Account, Ending, OpenTurn
 from companion.referee.contract import Ask, Message, Question, message
 from companion.referee.evidence import Laid
-from companion.referee.model import BLUFF, Ledger, Model, pause_density, shows_back
+from companion.referee.model import BLUFF, Ledger, Model, shows_back
 from companion.referee.outlook import PROVISIONAL
+from companion.referee.pace import pause_density
 from companion.rules.header import Header
 from companion.rules.judging import rare_word_choices
 from companion.rules.moves import Card, Pass, Pile, Play
@@ -37,7 +38,7 @@ NEAR_THE_EDGE = 0.88  # of the way from the picture's middle
 
 
 class OttoModel(Model):
-    draws_a_turn, draws_first, takes_out_of_turn = 1, 1 - DRAWS_OUT_OF_ORDER, DRAWS_OUT_OF_ORDER / 25
+    draws_a_turn, takes_out_of_turn = 1, DRAWS_OUT_OF_ORDER / 25
     asks, worth_asking = (Ask.PLAYER,), 0.03  # points that go to the wrong player show in no later count
 
     def __init__(self, header: Header, judge: Judge) -> None:
@@ -47,6 +48,7 @@ class OttoModel(Model):
         self._pile_seen = 0.0
         self._rows, self._view, self._now, self._fitted = RowFinder(), RowView(), 0.0, 0.0
         self._adopted: tuple[Card, ...] = ()
+        self._told_slots: set[int] | None = None  # of the view, when people last spoke for the row
 
     def new_tracker(self) -> StackTracker:
         deck = [face for language in self.header.house.languages for face in faces("otto", language)]
@@ -66,7 +68,8 @@ class OttoModel(Model):
             self._pile_seen = seen.time
         elif seen.time > self._pile_seen + MISSING_S and self._pile_seen not in self._pile_missing:
             self._pile_missing.append(self._pile_seen)
-        self._tracker.see(self._view, seen.time, may_lift=not is_settled)
+        if self._view.slots.keys() != self._told_slots or not self._is_as_told:
+            self._tracker.see(self._view, seen.time, may_lift=not is_settled)
         if self._tracker.misfit < MISSED or self._view.hidden or seen.arm_in_view or self._is_as_told:
             self._fitted = seen.time
         return self._ledger()
@@ -134,7 +137,7 @@ class OttoModel(Model):
         }
         self._tracker.hear(RowView(told), self._now)
         self._tracker.vouched |= {lying.id for lying in self._view.slots.values()}
-        self._fitted = self._now
+        self._fitted, self._told_slots = self._now, set(self._view.slots)
 
     def warnings(self, seen: Observation) -> tuple[Message, ...]:
         if not self._view.slots:
@@ -142,7 +145,10 @@ class OttoModel(Model):
         at_edge = any(seen.off_centre(lying.card.centre) > NEAR_THE_EDGE for lying in self._view.slots.values())
         return (message("otto.row_near_the_edge"),) if at_edge else ()
 
-    def lays_first(self, missed: float) -> float:
+    def draws_first(self, held: int) -> float:
+        return 1 - DRAWS_OUT_OF_ORDER
+
+    def lays_first(self, held: int, missed: float) -> float:
         return min(1.0, DRAWS_OUT_OF_ORDER + missed) * (1 - PASSES)
 
     def is_undecided(self, turn: OpenTurn) -> bool:

@@ -9,7 +9,8 @@ from companion.games.wordspiel.showdown import Showdown, counted
 from companion.referee.accounts import Account, Ending, OpenTurn, with_value
 from companion.referee.contract import Ask, Message, Question, message
 from companion.referee.evidence import Laid
-from companion.referee.model import BLUFF, Ledger, Model, pause_density, shows_back
+from companion.referee.model import BLUFF, Ledger, Model, shows_back
+from companion.referee.pace import pause_density
 from companion.rules.header import Header
 from companion.rules.moves import Card, Count, Draw, Flip, Play
 from companion.rules.position import Position
@@ -21,6 +22,8 @@ from vision.table.chain_tracker import ChainTracker
 
 FLIPS = 0.4  # the share of the cards taken on one's own turn that are turned up
 BACK_SHOWS_IN_FLIP = 0.35
+STUCK, STUCK_WITH_ONE = 0.08, 0.25  # the share of turns that begin at the deck: with any hand, and more with few cards
+UNSEEN_FLIP = 0.12  # against a play of one card, where no visit to the deck would be seen
 ANOTHER_CARD = (0.68, 0.6, 0.5, 0.3, 0.25)  # the chance of one, after so many
 WORD_ODDS = (1.0, 2.0, 7.0, 35.0, 150.0)  # against so many random letters making a word
 DOUBTFUL, DOUBTFUL_S = 0.6, 2.0  # a letter is asked for when its confidence has stayed under this
@@ -32,9 +35,9 @@ TAPPED_LATE_S = 3.0
 
 
 class WordSpielModel(Model):
-    draws_first, takes_out_of_turn = 0.24, 0.005
+    takes_out_of_turn = 0.005
     scores_by_counts = True
-    asks, worth_asking = (Ask.PLAYER, Ask.TURN, Ask.HANDS), 0.17
+    asks, worth_asking = (Ask.PLAYER, Ask.TURN, Ask.HANDS), 0.25
 
     def __init__(self, header: Header, judge: Judge) -> None:
         super().__init__(header, judge)
@@ -55,6 +58,7 @@ class WordSpielModel(Model):
             chain.cleared,
             chain.swept and len(chain.links) > HIDDEN_AT_ONCE,
             shown=self._showdown.see(seen, chain),
+            gathered=bool(chain.links) and chain.cleared - chain.links[-1].cleared > HIDDEN_AT_ONCE,
         )
 
     def _laid(self, link: Link) -> Laid:
@@ -90,12 +94,13 @@ class WordSpielModel(Model):
         pairs = "|".join([*(face for face in faces if len(face) > 1), "."])
         told = re.findall(pairs, answer["sequence"].upper())
         first = len(chain.links) - len(tail)
-        for kind, start, stop, new_start, new_stop in reversed(SequenceMatcher(None, faces, told, False).get_opcodes()):
+        for _, start, stop, new_start, new_stop in reversed(SequenceMatcher(None, faces, told, False).get_opcodes()):
             links, letters = tail[start:stop], told[new_start:new_stop]
-            if kind == "insert" and not start and first:
-                continue  # older cards, which the question did not show
+            if not start and (first or len(links) > len(letters)):  # the answer may begin at another card
+                shared = min(len(links), len(letters))
+                links, letters = links[len(links) - shared :], letters[len(letters) - shared :]
             self._tracker.told |= {link.key: letter for link, letter in zip(links, letters, strict=False)}
-            for link in links[len(letters) :] if start or kind != "delete" else ():
+            for link in links[len(letters) :]:
                 self._tracker.strike(link)
             for at, letter in enumerate(letters[len(links) :], first + stop):
                 self._tracker.insert(at, letter)
@@ -107,8 +112,11 @@ class WordSpielModel(Model):
         at_edge = seen.off_centre(self._chain.links[-1].card.centre) > NEAR_THE_EDGE
         return (message("wordspiel.near_the_edge"),) if at_edge else ()
 
-    def lays_first(self, missed: float) -> float:
-        return 1 - self.draws_first
+    def draws_first(self, held: int) -> float:
+        return STUCK + STUCK_WITH_ONE / max(held, 1)
+
+    def lays_first(self, held: int, missed: float) -> float:
+        return 1 - self.draws_first(held)
 
     def goes_on(self, turn: OpenTurn, seconds: float | None) -> float:
         if turn.fallen or (turn.draw and turn.laid):
@@ -133,7 +141,7 @@ class WordSpielModel(Model):
         odds = 1.0 if readily is None else BLUFF + readily * WORD_ODDS[min(len(cards), len(WORD_ODDS) - 1)]
         stops = 1 - ANOTHER_CARD[min(len(cards), len(ANOTHER_CARD)) - 1]
         play = Ending(Play("", cards), stops, -len(cards), 0, odds)
-        unseen_flip = Ending(Flip("", cards), self.draws_first * FLIPS * turn.missed / (1 - self.draws_first), 0)
+        unseen_flip = Ending(Flip("", cards), UNSEEN_FLIP * turn.missed, 0)
         return [play, unseen_flip] if len(cards) == 1 else [play]
 
     def is_over(self, account: Account) -> bool:

@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import permutations
 from statistics import fmean
 
 from companion.referee.accounts import Account, with_value
 from companion.referee.model import UNEXPLAINED, Ledger, ShownHand
 from companion.referee.seats import Seats, odds_of
-from companion.rules.moves import Confirm, Count, Play
+from companion.rules.moves import Confirm, Count, Draw, Play
 from vision.cards import SURE, Point
 from vision.observation import Arm, Observation, TableCard, apart, bearing_of
 from vision.table.chain import Chain, Link
@@ -26,12 +25,17 @@ SAME_HAND = 20.0  # degrees
 LAID_OUT_S = 1.5  # after which no more cards are to come
 
 # How much likelier it is after a round than during one
-HAND_SHOWN, CARD_SHOWN, SWEPT = 400.0, 6.0, 3e5
+HAND_SHOWN, CARD_SHOWN, GATHERED, SWEPT = 400.0, 6.0, 200.0, 3e5
 # Chances of a hand that is wholly in view
 MISCOUNTED = 0.0005  # by the camera
 TALLY_WRONG = 0.02
 # That cards belong to nobody: several that were just laid out, and any others
 NOBODYS_HAND, NOBODYS_CARD = 0.0003, 0.1
+
+FAR_OFF = 5  # cards: a tally that is wrong by more is no less likely
+WAYS_KEPT = 5
+
+Owners = tuple[int | None, ...]  # the seat of each shown hand
 
 
 class Showdown:
@@ -85,30 +89,25 @@ def _is_whole(cards: Sequence[TableCard], seen: Observation) -> bool:
 def counted(account: Account, ledger: Ledger, players: Sequence[str]) -> Iterator[Account]:
     """A hand that is wholly in view wins over the tally. Any other is only a lower bound."""
     shown = tuple(sorted(ledger.shown, key=lambda hand: (not hand.new, -len(hand.ids)))[: len(players) - 1])
-    odds = SWEPT if ledger.ended else 1.0
+    odds = SWEPT if ledger.ended else GATHERED if ledger.gathered else 1.0
     odds *= math.prod(HAND_SHOWN if hand.whole and len(hand.ids) > 1 else CARD_SHOWN for hand in shown if hand.new)
     if 0 not in account.hands:
         yield account.times(1 / odds)
-        line = account.line
-        if odds == 1 or not (line and isinstance(line.move, Play)):
+        if odds == 1 or not account.line:
             return
-        last = players.index(line.move.player)
-        account = account.times(10 * UNEXPLAINED * 0.5 ** account.hands[last])
-        account = account.with_line(f"{line.name}-out", Count(((players[last], 0),)))
-        account = account._replace(hands=with_value(account.hands, last, 0), unexplained=True)
+        account = _gone_out(account, players)
     if not shown or not account.line:
         yield account
         return
-    holders = [seat for seat, held in enumerate(account.hands) if held]
-    for chance, owners in _owners(shown, account.seats, tuple(holders)):
+    holders = {seat for seat, held in enumerate(account.hands) if held}
+    for chance, owners in _owners(shown, account.seats, account.hands):
         hands, tally_odds = list(account.hands), 1.0
         for hand, seat in zip(shown, owners, strict=True):
-            if seat is not None and (len(hand.ids) > hands[seat] or (hand.whole and len(hand.ids) < hands[seat])):
-                chance *= TALLY_WRONG * 0.8 ** abs(len(hand.ids) - hands[seat])
-                tally_odds *= (MISCOUNTED if hand.new and len(hand.ids) > 1 else TALLY_WRONG) / TALLY_WRONG
+            if seat is not None and _contradicts(hand, hands[seat]):
+                tally_odds *= MISCOUNTED / TALLY_WRONG if hand.new and len(hand.ids) > 1 else 1
                 hands[seat] = len(hand.ids)
         in_view = {seat for hand, seat in zip(shown, owners, strict=True) if hand.whole}
-        is_counted = in_view >= set(holders) and any(hand.new for hand in shown)
+        is_counted = in_view >= holders and any(hand.new for hand in shown)
         found = account.times(chance)._replace(hands=tuple(hands), counted=is_counted)
         if tally_odds < 1:
             yield account.times(chance * tally_odds)
@@ -118,18 +117,42 @@ def counted(account: Account, ledger: Ledger, players: Sequence[str]) -> Iterato
         yield found._replace(unexplained=found.unexplained or (found.hands != account.hands))
 
 
-@lru_cache(maxsize=256)
-def _owners(
-    shown: tuple[ShownHand, ...], seats: Seats, holders: tuple[int, ...]
-) -> list[tuple[float, tuple[int | None, ...]]]:
-    """The likeliest ways in which the hands belong to those who hold cards, or to nobody."""
+def _gone_out(account: Account, players: Sequence[str]) -> Account:
+    """The last to play was out after all. What passed for draws since then was the gathering of the cards."""
+    line, hands = account.line, account.hands
+    while line and isinstance(line.move, Draw):
+        seat = players.index(line.move.player)
+        line, hands = line.before, with_value(hands, seat, hands[seat] - 1)
+    plays = (earlier.move for earlier in reversed(account.lines) if isinstance(earlier.move, Play))
+    last = players.index(next((play.player for play in plays), players[account.seat]))
+    chance = 10 * UNEXPLAINED * 0.5 ** min(hands[last], FAR_OFF)
+    out = account.times(chance if line and isinstance(line.move, Play) else chance / 4)._replace(line=line)
+    out = out.with_line(f"{line.name if line else 'start'}-out", Count(((players[last], 0),)))
+    return out._replace(hands=with_value(hands, last, 0), unexplained=True)
 
-    def likelihood(hand: ShownHand, seat: int | None) -> float:
-        if seat is None:
-            return NOBODYS_HAND if hand.new and len(hand.ids) > 1 else NOBODYS_CARD
-        return math.sqrt(odds_of(seats, hand.arm)[seat])  # cards lie less exactly before a player than arms come
 
-    candidates = [*holders, *[None] * len(shown)]
-    ways = [(math.prod(map(likelihood, shown, owners)), owners) for owners in set(permutations(candidates, len(shown)))]
-    total = sum(chance for chance, _ in ways)
-    return [(chance / total, owners) for chance, owners in sorted(ways, key=lambda way: -way[0])[:4]]
+def _contradicts(hand: ShownHand, held: int) -> bool:
+    return len(hand.ids) > held or (hand.whole and len(hand.ids) < held)
+
+
+@lru_cache(maxsize=1024)
+def _owners(shown: tuple[ShownHand, ...], seats: Seats, hands: tuple[int, ...]) -> list[tuple[float, Owners]]:
+    """The likeliest ways in which the shown hands belong to those who hold cards, or to nobody."""
+    ways: list[tuple[float, Owners]] = [(1.0, ())]
+    for hand in shown:
+        # Cards lie less exactly before a player than arms come.
+        by_side = {seat: math.sqrt(odds) for seat, odds in enumerate(odds_of(seats, hand.arm)) if hands[seat]}
+        nobodys = NOBODYS_HAND if hand.new and len(hand.ids) > 1 else NOBODYS_CARD
+        total = nobodys + sum(by_side.values())
+        chances: dict[int | None, float] = {None: nobodys / total}
+        for seat, odds in by_side.items():
+            off = abs(len(hand.ids) - hands[seat])
+            chances[seat] = odds / total * (TALLY_WRONG * 0.8**off if _contradicts(hand, hands[seat]) else 1)
+        longer = (
+            (so_far * chance, (*owners, owner))
+            for so_far, owners in ways
+            for owner, chance in chances.items()
+            if owner is None or owner not in owners
+        )
+        ways = sorted(longer, key=lambda way: -way[0])[:WAYS_KEPT]
+    return ways
