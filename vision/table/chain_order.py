@@ -58,7 +58,10 @@ class ChainFinder:
         ids = {lying.id for lying in order}
         others = [group for group in self._groups() if not ids & {lying.id for lying in group}]
         best = max(others, key=lambda group: centrality(group, self._seen), default=[])
-        least = centrality([lying for lying in order if lying.id > 0], self._seen) + LOYALTY if order else 0.0
+        latest = max((lying.since for lying in order), default=0.0)
+        turns_since = len({round(lying.since / PLAYED_ON_S) for lying in best if lying.since > latest})
+        loyalty = LOYALTY if turns_since <= PLAYED_ELSEWHERE else -LOYALTY
+        least = centrality([lying for lying in order if lying.id > 0], self._seen) + loyalty if order else 0.0
         if not best or centrality(best, self._seen) <= max(least, 0.0):
             return []
         if not self.may_be_mistaken and min(lying.since for lying in best) <= self._chain.links[-1].since:
