@@ -74,4 +74,4 @@ class Call:
     warnings: tuple[Message, ...] = ()  # those that hold now
     in_play: tuple[int, ...] = ()  # ids of the cards in play, in order; any other card may be somebody's secret
     pictures: tuple[TurnCards, ...] = ()
-    is_still: bool = True  # for long enough that the table may be asked something
+    has_settled: bool = True  # the latest cards have come to rest, so their word may be asked about

@@ -24,6 +24,7 @@ QUIET_S = 0.8  # after the last thing that was done, before the table is asked
 LAST_TURN_S = 30.0  # for which a round's last turn may yet go on, or be challenged
 PUT_AWAY_S = 25.0  # after a round's end, from when cards that go are being put away
 LOOK_AGAIN_S, SETTLING_S = 0.45, 7.0  # some things count once they have lasted, though nothing more is read
+OWN_CARDS = 0.8  # of the way to the picture's edge, beyond which they lie
 BLIND_S = 1.0  # before the table is told
 
 
@@ -44,6 +45,8 @@ class Referee:
         self._plays_on_from = 0  # the last card's key, if people have said that play goes on although cards went
         self._due = 0.0  # when the log may have to change with no further evidence
         self._last_read = self._last_look = self._last_change = -math.inf
+        self._ever_in_middle: set[int] = set()  # ids on the map
+        self._has_settled = False  # the table has been still since a card last came
         self._blind_since, self._finished = math.inf, False
 
     @property
@@ -68,11 +71,12 @@ class Referee:
         if seen.read or self._last_read + SETTLING_S > seen.time > self._last_look + LOOK_AGAIN_S:
             self._last_look = seen.time
             self._read_table(game)
+        self._has_settled |= self._is_still
         if seen.time >= self._due:
             return self._rule(game)
         call = self._call
         commands = tuple(self._marks(game)) if call.commands else ()  # new entries have their verdicts only now
-        self._call = Call(commands, self._question(), self._warnings(game), call.in_play, is_still=self._is_still)
+        self._call = Call(commands, self._question(), self._warnings(game), call.in_play, has_settled=self._has_settled)
         return self._call
 
     def answer(self, game: Game, answer: Answer) -> Call:
@@ -114,8 +118,13 @@ class Referee:
             self._close_round(game)
         if ledger != self._ledger:
             self._due = 0.0
-        if len(ledger.laid) != len(self._ledger.laid):
-            self._last_change = self._seen.time
+        seen = self._seen
+        in_middle = {lying.id for lying in seen.cards if seen.off_centre(lying.card.centre) < OWN_CARDS}
+        if len(ledger.laid) != len(self._ledger.laid) or not in_middle <= self._ever_in_middle:
+            self._last_change, self._has_settled = seen.time, False
+        self._ever_in_middle |= in_middle
+        keys = {card.key for card in ledger.laid}
+        self._evidence.players = {key: player for key, player in self._evidence.players.items() if key in keys}
         self._ledger = ledger
 
     def _close_round(self, game: Game) -> None:
@@ -211,7 +220,7 @@ class Referee:
             self._warnings(game),
             tuple(in_play),
             tuple(self._pictures()),
-            self._is_still,
+            self._has_settled or self._finished,
         )
         return self._call
 
@@ -247,7 +256,8 @@ class Referee:
         whose = question.shown if question.ask is Ask.HANDS and isinstance(question.shown, Mapping) else ()
         name = "-".join((question.ask, str(len(self._answered)), about, *whose))
         is_open = self._call.question is not None and self._call.question.id == name
-        return replace(question, id=name, entry=about) if self._is_still or is_open else None
+        stays = is_open and (self._has_settled or question.ask is not Ask.PLAYER)  # those may no longer be the latest
+        return replace(question, id=name, entry=about) if self._is_still or stays else None
 
     @property
     def _is_still(self) -> bool:

@@ -57,7 +57,7 @@ class Session:
     def question(self) -> Question | None:
         """The one that is open. Points that hang on a rare word come first, since that is asked with no camera too."""
         last, asked = self.game.last_turn, self._call.question
-        is_read = self._call.is_still and not (asked and asked.ask is Ask.TABLE)
+        is_read = self._call.has_settled and not (asked and asked.ask is Ask.TABLE)
         may_ask = last and not self.game.is_secret(last) and is_read
         if last and may_ask and (choices := self._rare_words(last)):
             return Question(f"word-{last.id}-{choices[-1].word.text}", Ask.WORD, choices[-1].word.text, last.id)

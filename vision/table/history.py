@@ -29,9 +29,12 @@ class Change(Generic[State]):
 
 
 class History(Generic[State]):
-    def __init__(self, state: State, summary: Hashable, fleeting_s: float = 0.0) -> None:
-        """A state that lasts less than `fleeting_s` may come of seeing half a card, and is always explained anew."""
-        self._fleeting_s = fleeting_s
+    def __init__(self, state: State, summary: Hashable, fleeting_s: float = 0.0, odd_s: float = math.inf) -> None:
+        """A state that lasts less than `fleeting_s` may come of seeing half a card, and is always explained anew.
+
+        An odd one that has lasted for `odd_s` is from then on as hard to skip as any other.
+        """
+        self._fleeting_s, self._odd_s = fleeting_s, odd_s
         self._changes = [(-math.inf, Change(state, summary))]
         self._proposed: tuple[Hashable, float] = None, 0.0  # a summary, and since when
         self.waits = False  # for a change to last
@@ -73,7 +76,8 @@ class History(Generic[State]):
         is_odd, skipping = best.oddity > 0, 0.0
         for (_, earlier), (since, skipped) in zip(self._changes[-2::-1], self._changes[:0:-1], strict=True):
             is_fleeting = time - since < self._fleeting_s
-            skipping += SKIPPED + (ODD_A_SECOND if skipped.oddity else PLAIN_A_SECOND) * (time - since)
+            odd_s = min(time - since, self._odd_s) if skipped.oddity else 0.0
+            skipping += SKIPPED + ODD_A_SECOND * odd_s + PLAIN_A_SECOND * (time - since - odd_s)
             skipping -= skipped.cost if is_fleeting else skipped.oddity
             is_odd, time = is_odd or is_fleeting or skipped.oddity > 0, since
             if is_odd and skipping < best.cost:

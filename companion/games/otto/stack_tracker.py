@@ -16,6 +16,7 @@ from vision.table.row import RowView
 
 UNEXPLAINED, UNEXPLAINED_S = 9.0, 6.0  # with so much more misfit than before, a view has to last for so long
 HALF_SEEN_S = 0.7  # between a card's first characters and its last coming on the map
+GATHERING_S = 4.0  # for which the row looks the same while it is being gathered up, at most
 PUT_AWAY_S = 25.0  # from the first card that goes to the last
 CARDS_JUDGED = 8  # the latest ones, by which is told whether the deck is the one that we print
 
@@ -105,7 +106,7 @@ class StackTracker:
             self._settle(fullest)
 
     def _settle(self, stack: Stack) -> None:
-        self._history = History(stack, stack.summary, HALF_SEEN_S)
+        self._history = History(stack, stack.summary, HALF_SEEN_S, GATHERING_S)
         self._look = None
 
     def _change(self, stack: Stack, view: RowView, time: float, may_lift: bool) -> Change[Stack]:
