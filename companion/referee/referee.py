@@ -256,7 +256,8 @@ class Referee:
         whose = question.shown if question.ask is Ask.HANDS and isinstance(question.shown, Mapping) else ()
         name = "-".join((question.ask, str(len(self._answered)), about, *whose))
         is_open = self._call.question is not None and self._call.question.id == name
-        stays = is_open and (self._has_settled or question.ask is not Ask.PLAYER)  # those may no longer be the latest
+        # Further cards would make these two questions about something else.
+        stays = is_open and not question.ends_round and (self._has_settled or question.ask is not Ask.PLAYER)
         return replace(question, id=name, entry=about) if self._is_still or stays else None
 
     @property

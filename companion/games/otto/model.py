@@ -52,7 +52,7 @@ class OttoModel(Model):
 
     def new_tracker(self) -> StackTracker:
         deck = [face for language in self.header.house.languages for face in faces("otto", language)]
-        return StackTracker(deck, lambda before, cards: bool(self.word(before, cards)[1]))
+        return StackTracker(deck, lambda before, cards: self.word(before, cards)[1])
 
     def see(self, seen: Observation, *, is_over: bool, is_settled: bool) -> Ledger:
         stack, self._now = self._tracker.stack, seen.time

@@ -21,7 +21,7 @@ LAID_AGAIN = 2.0  # the most for the face of a card that was just lifted
 MISSED, STRAY = 5.0, 8.0  # a character that is not found, and one where the table should show
 APART, REPEATED = 8.0, 12.0  # a new card that does not touch the row, and one that looks like a card just beneath it
 REPRINTED, PLAIN = 6.0, 0.97  # for another character where one was read before, both with that confidence
-NO_WORD = 0.5  # only enough to choose between orders of stacking that look the same
+NO_WORD = 3.0  # it chooses between ways of stacking that look the same, and never between letters
 OUT_OF_TIME = 0.01  # for lying on a card that was read later; it only breaks a tie
 BURIED = 0.7  # for each character of a new card that another new one hides
 RIVAL = 5.0  # explanations that cost this much more than the best have no weight
@@ -49,6 +49,7 @@ class Explanation:
     offset: int
     laid: tuple[Stacked, ...] = ()
     is_hidden: bool = False  # some of a new card cannot be seen yet
+    points: int | None = None  # of the new cards, where another explanation looks the same
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class StackSearch:
     view: RowView
     time: float
     deck: tuple[Sequence[str], float]  # as `best_face` takes it
-    makes_word: Callable[[tuple[Card, ...], tuple[Card, ...]], bool]  # whether these cards do, laid on those
+    points_of: Callable[[tuple[Card, ...], tuple[Card, ...]], int]  # the second cards, laid on the first
     vouched: Collection[int]  # ids of characters that people have spoken for
     faces: dict[Hashable, tuple[Stacked, float]]  # new cards with their costs, by the ids of their characters
 
@@ -77,13 +78,16 @@ class StackSearch:
                 found.append(explanation)
                 limit = min(limit, explanation.cost + RIVAL)
         close = limit - RIVAL + NO_WORD
-        found = [self._with_word(other) if other.cost < close else other for other in found if other.cost < limit]
+        found = [other for other in found if other.cost < limit]
+        misfit = min(found, key=lambda other: other.cost).misfit if found else 0.0
+        alike = [other for other in found if other.cost < close and other.misfit == misfit]
+        found = [self._with_word(other) if len(alike) > 1 and other in alike else other for other in found]
         return sorted(found, key=lambda explanation: explanation.cost)
 
     def _with_word(self, found: Explanation) -> Explanation:
         below, laid = self._below(found.kept), tuple(new.card for new in found.laid)
-        makes_word = len(laid) > 1 and below and self.makes_word(below, laid)
-        return replace(found, cost=found.cost - NO_WORD) if makes_word else found
+        points = self.points_of(below, laid) if laid and below else 0
+        return replace(found, cost=found.cost - (NO_WORD if points else 0), points=points)
 
     def _below(self, kept: range) -> tuple[Card, ...]:
         return tuple(stacked.card for stacked in self.stack.cards[kept.start : kept.stop])

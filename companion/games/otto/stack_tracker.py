@@ -22,9 +22,9 @@ CARDS_JUDGED = 8  # the latest ones, by which is told whether the deck is the on
 
 
 class StackTracker:
-    def __init__(self, deck: Sequence[str], makes_word: Callable[[tuple[Card, ...], tuple[Card, ...]], bool]) -> None:
+    def __init__(self, deck: Sequence[str], points_of: Callable[[tuple[Card, ...], tuple[Card, ...]], int]) -> None:
         """`deck` has the faces of the deck that we print."""
-        self._faces, self._makes_word = Counter(deck), makes_word
+        self._faces, self._points_of = Counter(deck), points_of
         self._printed = set(map(letters_of, deck))
         self.vouched: set[int] = set()  # ids of characters that people have spoken for
         self.misfit = 0.0  # of the latest view, also while that has changed nothing
@@ -110,9 +110,7 @@ class StackTracker:
         self._look = None
 
     def _change(self, stack: Stack, view: RowView, time: float, may_lift: bool) -> Change[Stack]:
-        search = StackSearch(
-            stack, view, time, self._deck(stack.cards), self._makes_word, self.vouched, self._new_cards
-        )
+        search = StackSearch(stack, view, time, self._deck(stack.cards), self._points_of, self.vouched, self._new_cards)
         if not (found := search.explanations(may_lift=may_lift)):
             return Change(stack, stack.summary, math.inf)
         best = found[0]
@@ -168,12 +166,13 @@ class StackTracker:
 
 
 def _misplaced(found: Sequence[Explanation]) -> float:
-    """The chance that another number of cards was laid than in the first of these."""
-    best = found[0]
+    """The chance that another number of cards was laid than in the first of these, or cards that score otherwise."""
+    best, cards = found[0], len(found[0].laid) + found[0].kept.stop
     rivals = [(math.exp(best.cost - other.cost), other) for other in found if other.cost < best.cost + RIVAL]
     differing = (
         weight
         for weight, other in rivals
-        if other.laid and not other.is_hidden and len(other.laid) + other.kept.stop != len(best.laid) + best.kept.stop
+        if other.laid and not other.is_hidden
+        if len(other.laid) + other.kept.stop != cards or other.points not in (best.points, None, 0)
     )
     return sum(differing) / sum(weight for weight, _ in rivals)
