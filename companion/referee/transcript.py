@@ -142,7 +142,8 @@ class Transcriber:
         has_passed = is_final or ledger.ended or (silence > PASSED_S and account.pile == 1)
         if account.turn and self._model.is_undecided(account.turn) and not has_passed:
             return [account]
-        ended = list(decoder.ended(account, by_words=is_final))
+        shows_points = not (self._model.scores_by_counts or self._model.header.house.secret_bluffs)
+        ended = list(decoder.ended(account, by_words=is_final or shows_points))
         if not has_passed:
             return ended
         since = Sighting("since", account.time, missed=self._evidence.missed(account.time))

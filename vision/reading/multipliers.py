@@ -23,6 +23,7 @@ HALF_MARK = 1.05  # a mark that is no wider is half covered
 BESIDE_THE_MIDDLE = (0.25, 0.8)  # where the x and the digit lie, clear of a card's edge between them
 TO_ITS_DIGIT = 0.35
 
+FAINTEST = 0.2  # of the ink of the marks that were found; the namer makes marks of the grain on blank paper
 BOTH_HALVES = 0.25  # of the ink in one half of a mark, which the other has unless it is covered
 BETWEEN = (0.25, 0.8)  # of the way from one character to the next
 ZOOM_PX = 27  # the height of the letters at which their marks are looked for
@@ -53,9 +54,10 @@ def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
             if is_new(look.pose.centre):
                 marks.append(look)
 
-    def under_each(offset: tuple[float, float], height: float) -> list[Glyph]:
+    def under_each(offset: tuple[float, float], height: float, least_ink: float) -> list[Glyph]:
         poses = [Pose(top.centre + axes(size, top.angle) @ offset, height, top.angle) for top in map(above, places)]
-        return scan.namer.look(scan.pyramid, [pose for pose in poses if is_new(pose.centre)])
+        inked = [pose for pose in poses if is_new(pose.centre) and _ink(scan, pose).max() > least_ink]
+        return scan.namer.look(scan.pyramid, inked)
 
     spots = scan.spots(
         around([glyph.pose for glyph in row], MARK_REACH[1] + USUAL_HEIGHT), size * FINDER_SIZE / ZOOM_PX
@@ -71,7 +73,8 @@ def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
         offsets = [axes(1 / size, mark.angle).T @ (mark.centre - above(mark.centre).centre) for mark in sure]
         (across, down), height = np.median(np.abs(offsets), axis=0), float(np.median([mark.size for mark in sure]))
         to_a_pair = across > BETWEEN_TWO
-        add(under_each((across * to_a_pair, down), height), EXPECTED_MARK, halves_too=not to_a_pair)
+        least_ink = FAINTEST * min(_ink(scan, mark).max() for mark in sure)
+        add(under_each((across * to_a_pair, down), height, least_ink), EXPECTED_MARK, halves_too=not to_a_pair)
     return tuple(_named(scan, mark, row) for mark in marks)
 
 
@@ -90,10 +93,15 @@ def _middle_of_pair(mark: Pose, row: list[Glyph]) -> Pose | None:
     return None
 
 
-def _has_both_halves(scan: Scan, middle: Pose) -> bool:
+def _ink(scan: Scan, middle: Pose) -> np.ndarray:
+    """How far the left half of a mark there, and the right, differ from the paper."""
     patch = scan.pyramid.sample(middle.centre, axes(middle.size, middle.angle), _HALVES).astype(float)
     paper = np.median(patch[[0, -1]], axis=(0, 1))
-    ink = np.linalg.norm(patch[_THROUGH] - paper, axis=2).reshape(-1, 2, _HALVES.shape[1] // 2).mean(axis=(0, 2))
+    return np.linalg.norm(patch[_THROUGH] - paper, axis=2).reshape(-1, 2, _HALVES.shape[1] // 2).mean(axis=(0, 2))
+
+
+def _has_both_halves(scan: Scan, middle: Pose) -> bool:
+    ink = _ink(scan, middle)
     return bool(ink.min() > BOTH_HALVES * ink.max())
 
 
