@@ -205,3 +205,12 @@ def test_a_play_that_a_person_undid_stays_away_until_play_goes_on_from_it(table)
     assert table.turns[3:] == []
     table.play("Bob", "EN")
     assert table.sequence == "FUNITESTOPEN"
+
+
+def test_an_answer_that_begins_at_a_later_card_strikes_none_before_it(table):
+    table.play("Ann", "OP")
+    table.reach("Bob", table.put("E", confidence=0.4))
+    table.wait(5, read=True)
+    assert table.question == ("table", {"sequence": "ITESTOPE"})
+    table.answer({"sequence": "XSTOPE"})
+    assert table.sequence == "FUNITXSTOPE"

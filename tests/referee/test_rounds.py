@@ -267,3 +267,17 @@ def test_one_card_that_shows_of_each_hand_is_no_count():
     table.play("Ann", "RAND")
     table.wait(5)
     assert table.hands == [0, 3, 4]
+
+
+def test_print_on_the_deck_gives_way_to_the_cards_that_are_played_around_it():
+    table = SpiralTable("")
+    table.deck = None
+    table.lying("O", (960, 540))
+    table.wait(10, read=True)
+    table.deck = SpiralTable.deck
+    table.place = lambda index: (1110, 480 + 65 * index)
+    table.put("F")
+    table.wait(5, read=True)
+    for player, letters in (("Ann", "U"), ("Bob", "N"), ("Cy", "K")):
+        table.play(player, letters, seconds=8)
+    assert table.sequence == "FUNK"

@@ -286,3 +286,15 @@ def test_half_a_card_that_shows_a_moment_before_the_rest_is_no_card_of_its_own(t
     table.cards |= rest
     table.look_again()
     assert table.turns[2:] == ["Cy play EA-IR@2"]
+
+
+def test_a_word_that_was_refused_lapses_when_its_card_is_slid_along(table):
+    table.play("Bob", "NO-US@5")
+    table.tap(NameWord(table.game.last_turn.id, "", False))
+    table.lift("Bob")
+    table.lay("Bob", BLOWN)
+    assert (table.turns[1:], table.game.last_turn.word.text, table.game.last_turn.valid) == (
+        [f"Bob play {BLOWN}"],
+        "BLOWN",
+        True,
+    )

@@ -87,3 +87,12 @@ def test_a_knock_or_another_side_of_the_table_is_found_from_the_cards(shift):
 )
 def test_a_card_is_as_wide_as_its_short_sides_within_what_its_letter_allows(corners, width):
     assert width_of(replace(card("A", 0), outline=tuple(corners))) == pytest.approx(width)
+
+
+def test_a_print_that_is_read_late_dates_from_the_first_frame_only_if_it_was_there():
+    hard, table = card("A", 100), Table()
+    table.look([], printed=[hard], afresh=True)
+    first = table.time
+    table.look([], printed=[hard], times=10)
+    table.look([hard, card("B", 200)], times=2)
+    assert [lying.since > first for lying in table.map.cards(lambda *_: False)] == [False, True]
