@@ -23,7 +23,7 @@ HALF_MARK = 1.05  # a mark that is no wider is half covered
 BESIDE_THE_MIDDLE = (0.25, 0.8)  # where the x and the digit lie, clear of a card's edge between them
 TO_ITS_DIGIT = 0.35
 
-FAINTEST = 0.2  # of the ink of the marks that were found; the namer makes marks of the grain on blank paper
+FAINTEST = 0.3  # of the ink of the marks that were found; the namer makes marks of the grain on blank paper
 BOTH_HALVES = 0.25  # of the ink in one half of a mark, which the other has unless it is covered
 BETWEEN = (0.25, 0.8)  # of the way from one character to the next
 ZOOM_PX = 27  # the height of the letters at which their marks are looked for
@@ -56,7 +56,7 @@ def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
 
     def under_each(offset: tuple[float, float], height: float, least_ink: float) -> list[Glyph]:
         poses = [Pose(top.centre + axes(size, top.angle) @ offset, height, top.angle) for top in map(above, places)]
-        inked = [pose for pose in poses if is_new(pose.centre) and _ink(scan, pose).max() > least_ink]
+        inked = [pose for pose in poses if is_new(pose.centre) and _ink(scan, pose).min() > least_ink]
         return scan.namer.look(scan.pyramid, inked)
 
     spots = scan.spots(
@@ -73,7 +73,7 @@ def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
         offsets = [axes(1 / size, mark.angle).T @ (mark.centre - above(mark.centre).centre) for mark in sure]
         (across, down), height = np.median(np.abs(offsets), axis=0), float(np.median([mark.size for mark in sure]))
         to_a_pair = across > BETWEEN_TWO
-        least_ink = FAINTEST * min(_ink(scan, mark).max() for mark in sure)
+        least_ink = FAINTEST * min(_ink(scan, mark).min() for mark in sure)
         add(under_each((across * to_a_pair, down), height, least_ink), EXPECTED_MARK, halves_too=not to_a_pair)
     return tuple(_named(scan, mark, row) for mark in marks)
 
@@ -108,7 +108,7 @@ def _has_both_halves(scan: Scan, middle: Pose) -> bool:
 def _named(scan: Scan, mark: Glyph, row: list[Glyph]) -> Mark:
     """By two more looks. One that two characters share stands at their middle."""
     middle = _middle_of_pair(mark.upright, row)
-    whole = middle is not None and _has_both_halves(scan, middle)
+    whole = middle is not None and _has_both_halves(scan, middle) and line_length(scan.pyramid, mark) > HALF_MARK
     pose = middle if middle and whole else mark.upright
     further = [replace(pose, size=WIDER * pose.size), pose.along(TO_ITS_DIGIT * (whole or not middle))]
     looks = [mark, *scan.namer.look(scan.pyramid, further)]
