@@ -16,6 +16,7 @@ from vision.observation import Observation, Polygon, Touch
 from vision.reading.reader import Reader
 from vision.table.centrality import likely_in_play
 from vision.table.changes import Changes
+from vision.table.cuts import Cuts
 from vision.table.map import Look, TableMap
 from vision.table.piles import Piles
 
@@ -32,7 +33,6 @@ MARGIN = 1.0  # card widths around what has changed
 STRIP = 1.6  # card widths: a card that bears several characters is read whole
 GAP_S = 1.5  # with more between frames, something may have been missed
 FEATURELESS = 4.0  # grey levels of spread, in a frame that shows nothing
-CUT_LEVELS, CUT_SHARE = 0.12, 0.5  # a new view differs by this share of the brightness, in this share of its cells
 
 
 class Watcher:
@@ -43,7 +43,7 @@ class Watcher:
         self._last = Observation(-math.inf, (0, 0))
         self._in_play: list[FoundCard] = []
         self._seen: float | None = None  # when the table last showed
-        self._grey = np.zeros(0, np.float32)  # the previous frame, at one pixel a cell
+        self._cuts = Cuts()
         self._interrupted, self._whole_looks = True, 0
 
     def interrupt(self) -> None:
@@ -63,10 +63,10 @@ class Watcher:
             self._last = replace(seen, covered=(((0, 0), (right, 0), (right, bottom), (0, bottom)),), blind=True)
             return self._last
         missed = 0.0 if self._seen is None or time - self._seen <= GAP_S else time - self._seen
-        afresh = bool(self._interrupted or missed or size != last.size or _is_cut(self._grey, grey))
+        afresh = bool(self._cuts.see(grey) or self._interrupted or missed or size != last.size)
         if self._interrupted and self._seen is not None:
             missed = missed or GAP_S
-        self._seen, self._grey, self._interrupted, self._scale = time, grey, False, size[0] / small.shape[1]
+        self._seen, self._interrupted, self._scale = time, False, size[0] / small.shape[1]
         if afresh:
             self._covers.begin(small, time)
             self._changes, self._looked = Changes(medium), dict.fromkeys((NEAR_S, FAR_S, WHOLE_S), -math.inf)
@@ -182,9 +182,3 @@ class Watcher:
         self._map.update(look)
         self._piles.update(look, reading.piles, self._width)
         return replace(seen, read=True, whole=seen.whole or box is None)
-
-
-def _is_cut(before: np.ndarray, now: np.ndarray) -> bool:
-    """Whether most of the picture is new at once, and not merely brighter or darker."""
-    differences = abs(np.log((now + 16) / (before + 16) * (before.mean() + 16) / (now.mean() + 16)))
-    return bool((differences > CUT_LEVELS).mean() > CUT_SHARE)
