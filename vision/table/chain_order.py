@@ -180,7 +180,8 @@ class ChainFinder:
             if max(lying.since for lying in group) <= links[-1].since or (self._chain.swept and len(group) < 3):
                 continue
             order = self._ordered(group, 0)
-            for cards in (order, order[::-1]):
+            # The first card tells which way a short chain runs.
+            for cards in sorted((order, order[::-1]), key=lambda cards: cards[0].card.letter != letters[0]):
                 matcher = SequenceMatcher(None, letters, [lying.card.letter for lying in cards], autojunk=False)
                 blocks = matcher.get_matching_blocks()[:-1]
                 shared = sum(block.size for block in blocks)

@@ -62,3 +62,13 @@ def test_a_card_joins_at_once_next_to_the_end_soon_in_line_with_it_and_late_else
         if len(tracker.chain.links) > len(row):
             break
     assert time - 10 == waits
+
+
+@pytest.mark.parametrize("letters", ["LESS", "SSEL"])
+def test_a_short_chain_in_a_new_photograph_runs_from_the_card_that_lay_alone(letters):
+    tracker = ChainTracker()
+    first = TableCard(99, FoundCard((("L", 0.99),), 640, 250, 24, 0), since=-1)
+    tracker.see(Observation(0, (1280, 720), (first,), 54, read=True))
+    for time in (5, 8):
+        chain = look(tracker, letters, time)
+    assert "".join(letter for letter, *_ in chain) == "LESS"
