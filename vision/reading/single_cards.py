@@ -46,8 +46,10 @@ def cards_among(
     rest = [card for card in mains + alone if card not in cards]
     rest = [card for card in rest if not any(other.holds(card.pose.centre, TO_ITS_RIM) for other in more)]
     cards += more + [card for card in rest if card.is_main]
-    has_main_letters = sum(card.is_main for card in deck.peers.cards) >= MAIN_LETTER_DECK
-    alone = [] if has_main_letters else [card for card in rest if not card.is_main]
+    alone = [card for card in rest if not card.is_main]
+    # A few legible main letters among many cards with only an index do not make those indexes strays.
+    if sum(card.is_main for card in deck.peers.cards) >= max(MAIN_LETTER_DECK, len(alone)):
+        alone = []
     return cards + alone, [face for face in unread if not any(face.holds(card.pose.centre) for card in cards + alone)]
 
 
