@@ -10,7 +10,7 @@ from tools.following.recording import load, record
 from tools.simulator.films import random_film
 from vision.sources.source import Frame
 
-EVIDENCE = Path(__file__).parents[2] / "fixtures" / "evidence"  # the first seeds of those that are measured
+EVIDENCE = Path(__file__).parents[2] / "fixtures" / "evidence"  # the first seeds from 501, as they came
 
 
 def totals(game, grade):
