@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from companion.session.replay import replay
 from tools.following.grading import answered, unanswered
-from tools.following.recording import load, record
+from tools.following.recording import load
 from tools.simulator.films import random_film
 from vision.sources.source import Frame
 
@@ -26,7 +27,7 @@ def test_with_nobody_to_ask_most_turns_are_right_and_no_score_is_silently_wrong(
     assert figures["exact"] - figures["doubted"] >= final
 
 
-@pytest.mark.parametrize(("game", "table", "tally", "taps"), [("wordspiel", 0.93, 0.75, 0.75), ("otto", 1, 0.93, 0.5)])
+@pytest.mark.parametrize(("game", "table", "tally", "taps"), [("wordspiel", 0.93, 0.7, 0.55), ("otto", 1, 0.93, 0.5)])
 def test_with_a_table_that_answers_every_score_is_exact_at_a_few_taps(game, table, tally, taps):
     figures = totals(game, answered)
     assert (figures["exact"], figures["false_ends"]) == (figures["games"], 0)
@@ -38,5 +39,6 @@ def test_with_a_table_that_answers_every_score_is_exact_at_a_few_taps(game, tabl
 @pytest.mark.parametrize(("game", "short"), [("wordspiel", {"hand": 5}), ("otto", {"turns": 4, "printed": True})])
 def test_a_calm_film_goes_from_frames_to_the_exact_score(game, short):
     film = random_film(game, 1, habits={}, camera=(), busy=False, **short)
-    figures = unanswered(record((Frame(*frame) for frame in film.frames()), film.labels()))
-    assert (figures["exact"], figures["doubted"], figures["right"]) == (1, 0, figures["turns"])
+    followed = replay((Frame(time, image) for time, image in film.frames()), film.game.header).game
+    assert (followed.finished, followed.scores) == (True, film.game.scores)
+    assert followed.rules.sequence(followed.position) == followed.rules.sequence(film.game.position)
