@@ -25,16 +25,10 @@ class Change(Generic[State]):
     summary: Hashable  # equal for states with the same cards in play
     cost: float = 0.0
     oddity: float = 0.0  # the part of the cost that is not for laying cards
-    patience: float = 0.0  # seconds for which it has to last
 
 
 class History(Generic[State]):
-    def __init__(self, state: State, summary: Hashable, fleeting_s: float = 0.0, odd_s: float = math.inf) -> None:
-        """A state that lasts less than `fleeting_s` may come of seeing half a card, and is always explained anew.
-
-        An odd one that has lasted for `odd_s` is from then on as hard to skip as any other.
-        """
-        self._fleeting_s, self._odd_s = fleeting_s, odd_s
+    def __init__(self, state: State, summary: Hashable) -> None:
         self._changes = [(-math.inf, Change(state, summary))]
         self._proposed: tuple[Hashable, float] = None, 0.0  # a summary, and since when
         self.waits = False  # for a change to last
@@ -43,11 +37,6 @@ class History(Generic[State]):
     def state(self) -> State:
         return self._changes[-1][1].state
 
-    def since(self, time: float) -> list[State]:
-        """The states that have held at any moment from then on, oldest first."""
-        ends = [*(since for since, _ in self._changes[1:]), math.inf]
-        return [change.state for (_, change), end in zip(self._changes, ends, strict=True) if end > time]
-
     def amend(self, state: State) -> None:
         since, change = self._changes[-1]
         self._changes[-1] = since, replace(change, state=state)
@@ -55,7 +44,7 @@ class History(Generic[State]):
     def amend_all(self, amended: Callable[[State], State]) -> None:
         self._changes = [(since, replace(change, state=amended(change.state))) for since, change in self._changes]
 
-    def see(self, time: float, explain: Callable[[State], Change[State]], *, at_once: bool = False) -> Change[State]:
+    def see(self, time: float, explain: Callable[[State], Change[State]]) -> Change[State]:
         """Returns the best explanation of the view, which may have to wait before it becomes the state."""
         while len(self._changes) > 1 and self._changes[1][0] < time - REMEMBERED_S:
             del self._changes[0]
@@ -63,8 +52,7 @@ class History(Generic[State]):
         if best.summary != self._proposed[0]:
             self._proposed = best.summary, time
         is_new = best.summary != self._changes[-1][1].summary
-        patience = max(best.patience, STEADY_S if best.oddity >= ODD else 0.0)
-        self.waits = is_new and not at_once and time < self._proposed[1] + patience
+        self.waits = is_new and best.oddity >= ODD and time < self._proposed[1] + STEADY_S
         if not is_new:
             self.amend(best.state)
         elif not self.waits:
@@ -75,11 +63,8 @@ class History(Generic[State]):
         best = explain(self.state)
         is_odd, skipping = best.oddity > 0, 0.0
         for (_, earlier), (since, skipped) in zip(self._changes[-2::-1], self._changes[:0:-1], strict=True):
-            is_fleeting = time - since < self._fleeting_s
-            odd_s = min(time - since, self._odd_s) if skipped.oddity else 0.0
-            skipping += SKIPPED + ODD_A_SECOND * odd_s + PLAIN_A_SECOND * (time - since - odd_s)
-            skipping -= skipped.cost if is_fleeting else skipped.oddity
-            is_odd, time = is_odd or is_fleeting or skipped.oddity > 0, since
+            skipping += SKIPPED + (ODD_A_SECOND if skipped.oddity else PLAIN_A_SECOND) * (time - since) - skipped.oddity
+            is_odd, time = is_odd or skipped.oddity > 0, since
             if is_odd and skipping < best.cost:
                 change = explain(earlier.state)
                 if change.cost + skipping < best.cost:

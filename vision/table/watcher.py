@@ -1,5 +1,6 @@
 """From frames to observations: decides where and when to read, and keeps the map and the hands up to date."""
 
+import cmath
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -29,6 +30,7 @@ ENOUGH_CARDS = 3
 WHOLE_LOOKS_A_SEARCH = 4
 
 NEAR_THE_CARDS, TOUCHED = 3.0, 1.2  # card widths
+ALONG_THE_ROW, BESIDE_THE_ROW = 3.5, 1.5  # the same
 MARGIN = 1.0  # card widths around what has changed
 STRIP = 1.6  # card widths: a card that bears several characters is read whole
 GAP_S = 1.5  # with more between frames, something may have been missed
@@ -129,7 +131,7 @@ class Watcher:
             seen = self._read(image, seen, None, None if any_size else self._map.letter_size, afresh=afresh)
             self._changes.were_read(in_view)
         else:
-            near = self._around([card.centre for card in self._in_play], self._in_cells(NEAR_THE_CARDS))
+            near = self._near_the_cards()
             changed |= self._around(self._map.doubtful(self._is_covered), 0)
             changed = (changed if anywhere else changed & near) | (self._changes.touched & settled & near)
             unsettled = self._around(self._map.unsettled, 0)
@@ -141,6 +143,19 @@ class Watcher:
         seen = replace(seen, deck=self._piles.choose(self._in_play or sure, self._width, seen.size))
         self._in_play = likely_in_play(replace(seen, cards=self._map.cards(self._is_covered), card_width=self._width))
         return seen
+
+    def _near_the_cards(self) -> np.ndarray:
+        """Where the next one may come: all around a chain, and along the line of a row."""
+        places = [card.centre for card in self._in_play]
+        if not self._layout.lettering.in_line:
+            return self._around(places, self._in_cells(NEAR_THE_CARDS))
+        steps = (cmath.rect(ALONG_THE_ROW * self._width, math.radians(card.angle)) for card in self._in_play)
+        beyond = [
+            (x + way * step.real, y + way * step.imag)
+            for (x, y), step in zip(places, steps, strict=True)
+            for way in (-1, -0.5, 0.5, 1)
+        ]
+        return self._around(places + beyond, self._in_cells(BESIDE_THE_ROW))
 
     def _around(self, places: list[Point], radius: int) -> np.ndarray:
         mask = np.zeros_like(self._mask)

@@ -24,9 +24,11 @@ MARK_SHARES = {1: 0.8, 2: 0.14, 3: 0.06}  # how often a pair has each
 MARK_MISSED, HALF_MARK_MISSED, ALWAYS_MISSED = 0.1, 0.4, (0.002, 0.03)
 MARK_IMAGINED = 0.03
 SPLIT_MARK = 2.0  # the cost of a mark that is seen under only one of its characters
+# The odds of a pair's mark that only ever shows under one character. It is mostly a neighbour's, half covered.
+ONE_SIDED, LOOKS_TO_TELL = 0.5, 4
 SMALL_PX = 14  # of a letter; its marks are less than half as tall
 NUDGED_S = 6.0  # for which a card that was just laid may yet be put straight
-LOOKS_KEPT = 6  # the first ones, before another card can have come to lie across the mark
+MOST_LOOKS = 12  # at a mark; half as many once another card lies across it
 
 Face = tuple[str, int, int]  # the four characters, and the marks of the two pairs
 
@@ -43,15 +45,15 @@ class Print:
 
     def with_look(self, lying: TableCard, since: float, *, is_whole: bool) -> "Print":
         """Another letter there is another card's, unless this one has only just come and was never read well."""
-        old = self.lying
+        old, is_late = self.lying, lying.seen > since + NUDGED_S
         if old and old.card.letter not in (lying.card.letter, ""):
-            is_late, is_sure, is_new = lying.seen > since + NUDGED_S, old.card.confidence > 0.7, old.id != lying.id
-            if (is_new and (is_sure or is_late)) or (is_sure and is_late):
+            signs_of_another_card = (is_late, old.card.confidence > 0.7, old.id != lying.id)
+            if sum(signs_of_another_card) > 1:
                 return self
         latest = max((time for time, *_ in self.marks), default=since - 0.01)
-        marks = self.marks + tuple((time, factor, is_whole) for time, factor in lying.marks if time > latest)
-        is_same = old and (old.id, old.card) == (lying.id, lying.card) and marks[:LOOKS_KEPT] == self.marks
-        return self if is_same else Print(lying, marks[:LOOKS_KEPT])
+        looks = tuple((time, factor, is_whole) for time, factor in lying.marks if time > latest)
+        marks = (self.marks + looks)[: MOST_LOOKS if is_whole else max(len(self.marks), MOST_LOOKS // 2)]
+        return self if old and (old.id, old.card, self.marks) == (lying.id, lying.card, marks) else Print(lying, marks)
 
 
 def misread_cost(card: FoundCard, character: str) -> float:
@@ -63,10 +65,10 @@ def misread_cost(card: FoundCard, character: str) -> float:
     )
 
 
-def best_face(prints: Sequence[Print], deck: tuple[Sequence[str], float]) -> tuple[str, float, float]:
+def best_face(prints: Sequence[Print], deck: tuple[tuple[str, ...], float]) -> tuple[str, float, float]:
     """The face, its cost, and the chance that it is another one. `deck` has the printed faces, and their chance."""
     faces, printed = deck
-    left, right = ({mark: _mark_chance(pair, mark) for mark in MARK_SHARES} for pair in (prints[:2], prints[2:]))
+    left, right = _mark_odds(prints[:2]), _mark_odds(prints[2:])
     cards = {at: known.lying.card for at, known in enumerate(prints) if known.lying}
     read = "".join(cards[at].letter or UNREAD if at in cards else UNREAD for at in range(4))
     sure = math.prod(card.confidence for card in cards.values() if card.letter)
@@ -77,10 +79,9 @@ def best_face(prints: Sequence[Print], deck: tuple[Sequence[str], float]) -> tup
             home_made * MARK_SHARES[first] * left[first] * MARK_SHARES[second] * right[second]
         )
     misread = sum(chances.values()) * (1 / sure - 1) * ERRS_FOR_A_DOUBT
-    for characters, first, second in map(_parts, faces):
-        if sum(map(eq, characters, read)) >= len(cards) - MOST_MISREAD:
-            cost = sum(misread_cost(card, characters[at]) for at, card in cards.items())
-            chances[characters, first, second] += printed / len(faces) * math.exp(-cost) * left[first] * right[second]
+    for characters, first, second in _alike(faces, read, max(1, len(cards) - MOST_MISREAD)):
+        cost = sum(misread_cost(card, characters[at]) for at, card in cards.items())
+        chances[characters, first, second] += printed / len(faces) * math.exp(-cost) * left[first] * right[second]
 
     def showing(face: Face) -> Face:
         characters = "".join(character if at in cards else UNREAD for at, character in enumerate(face[0]))
@@ -101,23 +102,27 @@ def _is_split(pair: Sequence[Print]) -> bool:
 
 
 @lru_cache(maxsize=1024)
+def _alike(faces: tuple[str, ...], read: str, agreeing: int) -> list[Face]:
+    return [face for face in map(_parts, faces) if sum(map(eq, face[0], read)) >= agreeing]
+
+
+@lru_cache(maxsize=1024)
 def _parts(face: str) -> Face:
     strip = strip_of(face)
     return strip.left.characters + strip.right.characters, strip.left.mark, strip.right.mark
 
 
-def _mark_chance(pair: Sequence[Print], mark: int) -> float:
-    """Of these looks, against the likeliest mark for them."""
-    looks = [(factor, is_whole) for known in pair for _, factor, is_whole in known.marks]
-    chances = _mark_chances(tuple(looks))
-    is_small = any(known.lying and known.lying.card.size < SMALL_PX for known in pair)
-    is_unseen = all(factor == 1 for factor, _ in looks)
-    return max(chances[mark] / max(chances.values()), ALWAYS_MISSED[is_small] * (1 if is_unseen else 0.02))
+def _mark_odds(pair: Sequence[Print]) -> dict[int, float]:
+    whole = [{factor for _, factor, is_whole in known.marks[:LOOKS_TO_TELL] if is_whole} for known in pair]
+    if {1} in whole and (other := set.union(*whole) - {1}) in whole and other:
+        return {mark: ONE_SIDED if mark in other else float(mark == 1) for mark in MARK_SHARES}
+    looks = tuple((factor, is_whole) for known in pair for _, factor, is_whole in known.marks)
+    return _odds_of(looks, any(known.lying and known.lying.card.size < SMALL_PX for known in pair))
 
 
 @lru_cache(maxsize=1024)
-def _mark_chances(looks: tuple[tuple[int, bool], ...]) -> dict[int, float]:
-    """Looks at one mark err together, so they count for less."""
+def _odds_of(looks: tuple[tuple[int, bool], ...], is_small: bool) -> dict[int, float]:
+    """Of these looks under each mark, against the likeliest. Looks at one mark err together, so they count for less."""
 
     def chance(mark: int, seen: int, is_whole: bool) -> float:
         missed = MARK_MISSED if is_whole else HALF_MARK_MISSED
@@ -126,4 +131,6 @@ def _mark_chances(looks: tuple[tuple[int, bool], ...]) -> dict[int, float]:
         return missed if seen == 1 else MARK_IMAGINED
 
     weight = max(len(looks), 1) ** -0.4
-    return {mark: math.prod(chance(mark, *look) for look in looks) ** weight for mark in MARK_SHARES}
+    chances = {mark: math.prod(chance(mark, *look) for look in looks) ** weight for mark in MARK_SHARES}
+    least = ALWAYS_MISSED[is_small] * (1 if all(factor == 1 for factor, _ in looks) else 0.02)
+    return {mark: max(chances[mark] / max(chances.values()), least) for mark in MARK_SHARES}

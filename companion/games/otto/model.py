@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 
 from companion.games.otto.row import spelled
-from companion.games.otto.stack import Stacked
+from companion.games.otto.stack import Stack, Stacked
 from companion.games.otto.stack_search import MISSED
 from companion.games.otto.stack_tracker import StackTracker
 from companion.printing.decks import faces
@@ -34,6 +35,8 @@ DOUBTFUL_S = 2.0  # the row is asked for when a card has made the score provisio
 CARDS_ASKED = 3  # the latest ones
 MISSING_S = 3.0  # after which a pile that is not seen may have run out
 PILE_OVERLOOKED, OTHER_DECK_SIZE = 0.001, 0.02  # if it has, and the count says otherwise
+ROWS_KEPT = 3  # an open hand may pass for the row while that is hidden or not yet read
+APART, SAME_LETTERS = 2.0, 4  # card widths, and characters in a run
 NEAR_THE_EDGE = 0.88  # of the way from the picture's middle
 
 
@@ -44,6 +47,7 @@ class OttoModel(Model):
     def __init__(self, header: Header, judge: Judge) -> None:
         super().__init__(header, judge)
         self._tracker = self.new_tracker()
+        self._others: list[StackTracker] = []  # of rows in other places
         self._pile_missing: list[float] = []  # when it began to be, each time that it was for long
         self._pile_seen = 0.0
         self._rows, self._view, self._now, self._fitted = RowFinder(), RowView(), 0.0, 0.0
@@ -56,14 +60,11 @@ class OttoModel(Model):
 
     def see(self, seen: Observation, *, is_over: bool, is_settled: bool) -> Ledger:
         stack, self._now = self._tracker.stack, seen.time
-        self._view = self._rows.see(seen, stack.slot_of if len(stack.cards) > 1 else ())
-        if (
-            len(stack.cards) == 1
-            and not stack.fixed
-            and not seen.shift
-            and _are_apart(stack.cards[0], self._view, seen)
-        ):
-            self._tracker = self.new_tracker()  # what was taken for the first card was something else
+        self._view = self._rows.see(seen, stack.slot_of if len(stack.cards) > 1 else (), stack.anchors)
+        if not (stack.fixed or seen.shift or _may_be(stack, self._view, seen)):
+            self._others = [self._tracker, *self._others[:ROWS_KEPT]]
+            known = (other for other in self._others if _may_be(other.stack, self._view, seen))
+            self._tracker = next(known, None) or self.new_tracker()
         if not (seen.deck and seen.deck.empty):
             self._pile_seen = seen.time
         elif seen.time > self._pile_seen + MISSING_S and self._pile_seen not in self._pile_missing:
@@ -190,7 +191,11 @@ class OttoModel(Model):
         yield gone.times(OTHER_DECK_SIZE)._replace(pile=0, unexplained=True)
 
 
-def _are_apart(card: Stacked, view: RowView, seen: Observation) -> bool:
-    places = [known.lying.card.centre for known in card.prints if known.lying]
+def _may_be(stack: Stack, view: RowView, seen: Observation) -> bool:
+    """Whether this row lies where that stack does, or is that stack in another place."""
+    places = [lying.card.centre for lying in stack.prints.values()]
     gaps = [math.dist(place, lying.card.centre) for place in places for lying in view.slots.values()]
-    return min(gaps, default=0.0) > 2 * seen.card_width
+    if min(gaps, default=0.0) < APART * seen.card_width:
+        return True
+    read, known = "".join(lying.card.letter or UNREAD for lying in view.slots.values()), spelled(stack.row)
+    return SequenceMatcher(None, read, known.replace(GAP, ""), False).find_longest_match().size >= SAME_LETTERS

@@ -4,8 +4,7 @@ from companion.errors import BadInput
 from companion.games.otto.model import OttoModel
 from companion.games.otto.row import WIDTH, showing, spelled
 from companion.games.otto.stack import Stack
-from companion.games.otto.stack_search import MISSED
-from companion.games.otto.stack_tracker import UNEXPLAINED
+from companion.games.otto.stack_search import MISSED, UNEXPLAINED
 from companion.referee.outlook import PROVISIONAL
 from companion.rules.moves import Card, Clear, Move, Play, Start
 from companion.rules.state import Game
@@ -20,7 +19,10 @@ BESIDE = 3  # slots past a new card, into which its word may reach
 
 
 def turn_in(game: Game, seen: Observation, judge: Judge) -> Photographed:
-    position, view = game.position, RowFinder().see(seen, {lying.id for lying in seen.cards})  # it is aimed at the row
+    position, view = (
+        game.position,
+        RowFinder().see(seen, {lying.id for lying in seen.cards}, {}),
+    )  # it is aimed at the row
     if not view.slots:
         raise BadInput("session.photo_empty")
     model = OttoModel(game.header, judge)

@@ -1,6 +1,6 @@
 """The stack of cards that makes the row in view, as far as it is known at one moment."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -36,18 +36,30 @@ class Stack:
     def row(self) -> Row:
         return self.row_of(range(self.cleared, len(self.cards)))
 
+    @cached_property
+    def prints(self) -> dict[int, TableCard]:
+        """What was read of the character that shows in each slot."""
+        cards = ((slot, self.cards[shown.card]) for slot, shown in self.row.items())
+        prints = ((slot, owner.prints[CHARACTER_OFFSETS.index(slot - owner.card.slot)]) for slot, owner in cards)
+        return {slot: known.lying for slot, known in prints if known.lying}
+
+    @property
+    def anchors(self) -> dict[int, int]:
+        """The slot of each character, by its id. The top card is left out, since it may yet be put straight."""
+        return {lying.id: slot for slot, lying in self.prints.items() if self.row[slot].card < len(self.cards) - 1}
+
     def row_of(self, kept: range) -> Row:
         return showing((stacked.card for stacked in self.cards[kept.start : kept.stop]), kept.start)
 
     @property
-    def summary(self) -> Hashable:
-        return self.cleared, tuple((stacked.key, stacked.card.slot) for stacked in self.cards)
+    def summary(self) -> tuple[int, tuple[int, ...]]:
+        return self.cleared, tuple(stacked.card.slot for stacked in self.cards)
 
     def in_view(self, view: RowView) -> dict[int, list[TableCard | None]]:
         """For each card that shows, by its index, what the view has of its four characters."""
         return {
             index: [
-                view.slots.get(slot - self.offset) if self.row[slot].card == index else None
+                view.clear_at(slot - self.offset) if self.row[slot].card == index else None
                 for slot in (self.cards[index].card.slot + offset for offset in CHARACTER_OFFSETS)
             ]
             for index in sorted({shown.card for shown in self.row.values()})
