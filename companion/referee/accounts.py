@@ -56,7 +56,7 @@ class Account(NamedTuple):
     pace: Pace = Pace()
 
     def times(self, chance: float) -> "Account":
-        return tuple.__new__(Account, (self.weight * chance, *self[1:]))  # thrice as quick as _replace
+        return self._replace(weight=self.weight * chance)
 
     def with_line(self, name: str, move: Move, turn: OpenTurn | None = None) -> "Account":
         return self._replace(line=Line(self.line, name, move, turn))

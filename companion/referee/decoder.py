@@ -192,7 +192,8 @@ class Decoder:
                     continue
                 assert isinstance(answer, Mapping)
                 hands = tuple(int(answer.get(name, held)) for name, held in zip(self.players, now.hands, strict=True))
-                now = now._replace(unexplained=now.unexplained and len(answer) < len(hands))
+                if len(answer) == len(hands):  # where turns score, another count means that some points are wrong too
+                    now = now._replace(unexplained=hands != now.hands and not self._model.scores_by_counts)
                 if hands == now.hands:
                     yield now
                 elif not skipped:

@@ -48,12 +48,14 @@ class Ledger:
     pile_gone: bool = False
     shown: tuple[ShownHand, ...] = ()
     gathered: bool = False  # many cards have gone since the last was laid, to make room or because the round is over
+    is_cut: bool = False  # the film stops here, and nobody has just spoken
 
 
 class Model(ABC):
     draws_a_turn = 0  # cards that every turn takes from the pile, where the pile ends the round
     takes_out_of_turn: float  # how often a second somebody else takes a card
     scores_by_counts = False  # the cards left in hand are the whole score, so every round ends by counting them
+    was_misread = False  # people have had to put the table right, so a card may have gone unseen as well
     asks: Sequence[Ask]  # the questions that can settle a doubt about its turns
     worth_asking: float  # the doubt that an answer has to be expected to settle
 
@@ -149,6 +151,7 @@ class Model(ABC):
         return EVERYDAY / min(max(rank, EVERYDAY), OBSCURE), points
 
 
+@lru_cache(maxsize=64)
 def like_a_draw(visit: DeckVisit) -> float:
     """Against any stop near the deck. A draw is on it and brief; squaring it or resting beside it takes longer."""
     seconds = max(visit.seconds, 0.3)

@@ -33,7 +33,8 @@ class Questions:
         if self._most_telling and not (is_final and model.scores_by_counts):
             return self._most_telling
         if is_final or model.is_over(best):
-            is_sure = not best.unexplained and self._outlook.chance(self._has_other_hands) < PROVISIONAL
+            is_suspect = best.unexplained or model.was_misread
+            is_sure = not is_suspect and self._outlook.chance(self._has_other_hands) < PROVISIONAL
             return None if is_sure else Question("", Ask.HANDS, counts, ends_round=model.is_over(best))
         if model.scores_by_counts and self._over * max(1.0, silence / SILENCE_S) ** 3 > MAYBE_OVER:
             seat = max(range(len(counts)), key=lambda seat: self._outlook.chance(lambda other: not other.hands[seat]))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from companion.games import catalog
 from companion.referee.contract import Answer, Ask, Call, Message, Question, TurnCards, message
 from companion.referee.evidence import COARSE_S, Evidence
+from companion.referee.lull import Lull
 from companion.referee.model import Ledger, Model
 from companion.referee.opening import Opening, seatings_of
 from companion.referee.questions import Questions
@@ -20,11 +21,9 @@ from companion.words import Judge
 from vision.observation import Observation
 
 SURELY_OVER = 0.9  # with less of a chance, nobody is crowned until the table has spoken
-QUIET_S = 0.8  # after the last thing that was done, before the table is asked
 LAST_TURN_S = 30.0  # for which a round's last turn may yet go on, or be challenged
 PUT_AWAY_S = 25.0  # after a round's end, from when cards that go are being put away
 LOOK_AGAIN_S, SETTLING_S = 0.45, 7.0  # some things count once they have lasted, though nothing more is read
-OWN_CARDS = 0.8  # of the way to the picture's edge, beyond which they lie
 BLIND_S = 1.0  # before the table is told
 
 
@@ -41,12 +40,11 @@ class Referee:
         self._written = _as_logged(game)
         self._pictured: dict[str, tuple[int, ...]] = {}
         self._call, self._revision = Call(), game.revision
-        self._answered: list[tuple[Ask, Answer, float]] = []  # what was shown, and when the last turn before it was
+        self._answered: list[tuple[Ask, Answer, float]] = []  # what was shown or said, and when the turn before was
         self._plays_on_from = 0  # the last card's key, if people have said that play goes on although cards went
         self._due = 0.0  # when the log may have to change with no further evidence
-        self._last_read = self._last_look = self._last_change = -math.inf
-        self._ever_in_middle: set[int] = set()  # ids on the map
-        self._has_settled = False  # the table has been still since a card last came
+        self._last_read = self._last_look = -math.inf
+        self._lull = Lull()
         self._blind_since, self._finished = math.inf, False
 
     @property
@@ -63,20 +61,21 @@ class Referee:
             self._model.use(game.header, judge)
             self._due = 0.0
         self._heed(game)
-        if seen.arm_in_view and any(touch.reaching for touch in seen.touches):
-            self._last_change = seen.time
+        self._lull.see(seen)
         if seen.has_news and self._evidence.see(seen):
             self._due = 0.0
         self._last_read = seen.time if seen.read else self._last_read
         if seen.read or self._last_read + SETTLING_S > seen.time > self._last_look + LOOK_AGAIN_S:
             self._last_look = seen.time
             self._read_table(game)
-        self._has_settled |= self._is_still
+        self._lull.has_come |= self._is_still
         if seen.time >= self._due:
             return self._rule(game)
         call = self._call
         commands = tuple(self._marks(game)) if call.commands else ()  # new entries have their verdicts only now
-        self._call = Call(commands, self._question(), self._warnings(game), call.in_play, has_settled=self._has_settled)
+        self._call = Call(
+            commands, self._question(), self._warnings(game), call.in_play, has_settled=self._lull.has_come
+        )
         return self._call
 
     def answer(self, game: Game, answer: Answer) -> Call:
@@ -84,7 +83,7 @@ class Referee:
         self._heed(game)
         question = self._call.question
         assert question is not None
-        self._answered.append((question.ask, question.shown, self._transcript.active))
+        self._answered += [(question.ask, settled, self._transcript.active) for settled in (question.shown, answer)]
         if question.ask is Ask.TABLE and isinstance(answer, Mapping) and isinstance(question.shown, Mapping):
             self._model.hear_table(_texts(question.shown), _texts(answer))
             self._read_table(game)
@@ -118,11 +117,7 @@ class Referee:
             self._close_round(game)
         if ledger != self._ledger:
             self._due = 0.0
-        seen = self._seen
-        in_middle = {lying.id for lying in seen.cards if seen.off_centre(lying.card.centre) < OWN_CARDS}
-        if len(ledger.laid) != len(self._ledger.laid) or not in_middle <= self._ever_in_middle:
-            self._last_change, self._has_settled = seen.time, False
-        self._ever_in_middle |= in_middle
+        self._lull.see(self._seen, cards_changed=len(ledger.laid) != len(self._ledger.laid))
         keys = {card.key for card in ledger.laid}
         self._evidence.players = {key: player for key, player in self._evidence.players.items() if key in keys}
         self._ledger = ledger
@@ -220,7 +215,7 @@ class Referee:
             self._warnings(game),
             tuple(in_play),
             tuple(self._pictures()),
-            self._has_settled or self._finished,
+            self._lull.has_come or self._finished,
         )
         return self._call
 
@@ -257,15 +252,14 @@ class Referee:
         name = "-".join((question.ask, str(len(self._answered)), about, *whose))
         is_open = self._call.question is not None and self._call.question.id == name
         # Further cards would make these two questions about something else.
-        stays = is_open and not question.ends_round and (self._has_settled or question.ask is not Ask.PLAYER)
+        stays = is_open and not question.ends_round and (self._lull.has_come or question.ask is not Ask.PLAYER)
         return replace(question, id=name, entry=about) if self._is_still or stays else None
 
     @property
     def _is_still(self) -> bool:
         if self._finished or self._ledger.ended or self._ledger.gathered:  # hands are about to be forgotten
             return True
-        still = self._seen.time - max(self._transcript.active, self._last_change)
-        return still >= QUIET_S * (2 if self._seen.arm_in_view else 1)
+        return self._lull.lasts(self._seen, self._transcript.active)
 
     def _warnings(self, game: Game) -> tuple[Message, ...]:
         if self._seen.time - self._blind_since > BLIND_S:

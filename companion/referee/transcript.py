@@ -1,9 +1,10 @@
 """The log as the evidence has it: the entries that are fixed, and after them the best account of the round."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from companion.referee.accounts import Account, with_value
+from companion.referee.accounts import Account
 from companion.referee.decoder import Decoder
 from companion.referee.evidence import DeckVisit, Evidence, Laid, Said, Sighting
 from companion.referee.model import Ledger, Model
@@ -20,7 +21,6 @@ PASSED_S = 60.0  # after which whoever took the last card has passed
 JOINED = 3  # cards: with so many at first sight, the round was already under way
 OTHER_STARTER = 0.01  # the chance that a later round is begun by this very player, out of turn
 ENDS_THE_FILM = 10.0  # how much likelier a film is to stop after a round than during one
-MISCOUNTED_TURN = 0.008  # the chance, for each turn, that a hand is off in a way that no account allows for
 PLAINLY_READ = 0.02  # a card with less doubt than this adds none to the score's
 
 
@@ -115,30 +115,21 @@ class Transcriber:
         return Transcript(entries, position, outlook, laid, cards_of, active, may_settle)
 
     def _outlook(self, decoder: Decoder, sightings: Sequence[Sighting], ledger: Ledger, silence: float) -> Outlook:
-        ledger = replace(ledger, ended=ledger.ended or (ledger.pile_gone and silence > PASSED_S))
+        is_cut = silence == math.inf and not any(isinstance(seen, Said) for seen in sightings[-1:])
+        ledger = replace(ledger, ended=ledger.ended or (ledger.pile_gone and silence > PASSED_S), is_cut=is_cut)
         accounts = [
             concluded
             for account in decoder.decode(sightings)
             for ended in self._as_of(account, decoder, silence, ledger)
             for concluded in self._model.concluded(ended, ledger, decoder.players)
         ]
-        if silence == float("inf") and not any(isinstance(seen, Said) for seen in sightings[-1:]):
-            accounts = [final for account in accounts for final in self._at_the_films_end(account)]
+        if is_cut:
+            accounts = [account.times(ENDS_THE_FILM if self._model.is_over(account) else 1) for account in accounts]
         return Outlook(accounts, knows_seats=bool(self._evidence.said or self._evidence.players))
-
-    def _at_the_films_end(self, account: Account) -> list[Account]:
-        """If it stops after a round, whoever holds least was out. The more turns, the likelier such a miscount."""
-        if self._model.is_over(account):
-            return [account.times(ENDS_THE_FILM)]
-        if not self._model.scores_by_counts or not account.line:
-            return [account]
-        least = min(account.hands)
-        out = account._replace(hands=with_value(account.hands, account.hands.index(least), 0))
-        return [account, out.times(min(0.5, ENDS_THE_FILM * MISCOUNTED_TURN * len(account.lines) * 0.3**least))]
 
     def _as_of(self, account: Account, decoder: Decoder, silence: float, ledger: Ledger) -> list[Account]:
         """With its open turn closed, unless it is too early to say what that is. Later turns may have gone unseen."""
-        is_final = silence == float("inf")
+        is_final = silence == math.inf
         has_passed = is_final or ledger.ended or (silence > PASSED_S and account.pile == 1)
         if account.turn and self._model.is_undecided(account.turn) and not has_passed:
             return [account]

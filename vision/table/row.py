@@ -1,14 +1,18 @@
 """The row on the map: the character in each slot."""
 
+import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from vision.cards import Reading
+from vision.cards import FoundCard, Reading
 from vision.layout.row import arrange_row, slot_places
 from vision.observation import Observation, TableCard
+from vision.signs import GAP
 from vision.table.centrality import centrality
+from vision.table.map import MARKS_KEPT
 
 CANDIDATES = 4  # rows: people's own cards make them too
 FEWEST = 3  # characters
@@ -22,9 +26,32 @@ SPREAD_OUT = 5  # empty slots: the cards of an open hand lie end to end, with th
 class RowView:
     slots: dict[int, TableCard] = field(default_factory=dict)  # numbered from 0
     hidden: frozenset[int] = frozenset()  # slots that may show something else by now
+    is_told: bool = False  # people have said that this is what lies there
+
+    @property
+    def ids(self) -> set[int]:
+        return {lying.id for lying in self.slots.values()}
 
     def clear_at(self, slot: int) -> TableCard | None:
         return None if slot in self.hidden else self.slots.get(slot)
+
+    def as_told(self, sequence: str, marks: str) -> "RowView":
+        """What people say lies there. Characters that are on the map keep their place and time."""
+        agreeing = Counter(
+            slot - at
+            for slot, lying in self.slots.items()
+            for at, told in enumerate(sequence)
+            if told == lying.card.letter
+        )
+        offset, slots = max(agreeing, key=agreeing.__getitem__, default=0), {}
+        own = self.slots if 2 * agreeing[offset] >= len(self.slots) else {}  # or else this is another row
+        newest = max((lying.since for lying in self.slots.values()), default=0.0)
+        for slot, (character, mark) in enumerate(zip(sequence, marks.ljust(len(sequence), "1"), strict=False)):
+            if character != GAP:
+                lying = own.get(slot + offset) or TableCard(-1 - slot, FoundCard((), 0, 0, 1, 0), since=newest)
+                sure = replace(lying.card, ranked=((character, 1.0),))
+                slots[slot] = replace(lying, card=sure, marks=((math.inf, int(mark)),) * MARKS_KEPT)
+        return RowView(slots, is_told=True)
 
 
 class RowFinder:

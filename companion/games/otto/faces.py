@@ -43,6 +43,10 @@ class Print:
     def __bool__(self) -> bool:
         return self.lying is not None
 
+    def lately_shows_other(self, mark: int) -> bool:
+        latest = {factor for _, factor in self.lying.marks[-2:]} if self.lying and len(self.lying.marks) > 1 else set()
+        return len(latest) == 1 and max(latest) not in (1, mark)
+
     def with_look(self, lying: TableCard, since: float, *, is_whole: bool) -> "Print":
         """Another letter there is another card's, unless this one has only just come and was never read well."""
         old, is_late = self.lying, lying.seen > since + NUDGED_S

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from companion.games.otto.row import spelled
@@ -21,8 +22,7 @@ from companion.rules.moves import Card, Pass, Pile, Play
 from companion.rules.position import Position
 from companion.rules.state import Game, Step
 from companion.words import Judge
-from vision.cards import FoundCard
-from vision.observation import Observation, TableCard
+from vision.observation import Observation
 from vision.signs import GAP, UNREAD
 from vision.table.row import RowFinder, RowView
 
@@ -52,7 +52,8 @@ class OttoModel(Model):
         self._pile_seen = 0.0
         self._rows, self._view, self._now, self._fitted = RowFinder(), RowView(), 0.0, 0.0
         self._adopted: tuple[Card, ...] = ()
-        self._told_slots: set[int] | None = None  # of the view, when people last spoke for the row
+        self._spoken_for: set[int] = set()  # ids of what showed when people last gave the row
+        self._struck: set[int] = set()  # ids of what they said is no part of it
 
     def new_tracker(self) -> StackTracker:
         deck = [face for language in self.header.house.languages for face in faces("otto", language)]
@@ -60,6 +61,7 @@ class OttoModel(Model):
 
     def see(self, seen: Observation, *, is_over: bool, is_settled: bool) -> Ledger:
         stack, self._now = self._tracker.stack, seen.time
+        seen = replace(seen, cards=tuple(lying for lying in seen.cards if lying.id not in self._struck))
         self._view = self._rows.see(seen, stack.slot_of if len(stack.cards) > 1 else (), stack.anchors)
         if not (stack.fixed or seen.shift or _may_be(stack, self._view, seen)):
             self._others = [self._tracker, *self._others[:ROWS_KEPT]]
@@ -69,8 +71,7 @@ class OttoModel(Model):
             self._pile_seen = seen.time
         elif seen.time > self._pile_seen + MISSING_S and self._pile_seen not in self._pile_missing:
             self._pile_missing.append(self._pile_seen)
-        if self._view.slots.keys() != self._told_slots or not self._is_as_told:
-            self._tracker.see(self._view, seen.time, may_lift=not is_settled)
+        self._tracker.see(self._view, seen.time, may_lift=not is_settled)
         if self._tracker.misfit < MISSED or self._view.hidden or seen.arm_in_view or self._is_as_told:
             self._fitted = seen.time
         return self._ledger()
@@ -82,7 +83,7 @@ class OttoModel(Model):
         def laid(index: int, stacked: Stacked) -> Laid:
             places = tuple(known.lying.card.centre for known in stacked.prints if known.lying)
             ids = tuple(key for key, shown in showing.items() if shown and shown.card == index)
-            doubt = 0.0 if stacked.told else round(max(stacked.doubt, stacked.misplaced), 2)
+            doubt = round(max(stacked.misread, stacked.misplaced), 2)
             if index == len(stack.cards) - 1 and self._now > self._fitted + DOUBTFUL_S:
                 doubt = max(doubt, 0.5)  # the row has not looked as it should since this card
             return Laid(stacked.key, stacked.card, stacked.since, places, ids, stacked.cleared, doubt)
@@ -104,7 +105,7 @@ class OttoModel(Model):
     @property
     def _is_as_told(self) -> bool:
         """Whether people have spoken for all that shows."""
-        return all(lying.id in self._tracker.vouched for lying in self._view.slots.values())
+        return self._view.ids <= self._spoken_for
 
     def doubted_table(self) -> Question | None:
         cards, row = self._tracker.stack.cards, self._tracker.stack.row
@@ -112,7 +113,7 @@ class OttoModel(Model):
             shown.card
             for shown in row.values()
             if shown.card >= len(cards) - CARDS_ASKED and not cards[shown.card].told
-            if cards[shown.card].doubt > PROVISIONAL or UNREAD in spelled(row)
+            if cards[shown.card].misread > PROVISIONAL or UNREAD in spelled(row)
         }
         in_doubt_since = min([self._fitted, *(cards[index].since for index in doubted)])
         if not row or self._is_as_told or self._now <= in_doubt_since + DOUBTFUL_S:
@@ -123,22 +124,10 @@ class OttoModel(Model):
 
     def hear_table(self, shown: Mapping[str, str], answer: Mapping[str, str]) -> None:
         """The answer is one more view of the row, and a sure one."""
-        marks = answer.get("marks", "").ljust(len(answer["sequence"]), "1")
-        told = {
-            slot: TableCard(
-                -1 - slot,
-                FoundCard(((character, 1.0),), 0, 0, 99, 0),
-                False,
-                self._now,
-                self._now,
-                ((self._now, int(mark)),) * 6,
-            )
-            for slot, (character, mark) in enumerate(zip(answer["sequence"].upper(), marks, strict=False))
-            if character != GAP
-        }
-        self._tracker.hear(RowView(told), self._now)
-        self._tracker.vouched |= {lying.id for lying in self._view.slots.values()}
-        self._fitted, self._told_slots = self._now, set(self._view.slots)
+        told, ids = self._view.as_told(answer["sequence"].upper(), answer.get("marks", "")), self._view.ids
+        self._tracker.hear(told, self._now)
+        self._struck |= ids - told.ids
+        self._spoken_for, self._fitted, self.was_misread = ids, self._now, self.was_misread or answer != shown
 
     def warnings(self, seen: Observation) -> tuple[Message, ...]:
         if not self._view.slots:
@@ -193,7 +182,7 @@ class OttoModel(Model):
 
 def _may_be(stack: Stack, view: RowView, seen: Observation) -> bool:
     """Whether this row lies where that stack does, or is that stack in another place."""
-    places = [lying.card.centre for lying in stack.prints.values()]
+    places = [lying.card.centre for lying in stack.prints.values() if lying.id > 0]
     gaps = [math.dist(place, lying.card.centre) for place in places for lying in view.slots.values()]
     if min(gaps, default=0.0) < APART * seen.card_width:
         return True

@@ -38,7 +38,7 @@ def turn_in(game: Game, seen: Observation, judge: Judge) -> Photographed:
         raise BadInput("session.photo_differs", seen=letters, known=spelled(showing(position.table)))
     before, cards = position.cards[stack.cleared :], tuple(stacked.card for stacked in new)
     moves: list[Move] = [Clear(len(before))] if stack.cleared > position.cleared else []
-    doubted = stack.misfit >= MISSED or any(max(stacked.doubt, stacked.misplaced) > PROVISIONAL for stacked in new)
+    doubted = stack.misfit >= MISSED or any(max(stacked.misread, stacked.misplaced) > PROVISIONAL for stacked in new)
     if cards and not position.round:  # the next photograph checks the first card, but not which of several it was
         moves, before, cards, doubted = [Start(cards[:1])], cards[:1], cards[1:], len(cards) > 1
     if len(cards) > 1:

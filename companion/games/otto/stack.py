@@ -10,6 +10,8 @@ from companion.rules.moves import Card
 from vision.observation import TableCard
 from vision.table.row import RowView
 
+SUSPECT = 0.15  # the least doubt of a card that is slight, or whose mark has changed
+
 
 @dataclass(frozen=True)
 class Stacked:
@@ -21,6 +23,20 @@ class Stacked:
     doubt: float = 0.0  # that it has another face
     told: bool = False  # people have said what it is
     misplaced: float = 0.0  # the chance of other cards, or of other places, that would look the same
+    is_slight: bool = False  # it changed one character of the row, as a misreading would
+
+    @property
+    def misread(self) -> float:
+        """The chance of a fault that people would see in the row."""
+        if self.told:
+            return 0.0
+        strip = strip_of(self.card.face)
+        pairs = ((strip.left.mark, self.prints[:2]), (strip.right.mark, self.prints[2:]))
+        has_other_mark = any(all(known.lately_shows_other(mark) for known in pair) for mark, pair in pairs)
+        return max(self.doubt, SUSPECT if self.is_slight or has_other_mark else 0.0)
+
+    def read_at(self, slot: int) -> TableCard | None:
+        return self.prints[CHARACTER_OFFSETS.index(slot - self.card.slot)].lying
 
 
 @dataclass(frozen=True)
@@ -39,9 +55,7 @@ class Stack:
     @cached_property
     def prints(self) -> dict[int, TableCard]:
         """What was read of the character that shows in each slot."""
-        cards = ((slot, self.cards[shown.card]) for slot, shown in self.row.items())
-        prints = ((slot, owner.prints[CHARACTER_OFFSETS.index(slot - owner.card.slot)]) for slot, owner in cards)
-        return {slot: known.lying for slot, known in prints if known.lying}
+        return {slot: lying for slot, shown in self.row.items() if (lying := self.cards[shown.card].read_at(slot))}
 
     @property
     def anchors(self) -> dict[int, int]:

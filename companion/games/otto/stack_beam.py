@@ -74,7 +74,8 @@ class StackBeam:
                     grown.append(after)
         if best_hidden < min(rival.cost for rival in grown):
             return
-        distinct = {rival.stack.summary: rival for rival in sorted(grown, key=lambda rival: -rival.cost)}
+        grown.sort(key=lambda rival: -rival.cost)
+        distinct = {(rival.stack.summary, frozenset(rival.misfits)): rival for rival in grown}
         ranked = sorted(distinct.values(), key=lambda rival: rival.cost)
         ranked = [ranked[0], *(rival for rival in ranked[1:] if rival.led > time - BEHIND_S)]
         fitting = [rival for rival in ranked[:WIDTH] if rival.cost < ranked[0].cost + RIVAL]
@@ -124,6 +125,7 @@ class StackBeam:
                 key, new = old.key, old if has_stayed else replace(new, since=old.since)
             else:
                 taken = {None, *(other.key for other in (*stack.cards[: found.kept.stop], *lifted.values(), *laid))}
+                new = replace(new, is_slight=len(ids) < 2 and bool(older))
                 key = next((key for key in map(self._keys.get, ids) if key not in taken), None) or new_key()
             self._keys = dict.fromkeys(ids, key) | self._keys
             laid.append(replace(new, key=key, cleared=found.kept.start))

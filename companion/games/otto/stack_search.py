@@ -1,8 +1,9 @@
 """What can have been done to a stack, for the row to look as it does. Costs are negative log odds."""
 
 import heapq
+import math
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice, permutations
 from operator import attrgetter
@@ -21,6 +22,8 @@ LIFTED_LATE, SETTLED_S = 7.0, 8.0  # more, for a card that has lain for so long
 CROWDED = 4  # cards; a row of fewer is seldom cleared
 LAID_AGAIN = 2.0  # the most for the face of a card that was just lifted
 MISSED, STRAY = 5.0, 8.0  # a character that is not found, and one where the table should show
+MISTOLD = 20.0  # the same against what people say, or another letter than they gave before
+OTHER_MARK = 0.01  # the least chance that a card has another mark than was read
 APART, REPEATED = 8.0, 12.0  # a new card that does not touch the row, and one that looks like a card just beneath it
 AT_ONCE, ONE_TURN_S = 6.0, 1.5  # for hiding all of a card that came so recently
 REPRINTED, PLAIN = 6.0, 0.97  # for another character where one was read before, both with that confidence
@@ -28,6 +31,7 @@ NO_WORD = 3.0  # it chooses between ways of stacking that look the same, and nev
 OUT_OF_TIME = 0.01  # for lying on a card that was read later; it only breaks a tie
 BURIED, UNSEEN = 0.7, 1.0  # for each character of a new card that another new one hides, or that is not found
 UNEXPLAINED = 9.0  # a view with so much misfit shows something that the stack has not
+SLIGHT = 0.1  # a smaller misfit is none
 RIVAL = 5.0  # explanations that cost this much more than the best have no weight
 MOST_LIFTED, MOST_KEPT, MOST_LAID, MOST_ORDERED = 3, 4, 8, 3  # cards
 BEAM, MOST_GUESSES = 6, 80  # sets of places
@@ -67,7 +71,6 @@ class StackSearch:
     time: float
     deck: tuple[tuple[str, ...], float]  # as `best_face` takes it
     points_of: Callable[[tuple[Card, ...], tuple[Card, ...]], int]  # the second cards, laid on the first
-    vouched: Collection[int]  # ids of characters that people have spoken for
     may_lift: bool
     faces: dict[Hashable, tuple[Stacked, float]]  # new cards with their costs, by the ids of their characters
 
@@ -143,23 +146,41 @@ class StackSearch:
 
     def _misfit(self, lying: TableCard | None, row: Row, slot: int) -> float:
         """The cost of seeing this in a slot, if no new card covers it."""
+        if self.view.is_told:
+            return self._against_their_word(lying, row, slot)
         if lying is None:
-            return MISSED if slot in row else 0.0
-        if lying.id in self.vouched:
-            return 0.0
+            before = self.stack.cards[row[slot].card].read_at(slot) if slot in row else None
+            return MISSED if slot in row and not (before and before.id < 0) else 0.0  # only people have ever seen it
         if slot not in row:
             return STRAY * (lying.card.confidence if lying.card.letter else 0.3)
-        owner = self.stack.cards[row[slot].card]
-        before = owner.prints[CHARACTER_OFFSETS.index(slot - owner.card.slot)].lying
+        before = self.stack.cards[row[slot].card].read_at(slot)
         if before and before.id == lying.id:
             return 0.0
         is_plain = before and min(before.card.confidence, lying.card.confidence) > PLAIN
         is_other = is_plain and before and lying.card.letter not in (row[slot].character, before.card.letter)
         return misread_cost(lying.card, row[slot].character) + (REPRINTED if is_other else 0.0)
 
+    def _against_their_word(self, told: TableCard | None, row: Row, slot: int) -> float:
+        """The cost of the card in that slot having been misread."""
+        if told is None or slot not in row:
+            return MISTOLD if told or slot in row else 0.0
+        owner, letter = self.stack.cards[row[slot].card], told.card.letter
+        if letter == row[slot].character:
+            return (
+                0.0
+                if told.marks[0][1] == row[slot].mark
+                else -math.log(max(owner.doubt * (not owner.told), OTHER_MARK))
+            )
+        before = owner.read_at(slot)
+        return MISTOLD if owner.told else misread_cost(before.card, letter) if before else ANY_CHARACTER
+
     def _misfits(self, row: Row, offset: int) -> dict[int, float]:
         slots = {*row, *(slot + offset for slot in self.view.slots)} - {slot + offset for slot in self.view.hidden}
-        return {slot: cost for slot in slots if (cost := self._misfit(self.view.slots.get(slot - offset), row, slot))}
+        return {
+            slot: cost
+            for slot in slots
+            if (cost := self._misfit(self.view.slots.get(slot - offset), row, slot)) > SLIGHT
+        }
 
     def _guesses(self, kept: range, row: Row, offset: int, moving: float) -> Iterator[Guess]:
         yield Guess(moving, moving, range(0), offset)  # so that the work below is put off until it is needed
@@ -167,11 +188,12 @@ class StackSearch:
         seen = {slot + offset for slot in self.view.slots} - hidden
         gaps = sum(cost for slot, cost in misfits.items() if slot not in seen)
         yield Guess(moving + gaps, moving, range(0), offset)
+        missed = MISTOLD if self.view.is_told else MISSED
         for estimate, places in _likely_places(misfits, seen, hidden):
             covered = _covered_by(places)
             left = {slot: cost for slot, cost in misfits.items() if slot not in covered}
             yield Guess(
-                moving + estimate, moving, kept, offset, left | dict.fromkeys(covered - hidden - seen, MISSED), places
+                moving + estimate, moving, kept, offset, left | dict.fromkeys(covered - hidden - seen, missed), places
             )
 
     def _stacked(self, guess: Guess, limit: float) -> Iterator[Explanation]:

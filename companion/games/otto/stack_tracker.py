@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from operator import is_
 
-from companion.games.otto.faces import best_face
+from companion.games.otto.faces import Print, best_face
 from companion.games.otto.row import Pair, Strip, strip_of
 from companion.games.otto.stack import Stack, Stacked, letters_of
 from companion.games.otto.stack_beam import StackBeam, new_key
@@ -40,7 +40,6 @@ class StackTracker:
         """`deck` has the faces of the deck that we print."""
         self._faces, self._points_of = Counter(deck), points_of
         self._printed = set(map(letters_of, deck))
-        self.vouched: set[int] = set()  # ids of characters that people have spoken for
         self.stack = Stack()  # the best one, once that has lasted
         self._beam = StackBeam(self.stack)
         self._shown: dict[Hashable, tuple[float, Stack]] = {}  # with when each last was
@@ -62,7 +61,7 @@ class StackTracker:
 
         def search_from(stack: Stack) -> StackSearch:
             deck = self._deck(stack.cards)
-            return StackSearch(stack, view, time, deck, self._points_of, self.vouched, may_lift, look.new_cards)
+            return StackSearch(stack, view, time, deck, self._points_of, may_lift, look.new_cards)
 
         is_fresh = time < look.since + GARBLED_S and not (at_once or look.weighed) and self.stack.cards
         if is_fresh and search_from(self._beam.best.stack).unchanged().cost > GARBLED:
@@ -107,7 +106,7 @@ class StackTracker:
 
     def hear(self, view: RowView, time: float) -> None:
         """People say that this is the row."""
-        self.vouched, self._look = set(), None
+        self._look = None
         self._beam.amend(lambda stack: replace(stack, slot_of={}))
         self.see(view, time, at_once=True)
         stack = self.stack
@@ -125,12 +124,16 @@ class StackTracker:
                     lying.card.letter if lying else old for lying, old in zip(told, pair.characters, strict=True)
                 )
                 pairs.append(Pair("".join(letters), next((lying.marks[0][1] for lying in told if lying), pair.mark)))
-            cards[index] = replace(cards[index], card=replace(cards[index].card, face=str(Strip(*pairs))), told=True)
-        self._settle(replace(self.stack, cards=tuple(cards), slot_of={}))
+            prints = tuple(Print(lying) if lying else old for lying, old in zip(own, cards[index].prints, strict=True))
+            card = replace(cards[index].card, face=str(Strip(*pairs)))
+            cards[index] = replace(cards[index], card=card, prints=prints, told=True)
+        self._settle(replace(self.stack, cards=tuple(cards)))
 
     def correct(self, key: int, card: Card) -> None:
         def corrected(stack: Stack) -> Stack:
-            cards = (replace(old, card=card, told=True) if old.key == key else old for old in stack.cards)
+            cards = (
+                replace(old, card=card, told=True, misplaced=0.0) if old.key == key else old for old in stack.cards
+            )
             return replace(stack, cards=tuple(cards))
 
         self._beam.amend(corrected)
@@ -140,7 +143,7 @@ class StackTracker:
         """The log's cards become the bottom of the stack, and whatever else shows is explained anew."""
         own = {(stacked.card.face, stacked.card.slot): stacked for stacked in self.stack.cards}
         adopted = (own.get((card.face, card.slot)) or Stacked(new_key(), card, time) for card in cards)
-        told = tuple(replace(stacked, told=True, doubt=0.0) for stacked in adopted)
+        told = tuple(replace(stacked, told=True, misplaced=0.0) for stacked in adopted)
         self._settle(replace(self.stack, cards=told, cleared=cleared, fixed=len(told)))
 
     def _put_away(self, time: float) -> None:

@@ -32,6 +32,9 @@ TALLY_WRONG = 0.02
 # That cards belong to nobody: several that were just laid out, and any others
 NOBODYS_HAND, NOBODYS_CARD = 0.0003, 0.1
 
+# That a hand is off in a way that no account allows for: for each turn, and at most
+MISCOUNTED_TURN, MOST_MISCOUNTED = 0.008, 0.05
+
 FAR_OFF = 5  # cards: a tally that is wrong by more is no less likely
 WAYS_KEPT = 5
 
@@ -93,6 +96,10 @@ def counted(account: Account, ledger: Ledger, players: Sequence[str]) -> Iterato
     odds *= math.prod(HAND_SHOWN if hand.whole and len(hand.ids) > 1 else CARD_SHOWN for hand in shown if hand.new)
     if 0 not in account.hands:
         yield account.times(1 / odds)
+        if ledger.is_cut and account.line:  # the more turns, the likelier it is that whoever holds least was out
+            least = min(account.hands)
+            chance = min(MOST_MISCOUNTED, MISCOUNTED_TURN * len(account.lines) * 0.3**least)
+            yield account.times(chance / odds)._replace(hands=with_value(account.hands, account.hands.index(least), 0))
         if odds == 1 or not account.line:
             return
         account = _gone_out(account, players)
