@@ -69,6 +69,10 @@ class Stack:
     def summary(self) -> tuple[int, tuple[int, ...]]:
         return self.cleared, tuple(stacked.card.slot for stacked in self.cards)
 
+    @property
+    def keys(self) -> tuple[int, ...]:
+        return tuple(stacked.key for stacked in self.cards)
+
     def in_view(self, view: RowView) -> dict[int, list[TableCard | None]]:
         """For each card that shows, by its index, what the view has of its four characters."""
         return {

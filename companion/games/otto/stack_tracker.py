@@ -83,7 +83,7 @@ class StackTracker:
 
     def _before_gathering(self, search_from: Callable[[Stack], StackSearch], time: float) -> Stack:
         """Cards that seemed to come and go just before the row was cleared were being gathered up."""
-        for stack in self._recent(time):
+        for stack in {stack.keys: stack for stack in self._recent(time)}.values():  # each card where it came to rest
             found = min(search_from(stack).explanations(math.inf), key=lambda other: other.cost)
             if found.kept.stop == len(stack.cards) and not found.laid and found.misfit < MISSED:
                 return stack
@@ -148,9 +148,9 @@ class StackTracker:
 
     def _put_away(self, time: float) -> None:
         """Cards that went just before all the rest were not taken back."""
-        keys = [stacked.key for stacked in self.stack.cards]
+        keys = self.stack.keys
         recent = [self.stack, *(stack for stack in self._recent(time) if stack.cleared == self.stack.cleared)]
-        fuller = (stack for stack in recent if [stacked.key for stacked in stack.cards[: len(keys)]] == keys)
+        fuller = (stack for stack in recent if stack.keys[: len(keys)] == keys)
         if len((fullest := max(fuller, key=lambda stack: len(stack.cards))).cards) > len(keys):
             self._settle(fullest)
 
