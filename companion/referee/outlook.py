@@ -9,6 +9,7 @@ from companion.referee.accounts import Account, Line
 Key = TypeVar("Key", bound=Hashable)
 
 PROVISIONAL = 0.06  # the doubt from which a score is marked
+IDLE_START = 0.1  # at least, if a visit to the deck was taken for the first turn: without it, all move up one seat
 
 
 class Outlook:
@@ -22,6 +23,8 @@ class Outlook:
         self.doubt = 1 - tallies[tally]  # that a hand or a score is other than the best account has it
         if self.best.unexplained and not (self.best.counted and knows_seats):
             self.doubt = max(self.doubt, 0.5)
+        if not knows_seats and (first := next(iter(self.best.lines), None)) and first.turn and first.turn.draw:
+            self.doubt = max(self.doubt, 0.0 if first.turn.laid else IDLE_START)
 
     def chance(self, holds: Callable[[Account], bool]) -> float:
         return sum(account.weight for account in self.accounts if holds(account))

@@ -16,6 +16,7 @@ from companion.session.session import Session
 from vision.sources.source import Frame
 
 HELD_S = 4
+HELD_INTERVAL_S = 0.25  # or the film's own, if longer: with fewer frames than that, draws may go unseen
 
 Onlooker = Callable[[Session, float], None]  # sees the session after each frame, with its time, and may answer
 
@@ -58,8 +59,9 @@ def replay(
 
 def held(frames: Iterable[Frame]) -> Iterator[Frame]:
     """With the last one standing for a while, so that a last card with a hand still beside it is read too."""
-    frame = None
+    last, interval = None, HELD_INTERVAL_S
     for frame in frames:
+        interval, last = min(max(frame.time - (last or frame).time, HELD_INTERVAL_S), 1.0), frame
         yield frame
-    if frame is not None:
-        yield from (replace(frame, time=frame.time + 0.5 * half) for half in range(1, 2 * HELD_S + 1))
+    if last is not None:
+        yield from (replace(last, time=last.time + step * interval) for step in range(1, round(HELD_S / interval) + 1))
