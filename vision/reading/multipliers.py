@@ -1,6 +1,7 @@
 """Finds and names the x2 and x3 beneath the characters of a row."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -45,8 +46,7 @@ def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
     def is_new(place: np.ndarray) -> bool:
         return all(np.linalg.norm(mark.pose.centre - place) > ONE_MARK * size for mark in marks)
 
-    def is_whole(look: Glyph) -> bool:
-        return line_length(scan.pyramid, look) > HALF_MARK
+    is_whole = cache(lambda look: line_length(scan.pyramid, look) > HALF_MARK)
 
     def add(looks: list[Glyph], needed: float, *, halves_too: bool = True) -> None:
         likely = [look for look in looks if _chance(look) > needed and (halves_too or is_whole(look))]
@@ -75,7 +75,7 @@ def marks_under(scan: Scan, row: list[Glyph]) -> tuple[Mark, ...]:
         to_a_pair = across > BETWEEN_TWO
         least_ink = FAINTEST * min(_ink(scan, mark).min() for mark in sure)
         add(under_each((across * to_a_pair, down), height, least_ink), EXPECTED_MARK, halves_too=not to_a_pair)
-    return tuple(_named(scan, mark, row) for mark in marks)
+    return tuple(_named(scan, mark, row, is_wide=is_whole(mark)) for mark in marks)
 
 
 def _chance(look: Glyph) -> float:
@@ -105,10 +105,10 @@ def _has_both_halves(scan: Scan, middle: Pose) -> bool:
     return bool(ink.min() > BOTH_HALVES * ink.max())
 
 
-def _named(scan: Scan, mark: Glyph, row: list[Glyph]) -> Mark:
+def _named(scan: Scan, mark: Glyph, row: list[Glyph], *, is_wide: bool) -> Mark:
     """By two more looks. One that two characters share stands at their middle."""
     middle = _middle_of_pair(mark.upright, row)
-    whole = middle is not None and _has_both_halves(scan, middle) and line_length(scan.pyramid, mark) > HALF_MARK
+    whole = middle is not None and is_wide and _has_both_halves(scan, middle)
     pose = middle if middle and whole else mark.upright
     further = [replace(pose, size=WIDER * pose.size), pose.along(TO_ITS_DIGIT * (whole or not middle))]
     looks = [mark, *scan.namer.look(scan.pyramid, further)]

@@ -116,7 +116,7 @@ class TableMap:
             track.card = carried(track.card, shift)
 
     def update(self, look: Look) -> None:
-        self._first = look if look.afresh else self._first
+        first, self._first = (None, look) if look.afresh else (self._first, self._first)
         unseen, new = self._assign(look)
         for card in new:
             track = Track(next(self._ids), card, patch_of(look.image, card), look.time, look.time)
@@ -129,7 +129,7 @@ class TableMap:
             beside_a_hand = look.is_covered(track.card.centre, track.card.size)
             if look.afresh or look.time - track.since > (SETTLING_BESIDE_A_HAND_S if beside_a_hand else SETTLING_S):
                 self._settle(track)
-                if (first := self._first) and likeness(track.patch, first.image, track.card) > SAME_PRINT:
+                if first and likeness(track.patch, first.image, track.card) > SAME_PRINT:
                     track.since = min(track.since, first.time)  # a hard card, or a scratch, that was there all along
         self._gone = [track for track in self._gone if look.time - track.seen < REVIVAL_S]
         self._measure()
