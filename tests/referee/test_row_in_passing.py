@@ -81,15 +81,27 @@ def test_a_card_keeps_the_place_that_it_was_slid_to_when_the_row_is_cleared_just
     assert (table.turns[1:], table.sequence) == ([f"Bob play {BLOWN}"], "NO..US")
 
 
-def test_the_game_is_taken_up_again_after_other_cards_passed_for_the_row(table):
+def other_cards_in_place_of_the_row(table):
     row, table.cards = table.cards, {}
-    for slot, letter in zip((0, 1, 2, 3, 4, 5, 6, 7), "FUCHAPEN", strict=True):
+    for slot, letter in enumerate("FUCHAPEN"):
         table.cards[900 + slot] = TableCard(900 + slot, FoundCard(((letter, 0.999),), 860 + 28 * slot, 760, 22, 0))
     table.wait(8, read=True)
-    table.cards = row
+    return row
+
+
+def test_the_game_is_taken_up_again_after_other_cards_passed_for_the_row(table):
+    table.cards = other_cards_in_place_of_the_row(table)
     table.wait(2, read=True)
     table.play("Bob", BLOWN)
     assert table.turns == [f"Ann play {BLOW}", f"Bob play {BLOWN}"]
+
+
+def test_a_game_under_way_is_not_given_up_for_other_cards(table):
+    for player, cards in (("Bob", "UG-ER@0"), ("Cy", "NG-WE@4")):
+        table.play(player, cards)
+    turns = table.turns
+    other_cards_in_place_of_the_row(table)
+    assert (table.turns, table.warnings) == (turns, ["otto.row_lost"])
 
 
 def test_a_mark_that_shows_under_one_character_of_a_whole_pair_is_taken_for_a_neighbours_and_asked_about(table):

@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import pairwise
 
-from companion.games.otto.row import spelled
+from companion.games.otto.row import WIDTH, spelled
 from companion.games.otto.stack import Stack, Stacked
 from companion.games.otto.stack_search import MISSED
 from companion.games.otto.stack_tracker import StackTracker
@@ -36,6 +37,7 @@ CARDS_ASKED = 3  # the latest ones
 MISSING_S = 3.0  # after which a pile that is not seen may have run out
 PILE_OVERLOOKED, OTHER_DECK_SIZE = 0.001, 0.02  # if it has, and the count says otherwise
 ROWS_KEPT = 3  # an open hand may pass for the row while that is hidden or not yet read
+UNDER_WAY = 3  # cards that lie on the one before
 APART, SAME_LETTERS = 2.0, 4  # card widths, and characters in a run
 NEAR_THE_EDGE = 0.88  # of the way from the picture's middle
 
@@ -63,10 +65,8 @@ class OttoModel(Model):
         stack, self._now = self._tracker.stack, seen.time
         seen = replace(seen, cards=tuple(lying for lying in seen.cards if lying.id not in self._struck))
         self._view = self._rows.see(seen, stack.slot_of if len(stack.cards) > 1 else (), stack.anchors)
-        if not (stack.fixed or seen.shift or _may_be(stack, self._view, seen)):
-            self._others = [self._tracker, *self._others[:ROWS_KEPT]]
-            known = (other for other in self._others if _may_be(other.stack, self._view, seen))
-            self._tracker = next(known, None) or self.new_tracker()
+        if not (seen.shift or _may_be(stack, self._view, seen)):
+            self._turn_to_another_row(seen)
         if not (seen.deck and seen.deck.empty):
             self._pile_seen = seen.time
         elif seen.time > self._pile_seen + MISSING_S and self._pile_seen not in self._pile_missing:
@@ -75,6 +75,17 @@ class OttoModel(Model):
         if self._tracker.misfit < MISSED or self._view.hidden or seen.arm_in_view or self._is_as_told:
             self._fitted = seen.time
         return self._ledger()
+
+    def _turn_to_another_row(self, seen: Observation) -> None:
+        """Until play has shown which is the game, each row has its own stack. After that, others are people's cards."""
+        stack = self._tracker.stack
+        overlapping = sum(abs(upper.card.slot - lower.card.slot) < WIDTH for lower, upper in pairwise(stack.cards))
+        if stack.fixed or overlapping >= UNDER_WAY:
+            self._view = RowView()
+            return
+        self._others = [self._tracker, *self._others[:ROWS_KEPT]]
+        known = (other for other in self._others if _may_be(other.stack, self._view, seen))
+        self._tracker = next(known, None) or self.new_tracker()
 
     def _ledger(self) -> Ledger:
         stack = self._tracker.stack
