@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
 from companion.referee.accounts import Account, Line
+from companion.rules.moves import Draw
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -23,8 +24,8 @@ class Outlook:
         self.doubt = 1 - tallies[tally]  # that a hand or a score is other than the best account has it
         if self.best.unexplained and not (self.best.counted and knows_seats):
             self.doubt = max(self.doubt, 0.5)
-        if not knows_seats and (first := next(iter(self.best.lines), None)) and first.turn and first.turn.draw:
-            self.doubt = max(self.doubt, 0.0 if first.turn.laid else IDLE_START)
+        if not knows_seats and any(isinstance(first.move, Draw) for first in self.best.lines[:1]):
+            self.doubt = max(self.doubt, IDLE_START)
 
     def chance(self, holds: Callable[[Account], bool]) -> float:
         return sum(account.weight for account in self.accounts if holds(account))

@@ -4,11 +4,10 @@ from statistics import fmean
 
 import pytest
 
-from companion.referee.accounts import Account, OpenTurn
-from companion.referee.evidence import DeckVisit
+from companion.referee.accounts import Account
 from companion.referee.outlook import PROVISIONAL, Outlook
 from companion.referee.seats import MEMORY, Seat, fit_of, learned, likeness, odds_of, shares_of
-from companion.rules.moves import Draw
+from companion.rules.moves import Draw, Pass
 from vision.observation import Arm
 
 RED, BLUE = ((0.1, 0.2, 0.5),) * 3, ((0.4, -0.1, -0.6),) * 3
@@ -55,9 +54,8 @@ def test_a_sleeve_is_known_in_a_shadow_and_another_hue_is_somebody_else():
 
 
 @pytest.mark.parametrize(
-    ("laid", "knows_seats", "provisional"), [(0, False, True), (0, True, False), (1, False, False)]
+    ("move", "knows_seats", "provisional"), [(Draw, False, True), (Draw, True, False), (Pass, False, False)]
 )
-def test_a_round_that_opens_with_a_draw_is_in_doubt_until_the_seats_are_known(laid, knows_seats, provisional):
-    turn = OpenTurn("first", 0, laid, DeckVisit("first", 4.0))
-    account = Account(1.0, 1, (11, 10), (0, 0), 0, (None, None), 4.0).with_line("first", Draw("Ann"), turn)
+def test_a_round_that_opens_with_a_draw_is_in_doubt_until_the_seats_are_known(move, knows_seats, provisional):
+    account = Account(1.0, 1, (11, 10), (0, 0), 0, (None, None), 4.0).with_line("first", move("Ann"))
     assert (Outlook([account], knows_seats=knows_seats).doubt > PROVISIONAL) == provisional

@@ -137,7 +137,9 @@ class ChainFinder:
         newer = (lying for lying in self._on_map.values() if lying.since > self._chain.links[-1].since)
         if is_near(link.card, (lying for lying in newer if lying.card.letter == link.card.letter), FARTHEST * step):
             return False  # it has been moved there
-        is_doubled = any(other.card.letter == link.card.letter and other.since > link.since for other in (before, after))
+        is_doubled = any(
+            other.card.letter == link.card.letter and other.since > link.since for other in (before, after)
+        )
         if is_doubled and link.key not in self._told and not self._seen.is_covered(link.card.centre):
             return False  # for a moment the map had it both where it lay and where it was slid to
         return link.key in self._told or math.dist(before.card.centre, after.card.centre) > ROOM * step
