@@ -4,7 +4,6 @@ Our own deck prints a mark under each character of a pair. Home-made decks print
 when another card covers one character, the half that is left stands nearer to the other.
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,7 +15,6 @@ DEPTHS = (0.45, 2.4)  # letter heights below the characters' centres
 # A mark is under both characters when it lies between these shares of the way from one to the next. The digit that is
 # left of a half-covered one lies just right of the middle, and is read with less confidence.
 FROM, UP_TO, UP_TO_IF_SURE = 0.28, 0.58, 0.68
-DIGIT_FROM = 0.35  # from where a mark under one character is the right-hand one's
 FARTHEST_ASIDE = 1.2  # slots
 STEEPEST_SLANT = 0.7  # radians
 
@@ -50,7 +48,7 @@ def _slots_above(mark: Mark, order: Sequence[FoundCard | None], places: np.ndarr
     start, stop = (_in_terms_of(places[slot] - point, across, down)[0] for slot in (left, left + 1))
     share = -start / max(stop - start, 1e-3)
     is_under_both = mark.whole and FROM < share < UP_TO + (UP_TO_IF_SURE - UP_TO) * mark.confidence**2
-    return (left, left + 1) if is_under_both else (left + math.floor(share + 1 - DIGIT_FROM),)
+    return (left, left + 1) if is_under_both else (left + round(share),)
 
 
 def _downwards(cards: Sequence[FoundCard], across: complex) -> complex:
