@@ -142,7 +142,7 @@ class StackBeam:
                 index = min(_parting(cards, rival.stack.cards), len(cards) - 1)
                 doubts[index] = doubts.get(index, 0.0) + weight / sum(weights)
         for index, stacked in enumerate(cards):
-            if stacked.since > time - BEHIND_S / 2 and stacked.misplaced != doubts.get(index, 0.0):
+            if stacked.since > time - BEHIND_S / 2 and not stacked.told:
                 cards[index] = replace(stacked, misplaced=doubts.get(index, 0.0))
         return replace(best, stack=replace(best.stack, cards=tuple(cards)))
 

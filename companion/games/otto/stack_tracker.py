@@ -19,6 +19,7 @@ UNEXPLAINED_S = 6.0  # for which a stack has to be the best before it is shown, 
 GARBLED, GARBLED_S = 65.0, 0.4  # a view with more misfit than a new card makes has to last before it is explained
 AGAIN_AFTER_S = (2.5, 5.0)  # a view that does not fit is weighed again, since it has grown surer
 PUT_AWAY_S = 25.0  # from the first card that goes to the last
+ONLY_TOLD = 0.025  # the doubt of a card that an answer changed: the row's letters do not say how its cards lie
 CARDS_JUDGED = 8  # the latest ones, by which is told whether the deck is the one that we print
 
 
@@ -106,7 +107,7 @@ class StackTracker:
 
     def hear(self, view: RowView, time: float) -> None:
         """People say that this is the row."""
-        self._look = None
+        self._look, shown = None, {stacked.card for stacked in self.stack.cards}
         self._beam.amend(lambda stack: replace(stack, slot_of={}))
         self.see(view, time, at_once=True)
         stack = self.stack
@@ -126,7 +127,8 @@ class StackTracker:
                 pairs.append(Pair("".join(letters), next((lying.marks[0][1] for lying in told if lying), pair.mark)))
             prints = tuple(Print(lying) if lying else old for lying, old in zip(own, cards[index].prints, strict=True))
             card = replace(cards[index].card, face=str(Strip(*pairs)))
-            cards[index] = replace(cards[index], card=card, prints=prints, told=True)
+            misplaced = max(cards[index].misplaced, 0.0 if card in shown else ONLY_TOLD)
+            cards[index] = replace(cards[index], card=card, prints=prints, told=True, misplaced=misplaced)
         self._settle(replace(self.stack, cards=tuple(cards)))
 
     def correct(self, key: int, card: Card) -> None:
